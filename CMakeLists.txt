@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.20)
+project(ssdlab VERSION 0.1.0 LANGUAGES C)
+
+set(SSDLAB_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+option(SSDLAB_TESTS "Build the tests" OFF)
+option(SSDLAB_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo)
+endif()
+# Asserts guard programmer errors next to raw disks, so they stay in every build.
+set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g -D_FORTIFY_SOURCE=2")
+set(CMAKE_C_FLAGS_RELEASE "-O2 -D_FORTIFY_SOURCE=2")
+set(CMAKE_C_FLAGS_DEBUG "-Og -g")
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_compile_definitions(_GNU_SOURCE SSDLAB_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2
+  -Wno-format-nonliteral -Wno-format-truncation -Wstrict-prototypes -Wmissing-prototypes -Wvla
+  -Wno-unused-parameter -Wno-missing-field-initializers -fstack-protector-strong)
+add_link_options(-Wl,--as-needed -Wl,-z,relro,-z,now)
+if(SSDLAB_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(SSDLAB_SANITIZE)
+  add_compile_options(-fsanitize=${SSDLAB_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${SSDLAB_SANITIZE})
+endif()
+include_directories(${PROJECT_SOURCE_DIR})
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+include(cmake/modules.cmake)
+
+add_subdirectory(proto)
+add_subdirectory(db)
+add_subdirectory(daemon)
+add_subdirectory(agent)
+
+if(SSDLAB_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,5 @@
+foreach(module IN ITEMS drive engine sim steps link cli)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${module}/CMakeLists.txt)
+    add_subdirectory(${module})
+  endif()
+endforeach()

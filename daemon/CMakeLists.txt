@@ -1,0 +1,5 @@
+foreach(module IN ITEMS method schedule report lab http cli)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${module}/CMakeLists.txt)
+    add_subdirectory(${module})
+  endif()
+endforeach()

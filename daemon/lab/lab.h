@@ -1,0 +1,72 @@
+/* The lab joins the method and the scheduler to the store. All work on it is a task: writes run on
+ * the one writer thread and are committed in groups, reads on a few threads with read-only
+ * connections. The other headers of this folder are the functions that a task may call. */
+#pragma once
+
+#include <stdint.h>
+
+#include "daemon/method/method.h"
+#include "proto/error.h"
+#include "proto/json.h"
+
+struct db;
+struct lab;
+
+struct lab_options {
+    const char *data_folder;
+    struct lab_policy policy;
+    /* On the writer thread, after the commit; it borrows the notice and must not block:
+     * {event: "run-done" or "run-failed", run: {id, drive, label, suite, state, error}},
+     * {event: "bench-lost", bench: NAME}. May be NULL. */
+    void (*on_notice)(void *listener, const json_t *notice);
+    void *listener;
+};
+
+/* What a task works with. The store is writable only in a task given to lab_write. */
+struct lab_context {
+    struct lab *lab;
+    struct db *db;
+    struct lab_task *task;
+};
+
+/* The caller owns it, zeroes it, sets run and done, and keeps it alive until done is called. */
+struct lab_task {
+    /* A write that returns false is undone. A poll that has to wait is run again later. */
+    bool (*run)(struct lab_task *task, struct lab_context *context, struct error *error);
+    /* On one of the lab's threads, exactly once; for a write, after its commit. If that failed,
+     * ok is false although run succeeded. */
+    void (*done)(struct lab_task *task);
+    bool ok;
+    struct error error;
+
+    /* The lab's own. */
+    struct lab_task *next;
+    uint64_t wait_until_ns;
+    bool waits;
+};
+
+/* Makes the folder if need be, locks it, and opens or migrates the store. */
+struct lab *lab_open(const struct lab_options *options, struct error *error);
+/* Every task is done when this returns, waiting polls too. None may be added meanwhile. */
+void lab_close(struct lab *lab);
+
+/* From any thread. */
+void lab_write(struct lab *lab, struct lab_task *task);
+void lab_read(struct lab *lab, struct lab_task *task);
+/* A write that blocks, for start-up and tests. It sets the task's done itself. */
+bool lab_write_and_wait(struct lab *lab, struct lab_task *task);
+
+struct lab_counters {
+    uint64_t revision; /* rises when anything but samples is committed */
+    uint64_t samples, commits, failed_commits;
+};
+
+struct lab_counters lab_count(struct lab *lab);
+
+/* Lists are paged by key. A function that takes a page returns a JSON array, and sets next to the
+ * `after` of the following page, or to 0 on the last. */
+struct page {
+    int64_t after; /* 0 for the first page */
+    size_t limit;
+    int64_t next;
+};

@@ -1,0 +1,15 @@
+/* The built-in suites and the lab's own. The caller owns what is returned. */
+#pragma once
+
+#include "daemon/lab/lab.h"
+
+/* Reads. */
+json_t *lab_list_suites(struct lab_context *context, struct error *error);
+json_t *lab_get_suite(struct lab_context *context, const char *name, struct error *error);
+/* Parsed, for planning. */
+struct suite *lab_load_suite(struct lab_context *context, const char *name, struct error *error);
+
+/* Writes. A dry run only checks the text. Built-in suites cannot be replaced. */
+json_t *lab_put_suite(struct lab_context *context, const char *name, const char *text, size_t size,
+                      bool dry_run, struct error *error);
+bool lab_delete_suite(struct lab_context *context, const char *name, struct error *error);

@@ -1,0 +1,22 @@
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+# tests/unit/MODULE/test_NAME.c becomes the test MODULE_NAME, linked with that module. The other C files
+# in its folder are shared by its tests.
+file(GLOB test_sources CONFIGURE_DEPENDS unit/*/test_*.c)
+foreach(source IN LISTS test_sources)
+  string(REGEX MATCH "unit/([^/]+)/test_([^/]+)\\.c$" matched ${source})
+  set(module ${CMAKE_MATCH_1})
+  set(name ${module}_${CMAKE_MATCH_2})
+  if(NOT TARGET ${module}_support)
+    file(GLOB support CONFIGURE_DEPENDS unit/${module}/*.c)
+    list(FILTER support EXCLUDE REGEX "/test_[^/]+$")
+    add_library(${module}_support STATIC unit/unit.c ${support})
+    target_link_libraries(${module}_support PUBLIC ${module} PkgConfig::cmocka)
+    target_compile_definitions(${module}_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  endif()
+  add_executable(test_${name} ${source})
+  target_link_libraries(test_${name} ${module}_support)
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+endforeach()
