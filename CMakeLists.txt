@@ -36,6 +36,7 @@ include(cmake/modules.cmake)
 
 add_subdirectory(proto)
 add_subdirectory(db)
+add_subdirectory(web)
 add_subdirectory(daemon)
 add_subdirectory(agent)
 
