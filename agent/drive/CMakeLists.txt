@@ -1,0 +1,1 @@
+add_module(drive USES proto Threads::Threads PACKAGES blkid mount libnvme libsodium)
