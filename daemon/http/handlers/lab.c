@@ -1,0 +1,194 @@
+#include "daemon/http/handlers/lab.h"
+
+#include "daemon/lab/agents.h"
+#include "daemon/lab/audit.h"
+#include "daemon/lab/drives.h"
+#include "daemon/lab/results.h"
+#include "daemon/lab/runs.h"
+#include "daemon/lab/suites.h"
+
+static const char *const drive_states[] = {"ready", "busy", "refused", "offline", NULL};
+static const char *const run_states[] = {"queued", "running",   "held",   "done",
+                                         "failed", "cancelled", "active", NULL};
+
+bool handle_list_benches(struct call *call, struct lab_context *lab, struct error *error)
+{
+    struct page page;
+    return call_page(call, &page, error) &&
+           reply_list(call, lab_list_benches(lab, &page, error), &page);
+}
+
+bool handle_list_drives(struct call *call, struct lab_context *lab, struct error *error)
+{
+    struct page page;
+    int state = 0;
+    struct drive_filter filter = {.bench = call_text(call, "bench"),
+                                  .state = call_text(call, "state"),
+                                  .search = call_text(call, "search")};
+    return call_page(call, &page, error) && call_word(call, "state", drive_states, &state, error) &&
+           reply_list(call, lab_list_drives(lab, &filter, &page, error), &page);
+}
+
+bool handle_get_drive(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_json(call, lab_get_drive(lab, call->id, error));
+}
+
+bool handle_get_drive_live(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_json(call, lab_get_drive_live(lab, call->id, error));
+}
+
+bool handle_edit_drive(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_json(call, lab_edit_drive(lab, call->id, call->json, error));
+}
+
+bool handle_admit_drive(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_json(call, lab_admit_drive(lab, call->id, call->json, error));
+}
+
+bool handle_list_suites(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_list(call, lab_list_suites(lab, error), NULL);
+}
+
+bool handle_get_suite(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_json(call, lab_get_suite(lab, call->name, error));
+}
+
+bool handle_put_suite(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return call_flag(call, "dry_run", &call->changed_nothing, error) &&
+           reply_json(call, lab_put_suite(lab, call->name, call->body, call->body_size,
+                                          call->changed_nothing, error));
+}
+
+bool handle_delete_suite(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return lab_delete_suite(lab, call->name, error);
+}
+
+bool handle_list_runs(struct call *call, struct lab_context *lab, struct error *error)
+{
+    struct page page;
+    int state = 0;
+    uint64_t drive = 0;
+    if (!call_page(call, &page, error) || !call_word(call, "state", run_states, &state, error) ||
+        !call_count(call, "drive", 1, INT64_MAX, &drive, error))
+        return false;
+    struct run_filter filter = {.drive = (int64_t)drive,
+                                .suite = call_text(call, "suite"),
+                                .state = call_text(call, "state"),
+                                .search = call_text(call, "search")};
+    return reply_list(call, lab_list_runs(lab, &filter, &page, error), &page);
+}
+
+static json_t *describe_order(const json_t *order, const json_t *runs)
+{
+    json_t *detail = json_deep_copy(order);
+    json_t *ids = json_array();
+    for (size_t i = 0; i < json_array_size(runs); i++)
+        json_array_append(ids, json_object_get(json_array_get(runs, i), "id"));
+    json_object_set_new(detail, "runs", ids);
+    return detail;
+}
+
+bool handle_submit_runs(struct call *call, struct lab_context *lab, struct error *error)
+{
+    int64_t changes = lab_count_changes(lab);
+    json_t *runs =
+        lab_submit_runs(lab, call->json, call->caller.name, call->idempotency_key, error);
+    bool dry_run = json_get_flag(call->json, "dry_run");
+    /* An order that is repeated under its key queues nothing. */
+    call->changed_nothing = dry_run || lab_count_changes(lab) == changes;
+    call->audit_detail = describe_order(call->json, runs);
+    call->reply.status = dry_run ? 200 : 201;
+    return reply_list(call, runs, NULL);
+}
+
+bool handle_delete_run(struct call *call, struct lab_context *lab, struct error *error)
+{
+    json_auto_t *run = lab_get_run_summary(lab, call->id, error);
+    if (run == NULL)
+        return false;
+    /* Afterwards its number says nothing. */
+    call->audit_detail =
+        json_pack("{s:O?, s:O?, s:O?}", "drive", json_object_get(run, "drive"), "label",
+                  json_object_get(run, "label"), "suite", json_object_get(run, "suite"));
+    return lab_delete_run(lab, call->id, error);
+}
+
+bool handle_get_run(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_json(call, lab_get_run(lab, call->id, error));
+}
+
+bool handle_cancel_run(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_json(call, lab_cancel_run(lab, call->id, error));
+}
+
+bool handle_hold_run(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_json(call, lab_hold_run(lab, call->id, error));
+}
+
+bool handle_resume_run(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_json(call, lab_resume_run(lab, call->id, error));
+}
+
+bool handle_analyse_run(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_json(call, lab_analyse_run(lab, call->id, error));
+}
+
+bool handle_edit_run(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_json(call, lab_edit_run(lab, call->id, call->json, error));
+}
+
+bool handle_get_timeline(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_list(call, lab_get_timeline(lab, call->id, error), NULL);
+}
+
+bool handle_get_result(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_json(call, lab_get_result(lab, call->id, error));
+}
+
+bool handle_edit_result(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_json(call, lab_edit_result(lab, call->id, call->json, error));
+}
+
+bool handle_list_samples(struct call *call, struct lab_context *lab, struct error *error)
+{
+    struct page page;
+    return call_page(call, &page, error) &&
+           reply_list(call, lab_list_samples(lab, call->id, &page, error), &page);
+}
+
+static const char *only_bench(const struct call *call)
+{
+    return call->caller.bench[0] != '\0' ? call->caller.bench : NULL;
+}
+
+bool handle_take_hello(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_json(call, lab_take_hello(lab, only_bench(call), call->json, error));
+}
+
+bool handle_take_poll(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_json(call, lab_take_poll(lab, only_bench(call), call->json, error));
+}
+
+bool handle_take_report(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_json(call, lab_take_report(lab, only_bench(call), call->json, error));
+}

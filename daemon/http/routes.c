@@ -1,0 +1,73 @@
+#include "daemon/http/routes.h"
+
+#include "daemon/http/handlers/access.h"
+#include "daemon/http/handlers/daemon.h"
+#include "daemon/http/handlers/lab.h"
+#include "proto/units.h"
+
+/* clang-format off */
+const struct route routes[] = {
+    {"POST", "/agent/report", ROLE_AGENT, .write = handle_take_report, .body = BODY_JSON,
+     .body_limit_bytes = 4 * MIB},
+    {"POST", "/agent/poll", ROLE_AGENT, .write = handle_take_poll, .body = BODY_JSON},
+    {"POST", "/agent/hello", ROLE_AGENT, .write = handle_take_hello, .body = BODY_JSON,
+     .body_limit_bytes = 4 * MIB},
+
+    {"GET", "/benches", ROLE_VIEWER, .read = handle_list_benches, .query = "after limit"},
+    {"GET", "/drives", ROLE_VIEWER, .read = handle_list_drives,
+     .query = "after limit bench state search"},
+    {"GET", "/drives/{id}", ROLE_VIEWER, .read = handle_get_drive},
+    {"GET", "/drives/{id}/live", ROLE_VIEWER, .read = handle_get_drive_live},
+    {"PATCH", "/drives/{id}", ROLE_OPERATOR, .write = handle_edit_drive, .body = BODY_JSON,
+     .audit = "drive.edit"},
+    {"POST", "/drives/{id}/admit", ROLE_OPERATOR, .write = handle_admit_drive, .body = BODY_JSON,
+     .audit = "drive.admit"},
+
+    {"GET", "/kinds", ROLE_VIEWER, .read = handle_list_kinds},
+    {"GET", "/suites", ROLE_VIEWER, .read = handle_list_suites},
+    {"GET", "/suites/{name}", ROLE_VIEWER, .read = handle_get_suite},
+    {"PUT", "/suites/{name}", ROLE_OPERATOR, .write = handle_put_suite, .query = "dry_run",
+     .body = BODY_TEXT, .audit = "suite.save"},
+    {"DELETE", "/suites/{name}", ROLE_OPERATOR, .write = handle_delete_suite,
+     .audit = "suite.delete"},
+
+    {"GET", "/runs", ROLE_VIEWER, .read = handle_list_runs,
+     .query = "after limit drive suite state search"},
+    {"POST", "/runs", ROLE_OPERATOR, .write = handle_submit_runs, .body = BODY_JSON,
+     .audit = "run.queue"},
+    {"GET", "/runs/{id}", ROLE_VIEWER, .read = handle_get_run},
+    {"GET", "/runs/{id}/timeline", ROLE_VIEWER, .read = handle_get_timeline},
+    {"PATCH", "/runs/{id}", ROLE_OPERATOR, .write = handle_edit_run, .body = BODY_JSON,
+     .audit = "run.edit"},
+    {"POST", "/runs/{id}/cancel", ROLE_OPERATOR, .write = handle_cancel_run, .audit = "run.cancel"},
+    {"POST", "/runs/{id}/hold", ROLE_OPERATOR, .write = handle_hold_run, .audit = "run.hold"},
+    {"POST", "/runs/{id}/resume", ROLE_OPERATOR, .write = handle_resume_run, .audit = "run.resume"},
+    {"POST", "/runs/{id}/analyse", ROLE_OPERATOR, .write = handle_analyse_run,
+     .audit = "run.analyse"},
+    {"DELETE", "/runs/{id}", ROLE_OPERATOR, .write = handle_delete_run, .audit = "run.delete"},
+
+    {"GET", "/results/{id}", ROLE_VIEWER, .read = handle_get_result},
+    {"GET", "/results/{id}/samples", ROLE_VIEWER, .read = handle_list_samples,
+     .query = "after limit"},
+    {"PATCH", "/results/{id}", ROLE_OPERATOR, .write = handle_edit_result, .body = BODY_JSON,
+     .audit = "result.edit"},
+
+    {"POST", "/session", ROLE_NONE, .finish = handle_sign_in, .body = BODY_JSON,
+     .body_limit_bytes = 4 * KIB},
+    {"DELETE", "/session", ROLE_NONE, .finish = handle_sign_out},
+    {"GET", "/me", ROLE_VIEWER, .finish = handle_get_me},
+    {"GET", "/tokens", ROLE_OPERATOR, .read = handle_list_tokens},
+    {"POST", "/tokens", ROLE_OPERATOR, .write = handle_create_token, .finish = handle_token_created,
+     .body = BODY_JSON, .audit = "token.create"},
+    {"DELETE", "/tokens/{name}", ROLE_OPERATOR, .write = handle_revoke_token,
+     .finish = handle_token_revoked, .audit = "token.revoke"},
+    {"GET", "/audit", ROLE_OPERATOR, .read = handle_list_audit,
+     .query = "after limit actor action subject"},
+
+    {"GET", "/events", ROLE_VIEWER, .finish = handle_open_events},
+    {"GET", "/backup", ROLE_OPERATOR, .read = handle_get_backup},
+    {"GET", "/metrics", ROLE_VIEWER, .read = handle_count_lab, .finish = handle_get_metrics},
+    {"GET", "/openapi.json", ROLE_VIEWER, .read = handle_get_openapi},
+    {NULL},
+};
+/* clang-format on */
