@@ -71,6 +71,7 @@ CREATE TABLE runs (
 ) STRICT;
 CREATE INDEX runs_by_drive ON runs (drive);
 CREATE INDEX runs_by_state ON runs (state);
+CREATE INDEX runs_in_progress ON runs (id) WHERE progress IS NOT NULL;
 
 -- Large and seldom read, so kept apart from the run.
 CREATE TABLE run_facts (
@@ -138,7 +139,6 @@ CREATE TABLE jobs (
     trial INTEGER NOT NULL REFERENCES trials ON DELETE CASCADE,
     attempt INTEGER NOT NULL,
     position INTEGER NOT NULL,
-    seq INTEGER NOT NULL DEFAULT 0, -- the last record stored
     outcome TEXT,
     error TEXT,
     pause_ns INTEGER, -- as the agent attested it
@@ -160,18 +160,22 @@ CREATE TABLE steps (
 ) STRICT;
 
 -- Samples are appended to the journal as they arrive, which stays fast with thousands of streams.
--- Each row points to its step's row before it; the chain is moved into a chunk now and then.
+-- Each row points to its step's row before it; the chain is copied into a chunk now and then, and the
+-- journal is cut off below the oldest chain.
 CREATE TABLE sample_journal (
     id INTEGER PRIMARY KEY,
-    step INTEGER NOT NULL,
     previous INTEGER,
-    count INTEGER NOT NULL,
     packed BLOB NOT NULL
 ) STRICT;
 
-CREATE TABLE sample_tails (
-    step INTEGER PRIMARY KEY REFERENCES steps ON DELETE CASCADE,
-    journal INTEGER NOT NULL
+-- One small row for each job that is out, so that the rows which change every second share few pages.
+CREATE TABLE job_cursors (
+    job INTEGER PRIMARY KEY REFERENCES jobs ON DELETE CASCADE,
+    seq INTEGER NOT NULL DEFAULT 0, -- the last record stored
+    step INTEGER,                   -- the one that is running
+    chain_first INTEGER,
+    chain_last INTEGER,
+    chain_samples INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
 CREATE TABLE sample_chunks (

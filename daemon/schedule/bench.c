@@ -1,0 +1,171 @@
+#include "daemon/schedule/bench.h"
+
+#include "daemon/schedule/dispatch.h"
+#include "proto/memory.h"
+#include "proto/text.h"
+
+/* An agent ignores a job that it has finished, which a store restored from a backup may offer. */
+enum { MAX_OFFERS = 50 };
+
+struct scheduled_bench *bench_add(struct scheduler *scheduler, int64_t id)
+{
+    struct scheduled_bench *bench = id_map_find(&scheduler->benches, id);
+    if (bench != NULL)
+        return bench;
+    bench = memory_new(1, sizeof *bench);
+    *bench = (struct scheduled_bench){
+        .id = id, .next = scheduler->bench_list, .slots = 1, .wake_ns = SCHEDULE_NEVER};
+    scheduler->bench_list = bench;
+    id_map_add(&scheduler->benches, bench);
+    return bench;
+}
+
+static void attach(struct scheduled_drive *drive, struct scheduled_bench *bench)
+{
+    drive->bench = bench;
+    drive->next = bench->drives;
+    bench->drives = drive;
+}
+
+struct scheduled_drive *bench_add_drive(struct scheduler *scheduler, struct scheduled_bench *bench,
+                                        int64_t id, bool simulated)
+{
+    struct scheduled_drive *drive = id_map_find(&scheduler->drives, id);
+    if (drive != NULL)
+        return drive;
+    drive = memory_new(1, sizeof *drive);
+    *drive = (struct scheduled_drive){.id = id, .simulated = simulated};
+    id_map_add(&scheduler->drives, drive);
+    attach(drive, bench);
+    return drive;
+}
+
+/* A run keeps the facts of one bench, so a begun one cannot follow its drive. Queued ones do. */
+static void move_drive(const struct turn *turn, struct scheduled_drive *drive,
+                       struct scheduled_bench *to)
+{
+    static const char reason[] = "the drive was moved to another bench";
+    struct scheduled_bench *from = drive->bench;
+    if (drive->runs != NULL && drive->runs->progress.active_job != 0)
+        run_lose_job(turn, drive->runs, JOB_FAILED, reason);
+    else if (drive->runs != NULL && drive->runs->progress.started)
+        run_fail(turn, drive->runs, reason);
+    struct scheduled_drive **place = &from->drives;
+    while (*place != drive)
+        place = &(*place)->next;
+    *place = drive->next;
+    drive->presence = DRIVE_ABSENT;
+    attach(drive, to);
+    dispatch_bench(turn, from);
+}
+
+void bench_hear(const struct turn *turn, struct scheduled_bench *bench, uint64_t clock_ns)
+{
+    if (bench->online)
+        bench->silent_at_ns = turn->now_ns + BENCH_SILENCE_NS;
+    if (clock_ns > bench->heard_clock_ns) {
+        bench->heard_clock_ns = clock_ns;
+        bench->clock_ahead_ns = (int64_t)clock_ns - (int64_t)turn->now_ns;
+    }
+}
+
+void bench_go_offline(struct scheduled_bench *bench, uint64_t now_ns)
+{
+    bench->online = false;
+    bench->silent_at_ns = now_ns;
+    for (struct scheduled_drive *drive = bench->drives; drive != NULL; drive = drive->next)
+        drive->presence = DRIVE_ABSENT;
+}
+
+static bool holds_job(const struct event *event, uint64_t job)
+{
+    for (size_t i = 0; i < event->job_count; i++)
+        if (event->jobs[i] == job)
+            return true;
+    return false;
+}
+
+void bench_check_jobs(const struct turn *turn, struct scheduled_bench *bench,
+                      const struct event *event)
+{
+    for (struct scheduled_drive *drive = bench->drives; drive != NULL; drive = drive->next) {
+        struct scheduled_run *run = drive->runs;
+        if (run == NULL || run->progress.active_job == 0)
+            continue;
+        /* A message made before the agent had the job says nothing about it. */
+        bool should_hold =
+            run->confirmed_ns != 0 ? event->clock_ns > run->confirmed_ns : run->offers > MAX_OFFERS;
+        if (holds_job(event, run->progress.active_job)) {
+            if (run->confirmed_ns == 0)
+                run->confirmed_ns = bench->heard_clock_ns;
+        } else if (event->new_session) {
+            run_lose_job(turn, run, JOB_INTERRUPTED, "the agent was restarted");
+        } else if (should_hold) {
+            run_lose_job(turn, run, JOB_INTERRUPTED, "the agent no longer had the job");
+        }
+    }
+}
+
+static void begin_session(const struct turn *turn, struct scheduled_bench *bench)
+{
+    bench_go_offline(bench, turn->now_ns);
+    bench->heard_clock_ns = 0;
+    for (struct scheduled_drive *drive = bench->drives; drive != NULL; drive = drive->next) {
+        struct scheduled_run *run = drive->runs;
+        if (run != NULL && run->progress.active_job != 0) {
+            run->progress.outlived_session = true;
+            run->confirmed_ns = 0;
+            run_save(turn, run);
+        } else if (run != NULL && run->progress.job > 0) {
+            run_retry(turn, run, "the agent was restarted during the pause");
+        }
+    }
+}
+
+static struct drive_sighting find_sighting(const struct event *hello, int64_t drive)
+{
+    for (size_t i = 0; i < hello->drive_count; i++)
+        if (hello->drives[i].id == drive)
+            return hello->drives[i];
+    return (struct drive_sighting){.presence = DRIVE_ABSENT};
+}
+
+/* While a job is out, its own end tells what became of the drive. */
+static void see_drive(const struct turn *turn, struct scheduled_drive *drive,
+                      const struct drive_sighting *sighting)
+{
+    struct scheduled_run *run = drive->runs;
+    bool was_ready = drive->presence == DRIVE_READY;
+    drive->presence = sighting->presence;
+    if (run == NULL || !run->progress.started || run->progress.active_job != 0)
+        return;
+    if (was_ready && sighting->presence == DRIVE_ABSENT) {
+        run_fail(turn, run, "the drive is gone from its bench");
+    } else if (was_ready && sighting->presence == DRIVE_REFUSED) {
+        AUTO_FREE char *reason = text_format("the drive is now refused: %s", sighting->reason);
+        run_fail(turn, run, reason);
+    } else if (run->progress.job > 0 && sighting->spoiled_job == run->progress.after_job) {
+        run_retry(turn, run, sighting->spoiled_reason);
+    }
+}
+
+void bench_take_hello(const struct turn *turn, struct scheduled_bench *bench,
+                      const struct event *hello)
+{
+    if (hello->new_session)
+        begin_session(turn, bench);
+    bench->online = true;
+    bench->slots = hello->slots;
+    bench_hear(turn, bench, hello->clock_ns);
+    bench_check_jobs(turn, bench, hello);
+    for (size_t i = 0; i < hello->drive_count; i++) {
+        struct scheduled_drive *drive = bench_add_drive(turn->scheduler, bench, hello->drives[i].id,
+                                                        hello->drives[i].simulated);
+        if (drive->bench != bench)
+            move_drive(turn, drive, bench);
+    }
+    for (struct scheduled_drive *drive = bench->drives; drive != NULL; drive = drive->next) {
+        struct drive_sighting sighting = find_sighting(hello, drive->id);
+        see_drive(turn, drive, &sighting);
+    }
+}

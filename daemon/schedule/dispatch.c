@@ -1,0 +1,65 @@
+#include "daemon/schedule/dispatch.h"
+
+#include "daemon/schedule/forecast.h"
+#include "daemon/schedule/outlook.h"
+
+static struct scheduled_run *waiting_run(const struct scheduled_drive *drive)
+{
+    struct scheduled_run *run = drive->runs;
+    bool waits = run != NULL && drive->presence == DRIVE_READY && !run->progress.held &&
+                 run->progress.active_job == 0;
+    return waits ? run : NULL;
+}
+
+/* Due measurements first, then new preparations by priority and by how long they have waited. */
+static bool goes_first(const struct scheduled_run *a, const struct scheduled_run *b)
+{
+    bool a_goes_on = a->progress.job > 0;
+    if (a_goes_on != (b->progress.job > 0))
+        return a_goes_on;
+    if (a_goes_on && outlook_due_ns(a) != outlook_due_ns(b))
+        return outlook_due_ns(a) < outlook_due_ns(b);
+    if (a->priority != b->priority)
+        return a->priority > b->priority;
+    return a->waiting_since_ns != b->waiting_since_ns ? a->waiting_since_ns < b->waiting_since_ns
+                                                      : a->id < b->id;
+}
+
+/* Nobody overtakes a preparation that has to wait: a long test would never get its turn. */
+static struct scheduled_run *next_for_slot(const struct scheduled_bench *bench, uint64_t now_ns)
+{
+    struct scheduled_run *first = NULL;
+    for (const struct scheduled_drive *drive = bench->drives; drive != NULL; drive = drive->next) {
+        struct scheduled_run *run = waiting_run(drive);
+        if (run != NULL && outlook_due_ns(run) <= now_ns &&
+            (first == NULL || goes_first(run, first)))
+            first = run;
+    }
+    return first != NULL && (first->progress.job > 0 || forecast_has_room(first, now_ns)) ? first
+                                                                                          : NULL;
+}
+
+void dispatch_bench(const struct turn *turn, struct scheduled_bench *bench)
+{
+    bench->wake_ns = SCHEDULE_NEVER;
+    if (!bench->online)
+        return;
+    for (const struct scheduled_drive *drive = bench->drives; drive != NULL; drive = drive->next)
+        if (drive->simulated && waiting_run(drive) != NULL)
+            run_release_job(turn, drive->runs);
+    for (uint64_t busy = outlook_busy_slots(bench); busy < bench->slots; busy++) {
+        struct scheduled_run *run = next_for_slot(bench, turn->now_ns);
+        if (run == NULL)
+            break;
+        run_release_job(turn, run);
+    }
+
+    bench->wake_ns = bench->silent_at_ns;
+    for (const struct scheduled_drive *drive = bench->drives; drive != NULL; drive = drive->next) {
+        uint64_t due_ns = waiting_run(drive) != NULL ? outlook_due_ns(drive->runs) : 0;
+        if (due_ns > turn->now_ns && due_ns < bench->wake_ns)
+            bench->wake_ns = due_ns;
+    }
+    if (bench->wake_ns < turn->scheduler->wake_ns)
+        turn->scheduler->wake_ns = bench->wake_ns;
+}

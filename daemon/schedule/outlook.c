@@ -1,0 +1,149 @@
+#include "daemon/schedule/outlook.h"
+
+#include <math.h>
+
+static uint64_t less_or_zero(uint64_t amount, uint64_t part)
+{
+    return amount > part ? amount - part : 0;
+}
+
+const struct job_outline *outlook_next_job(const struct scheduled_run *run)
+{
+    return &run->trials[run->progress.trial].jobs[run->progress.job];
+}
+
+uint64_t outlook_bench_clock_ns(const struct scheduled_bench *bench, uint64_t now_ns)
+{
+    int64_t clock_ns = (int64_t)now_ns + bench->clock_ahead_ns;
+    return clock_ns > 0 ? (uint64_t)clock_ns : 0;
+}
+
+uint64_t outlook_due_ns(const struct scheduled_run *run)
+{
+    uint64_t pause_ns = outlook_next_job(run)->pause_ns;
+    if (run->drive->simulated || run->progress.job == 0 || pause_ns == 0)
+        return 0;
+    int64_t due_ns =
+        (int64_t)(run->progress.quiet_since_ns + pause_ns) - run->drive->bench->clock_ahead_ns;
+    return due_ns > 0 ? (uint64_t)due_ns : 0;
+}
+
+/* Measurements mostly end by the clock, so only preparations follow a real drive's pace. */
+static double pace(const struct scheduled_run *run, bool measures)
+{
+    if (run->progress.paced_expected_ns == 0 || (measures && !run->drive->simulated))
+        return 1;
+    return (double)run->progress.paced_actual_ns / (double)run->progress.paced_expected_ns;
+}
+
+uint64_t outlook_job_ns(const struct scheduled_run *run, const struct job_outline *job)
+{
+    return (uint64_t)fmin((double)job->expected_ns * pace(run, job->measures), 1e17);
+}
+
+uint64_t outlook_job_left_ns(const struct scheduled_run *run, uint64_t now_ns)
+{
+    uint64_t elapsed_ns =
+        less_or_zero(outlook_bench_clock_ns(run->drive->bench, now_ns), run->progress.released_ns);
+    return less_or_zero(outlook_job_ns(run, outlook_next_job(run)), elapsed_ns);
+}
+
+uint64_t outlook_busy_slots(const struct scheduled_bench *bench)
+{
+    uint64_t busy = 0;
+    for (const struct scheduled_drive *drive = bench->drives; drive != NULL; drive = drive->next)
+        busy += !drive->simulated && drive->runs != NULL && drive->runs->progress.active_job != 0;
+    return busy;
+}
+
+struct time_left {
+    double working_ns, pausing_ns;
+};
+
+static struct time_left time_from_trial(const struct scheduled_run *run, size_t trial)
+{
+    if (trial >= run->trial_count)
+        return (struct time_left){0};
+    const struct work_left *left = &run->left[trial];
+    return (struct time_left){(double)left->preparing_ns * pace(run, false) +
+                                  (double)left->measuring_ns * pace(run, true),
+                              run->drive->simulated ? 0 : (double)left->pausing_ns};
+}
+
+static struct time_left time_from_now(const struct scheduled_run *run, uint64_t now_ns)
+{
+    const struct trial_outline *trial = &run->trials[run->progress.trial];
+    struct time_left left = time_from_trial(run, run->progress.trial + 1);
+    for (size_t job = run->progress.job + 1; job < trial->job_count; job++) {
+        left.working_ns += (double)outlook_job_ns(run, &trial->jobs[job]);
+        left.pausing_ns += run->drive->simulated ? 0 : (double)trial->jobs[job].pause_ns;
+    }
+    if (run->progress.active_job != 0) {
+        left.working_ns += (double)outlook_job_left_ns(run, now_ns);
+    } else {
+        left.working_ns += (double)outlook_job_ns(run, outlook_next_job(run));
+        left.pausing_ns += (double)less_or_zero(outlook_due_ns(run), now_ns);
+    }
+    return left;
+}
+
+/* Through the run `last`, or through all of the drive's runs that are not held. */
+static struct time_left time_on_drive(const struct scheduled_drive *drive,
+                                      const struct scheduled_run *last, uint64_t now_ns)
+{
+    struct time_left total = {0};
+    for (const struct scheduled_run *run = drive->runs; run != NULL; run = run->next) {
+        if (!run->progress.held) {
+            struct time_left left = time_from_now(run, now_ns);
+            total.working_ns += left.working_ns;
+            total.pausing_ns += left.pausing_ns;
+        }
+        if (run == last)
+            break;
+    }
+    return total;
+}
+
+/* Drives take turns at the slots, so each neighbour gets about as much work done as this one. */
+static double remaining_ns(const struct scheduled_run *run, uint64_t now_ns)
+{
+    const struct scheduled_bench *bench = run->drive->bench;
+    struct time_left own = time_on_drive(run->drive, run, now_ns);
+    if (run->drive->simulated)
+        return run->progress.paced_expected_ns > 0 ? own.working_ns : NAN;
+    double shared_ns = 0;
+    for (const struct scheduled_drive *drive = bench->drives; drive != NULL; drive = drive->next)
+        if (!drive->simulated && drive->presence == DRIVE_READY)
+            shared_ns += fmin(own.working_ns, time_on_drive(drive, NULL, now_ns).working_ns);
+    return fmax(own.working_ns + own.pausing_ns, shared_ns / (double)bench->slots);
+}
+
+static enum wait_reason wait_reason(const struct scheduled_run *run, uint64_t now_ns)
+{
+    if (run->progress.active_job != 0)
+        return run->drive->bench->online ? WAIT_NONE : WAIT_AGENT;
+    if (run->progress.held)
+        return WAIT_HOLD;
+    if (outlook_due_ns(run) > now_ns)
+        return WAIT_PAUSE;
+    if (!run->drive->bench->online)
+        return WAIT_AGENT;
+    return run->drive->runs == run && run->drive->presence == DRIVE_READY ? WAIT_SLOT : WAIT_DRIVE;
+}
+
+struct outlook outlook_of_run(const struct scheduled_run *run, uint64_t now_ns)
+{
+    struct outlook outlook = {.reason = wait_reason(run, now_ns), .remaining_ns = NAN};
+    if (outlook.reason == WAIT_PAUSE)
+        outlook.pause_left_ns = outlook_due_ns(run) - now_ns;
+    struct time_left whole = time_from_trial(run, 0);
+    struct time_left left = time_from_now(run, now_ns);
+    double whole_ns = whole.working_ns + whole.pausing_ns;
+    if (whole_ns > 0)
+        outlook.share_done = fmax(0, 1 - (left.working_ns + left.pausing_ns) / whole_ns);
+    const struct run_progress *first = &run->drive->runs->progress;
+    bool stuck = run->progress.held || first->held || run->drive->presence != DRIVE_READY;
+    if (!stuck)
+        outlook.remaining_ns = remaining_ns(run, now_ns);
+    return outlook;
+}

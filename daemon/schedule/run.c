@@ -1,0 +1,257 @@
+#include "daemon/schedule/run.h"
+
+#include <assert.h>
+
+#include "daemon/schedule/outlook.h"
+#include "proto/memory.h"
+#include "proto/text.h"
+
+void turn_tell_bench(const struct turn *turn, enum effect_type type,
+                     const struct scheduled_bench *bench)
+{
+    *ARRAY_APPEND(turn->effects->items, turn->effects->count) =
+        (struct effect){.type = type, .bench = bench->id};
+}
+
+static void tell(const struct turn *turn, enum effect_type type, const struct scheduled_run *run,
+                 const char *reason)
+{
+    *ARRAY_APPEND(turn->effects->items, turn->effects->count) =
+        (struct effect){.type = type,
+                        .bench = run->drive->bench->id,
+                        .drive = run->drive->id,
+                        .run = run->id,
+                        .trial = run->trials[run->progress.trial].id,
+                        .progress = run->progress,
+                        .reason = reason != NULL ? memory_copy_text(reason) : NULL};
+}
+
+/* A started run keeps its drive, even while held: the drive's state is part of it. */
+static bool goes_before(const struct scheduled_run *a, const struct scheduled_run *b)
+{
+    if (a->progress.started != b->progress.started)
+        return a->progress.started;
+    if (a->progress.held != b->progress.held)
+        return b->progress.held;
+    return a->priority != b->priority ? a->priority > b->priority : a->id < b->id;
+}
+
+static void join_queue(struct scheduled_run *run)
+{
+    struct scheduled_run **place = &run->drive->runs;
+    while (*place != NULL && goes_before(*place, run))
+        place = &(*place)->next;
+    run->next = *place;
+    *place = run;
+}
+
+static void leave_queue(struct scheduled_run *run)
+{
+    struct scheduled_run **place = &run->drive->runs;
+    while (*place != run)
+        place = &(*place)->next;
+    *place = run->next;
+}
+
+static struct work_left *sum_work(const struct trial_outline *trials, size_t count)
+{
+    struct work_left *left = memory_new(count, sizeof *left);
+    struct work_left sum = {0};
+    for (size_t trial = count; trial-- > 0;) {
+        for (size_t i = 0; i < trials[trial].job_count; i++) {
+            const struct job_outline *job = &trials[trial].jobs[i];
+            *(job->measures ? &sum.measuring_ns : &sum.preparing_ns) += job->expected_ns;
+            sum.pausing_ns += job->pause_ns;
+        }
+        left[trial] = sum;
+    }
+    return left;
+}
+
+struct scheduled_run *run_add(struct scheduler *scheduler, const struct stored_run *stored,
+                              uint64_t now_ns)
+{
+    struct scheduled_run *run = memory_new(1, sizeof *run);
+    *run = (struct scheduled_run){.id = stored->id,
+                                  .drive = id_map_find(&scheduler->drives, stored->drive),
+                                  .priority = stored->priority,
+                                  .trials = stored->trials,
+                                  .left = sum_work(stored->trials, stored->trial_count),
+                                  .trial_count = stored->trial_count,
+                                  .progress = stored->progress,
+                                  .waiting_since_ns = now_ns,
+                                  .confirmed_ns = stored->confirmed ? 1 : 0};
+    assert(run->drive != NULL && run->progress.trial < run->trial_count);
+    id_map_add(&scheduler->runs, run);
+    join_queue(run);
+    return run;
+}
+
+void run_free(void *run)
+{
+    struct scheduled_run *owned = run;
+    for (size_t i = 0; i < owned->trial_count; i++)
+        free(owned->trials[i].jobs);
+    free(owned->trials);
+    free(owned->left);
+    free(owned);
+}
+
+static void remove_run(const struct turn *turn, struct scheduled_run *run)
+{
+    assert(run->progress.active_job == 0);
+    tell(turn, EFFECT_RUN_GONE, run, NULL);
+    leave_queue(run);
+    if (run->progress.started && run->next != NULL)
+        run->next->waiting_since_ns = turn->now_ns;
+    id_map_remove(&turn->scheduler->runs, run->id);
+    run_free(run);
+}
+
+void run_save(const struct turn *turn, const struct scheduled_run *run)
+{
+    tell(turn, EFFECT_PROGRESS, run, NULL);
+}
+
+void run_release_job(const struct turn *turn, struct scheduled_run *run)
+{
+    assert(run->drive->runs == run && run->progress.active_job == 0);
+    run->progress.started = true;
+    run->progress.active_job = ++turn->scheduler->last_job_number;
+    run->progress.released_ns = outlook_bench_clock_ns(run->drive->bench, turn->now_ns);
+    run->confirmed_ns = 0;
+    run->offers = 0;
+    tell(turn, EFFECT_RELEASE, run, NULL);
+    run_save(turn, run);
+    turn_tell_bench(turn, EFFECT_ORDERS, run->drive->bench);
+}
+
+void run_set_priority(struct scheduled_run *run, int64_t priority)
+{
+    leave_queue(run);
+    run->priority = priority;
+    join_queue(run);
+}
+
+static void start_trial_again(const struct turn *turn, struct scheduled_run *run,
+                              const char *reason)
+{
+    tell(turn, EFFECT_RETRY, run, reason);
+    run->progress.retries++;
+    run->progress.job = 0;
+    run->progress.after_job = 0;
+    run->waiting_since_ns = turn->now_ns;
+    run_save(turn, run);
+}
+
+void run_set_held(const struct turn *turn, struct scheduled_run *run, bool held)
+{
+    if (run->progress.stop == STOP_CANCEL || run->progress.held == held)
+        return;
+    leave_queue(run);
+    run->progress.held = held;
+    join_queue(run);
+    uint64_t due_ns = run->progress.active_job == 0 ? outlook_due_ns(run) : 0;
+    if (!held && due_ns != 0 && turn->now_ns > due_ns + PAUSE_OVERRUN_LIMIT_NS)
+        start_trial_again(turn, run, "the run was held for longer than its pause");
+    else
+        run_save(turn, run);
+}
+
+void run_order_stop(const struct turn *turn, struct scheduled_run *run, enum stop_order stop)
+{
+    if (run->progress.active_job == 0 || run->progress.stop >= stop)
+        return;
+    run->progress.stop = stop;
+    run_save(turn, run);
+    turn_tell_bench(turn, EFFECT_ORDERS, run->drive->bench);
+}
+
+void run_cancel(const struct turn *turn, struct scheduled_run *run)
+{
+    if (run->progress.stop == STOP_CANCEL)
+        return;
+    tell(turn, EFFECT_RUN_CANCELLED, run, NULL);
+    /* The drive and the slot stay taken until the agent says that the job has stopped. */
+    if (run->progress.active_job != 0)
+        run_order_stop(turn, run, STOP_CANCEL);
+    else
+        remove_run(turn, run);
+}
+
+void run_fail(const struct turn *turn, struct scheduled_run *run, const char *reason)
+{
+    tell(turn, EFFECT_RUN_FAILED, run, reason);
+    remove_run(turn, run);
+}
+
+void run_retry(const struct turn *turn, struct scheduled_run *run, const char *reason)
+{
+    if (++run->progress.failures < MAX_FAILED_ATTEMPTS) {
+        start_trial_again(turn, run, reason);
+        return;
+    }
+    AUTO_FREE char *cause =
+        text_format("gave up after %d attempts; in the last, %s", MAX_FAILED_ATTEMPTS, reason);
+    run_fail(turn, run, cause);
+}
+
+static void note_pace(struct scheduled_run *run, uint64_t ended_ns)
+{
+    const struct job_outline *job = outlook_next_job(run);
+    if ((job->measures && !run->drive->simulated) || ended_ns <= run->progress.released_ns)
+        return;
+    run->progress.paced_expected_ns += job->expected_ns;
+    run->progress.paced_actual_ns += ended_ns - run->progress.released_ns;
+}
+
+static void finish_trial(const struct turn *turn, struct scheduled_run *run)
+{
+    struct run_progress *progress = &run->progress;
+    tell(turn, EFFECT_TRIAL_DONE, run, NULL);
+    if (progress->trial + 1 == run->trial_count) {
+        tell(turn, EFFECT_RUN_DONE, run, NULL);
+        remove_run(turn, run);
+        return;
+    }
+    progress->trial++;
+    progress->job = progress->retries = progress->failures = progress->after_job = 0;
+    run_save(turn, run);
+}
+
+void run_end_job(const struct turn *turn, struct scheduled_run *run, enum job_outcome outcome,
+                 const char *reason, uint64_t ended_ns)
+{
+    struct run_progress *progress = &run->progress;
+    const struct run_progress before = *progress;
+    progress->active_job = 0;
+    progress->stop = STOP_NONE;
+    progress->outlived_session = false;
+    run->waiting_since_ns = turn->now_ns;
+    if (outcome == JOB_DONE && !before.outlived_session)
+        note_pace(run, ended_ns);
+
+    if (before.stop == STOP_CANCEL) {
+        remove_run(turn, run);
+    } else if (outcome == JOB_FAILED) {
+        run_fail(turn, run, reason);
+    } else if (outcome != JOB_DONE) {
+        run_retry(turn, run, reason);
+    } else if (progress->job + 1 == run->trials[progress->trial].job_count) {
+        finish_trial(turn, run);
+    } else if (before.outlived_session) {
+        run_retry(turn, run, "the agent was restarted, so nobody watched the pause");
+    } else {
+        progress->job++;
+        progress->after_job = before.active_job;
+        progress->quiet_since_ns = ended_ns;
+        run_save(turn, run);
+    }
+}
+
+void run_lose_job(const struct turn *turn, struct scheduled_run *run, enum job_outcome outcome,
+                  const char *reason)
+{
+    tell(turn, EFFECT_JOB_LOST, run, reason);
+    run_end_job(turn, run, outcome, reason, 0);
+}

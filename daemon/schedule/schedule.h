@@ -1,0 +1,197 @@
+/* The queue, pauses, slots, leases and retries. An event and the time go in, effects come out; it
+ * does no I/O and reads no clock. Its structs may be read by anyone, and are changed only here. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "proto/clock.h"
+#include "proto/id_map.h"
+
+#define SCHEDULE_NEVER UINT64_MAX
+#define BENCH_SILENCE_NS (45 * NS_PER_S)
+/* A pause that runs over by more than this is flagged. */
+#define PAUSE_OVERRUN_LIMIT_NS (5 * NS_PER_MINUTE)
+
+enum { MAX_FAILED_ATTEMPTS = 3 };
+
+struct job_outline {
+    uint64_t pause_ns; /* before it */
+    uint64_t expected_ns;
+    bool measures;
+};
+
+struct trial_outline {
+    int64_t id;
+    struct job_outline *jobs;
+    size_t job_count; /* at least 1 */
+};
+
+enum stop_order { STOP_NONE, STOP_FINISH, STOP_CANCEL };
+
+/* All that must outlive the daemon about a run. Its times are on the bench's clock, so that neither
+ * a restart nor a jump of the wall clock can shorten a pause. */
+struct run_progress {
+    uint64_t trial, job; /* where it stands */
+    uint64_t retries;    /* of this trial */
+    uint64_t failures;   /* the retries that count against the limit */
+    bool started, held;
+
+    uint64_t active_job; /* the number of the job that is out, or 0 */
+    uint64_t released_ns;
+    enum stop_order stop;
+    bool outlived_session; /* nobody has watched the drive since that job */
+
+    uint64_t after_job; /* the trial's job before this one */
+    uint64_t quiet_since_ns;
+
+    /* How this drive's real times compare with the estimates. */
+    uint64_t paced_expected_ns, paced_actual_ns;
+};
+
+/* What is left from the start of a trial to the end of its run. */
+struct work_left {
+    uint64_t preparing_ns, measuring_ns, pausing_ns;
+};
+
+struct scheduled_run {
+    int64_t id;
+    struct scheduled_drive *drive;
+    struct scheduled_run *next; /* on its drive, in the order that they will run */
+    int64_t priority;
+    struct trial_outline *trials;
+    struct work_left *left; /* for each trial */
+    size_t trial_count;
+    struct run_progress progress;
+    uint64_t waiting_since_ns;
+    uint64_t confirmed_ns; /* when the agent first spoke of the active job, on its clock; or 0 */
+    unsigned offers;
+};
+
+enum drive_presence { DRIVE_ABSENT, DRIVE_REFUSED, DRIVE_READY };
+
+struct scheduled_drive {
+    int64_t id;
+    struct scheduled_bench *bench;
+    struct scheduled_drive *next; /* on its bench */
+    bool simulated;
+    enum drive_presence presence;
+    struct scheduled_run *runs;
+};
+
+struct scheduled_bench {
+    int64_t id;
+    struct scheduled_bench *next;
+    struct scheduled_drive *drives;
+    uint64_t slots;
+    bool online;
+    uint64_t silent_at_ns; /* from then on another agent may take its name */
+    uint64_t heard_clock_ns;
+    int64_t clock_ahead_ns; /* of ours; never overstated, as messages only arrive late */
+    uint64_t wake_ns;
+};
+
+struct scheduler {
+    struct id_map benches, drives, runs;
+    struct scheduled_bench *bench_list;
+    uint64_t last_job_number;
+    uint64_t wake_ns; /* send EVENT_TICK by then */
+};
+
+struct drive_sighting {
+    int64_t id;
+    bool simulated;
+    enum drive_presence presence;
+    const char *reason;   /* if refused */
+    uint64_t spoiled_job; /* another program wrote to it after this job */
+    const char *spoiled_reason;
+};
+
+enum job_outcome { JOB_DONE, JOB_SPOILED, JOB_INTERRUPTED, JOB_CANCELLED, JOB_FAILED };
+
+enum event_type {
+    EVENT_TICK,
+    EVENT_HELLO,     /* bench, clock_ns, jobs, new_session, slots, drives */
+    EVENT_POLL,      /* bench, clock_ns, jobs */
+    EVENT_HEARD,     /* bench, clock_ns */
+    EVENT_LEAVE,     /* bench */
+    EVENT_OFFERED,   /* run: its job went out in an answer */
+    EVENT_CONFIRMED, /* run: a record of its job arrived */
+    EVENT_JOB_END,   /* run, outcome, reason, ended_ns */
+    EVENT_SUBMIT,    /* run, drive, priority, held, trials */
+    EVENT_CANCEL,    /* run */
+    EVENT_HOLD,      /* run, held */
+    EVENT_PRIORITY,  /* run, priority */
+    EVENT_FINISH,    /* run: its job has measured enough */
+};
+
+struct event {
+    enum event_type type;
+    int64_t bench, drive, run;
+    uint64_t clock_ns;
+    const uint64_t *jobs; /* those that the agent holds */
+    size_t job_count;
+    bool new_session;
+    uint64_t slots;
+    const struct drive_sighting *drives;
+    size_t drive_count;
+    enum job_outcome outcome;
+    const char *reason;
+    uint64_t ended_ns;
+    int64_t priority;
+    bool held;
+    struct trial_outline *trials; /* the scheduler takes these and their jobs */
+    size_t trial_count;
+};
+
+enum effect_type {
+    EFFECT_RELEASE,       /* store the job progress.active_job */
+    EFFECT_JOB_LOST,      /* progress.active_job will never report its end */
+    EFFECT_RETRY,         /* this attempt is void for the reason; another follows */
+    EFFECT_TRIAL_DONE,    /* analyse it */
+    EFFECT_PROGRESS,      /* store it */
+    EFFECT_RUN_DONE,      /* these three end the run for its users... */
+    EFFECT_RUN_FAILED,    /* for the reason */
+    EFFECT_RUN_CANCELLED, /* ...though its job may still be stopping */
+    EFFECT_RUN_GONE,      /* forget its progress */
+    EFFECT_ORDERS,        /* the bench has something to hear */
+    EFFECT_BENCH_LOST,
+};
+
+struct effect {
+    enum effect_type type;
+    int64_t bench, drive, run, trial;
+    struct run_progress progress; /* at that moment */
+    char *reason;
+};
+
+/* Starts as {0}. Apply them in order. */
+struct effects {
+    struct effect *items;
+    size_t count;
+};
+
+/* Job numbers count up from here, so start each scheduler at a random place. */
+struct scheduler *schedule_new(uint64_t first_job_number);
+void schedule_free(struct scheduler *scheduler);
+
+/* Events about runs or benches that it does not know are ignored. */
+void schedule_step(struct scheduler *scheduler, const struct event *event, uint64_t now_ns,
+                   struct effects *effects);
+void effects_free(struct effects *effects);
+
+struct stored_run {
+    int64_t id, drive, priority;
+    struct trial_outline *trials; /* the scheduler takes these and their jobs */
+    size_t trial_count;
+    struct run_progress progress;
+    bool confirmed;
+    uint64_t quiet_for_ns; /* a guess, shown until the bench is heard; nothing is released on it */
+};
+
+/* After a restart, in this order. Benches stay offline until their hello. */
+void schedule_restore_bench(struct scheduler *scheduler, int64_t id, uint64_t now_ns);
+void schedule_restore_drive(struct scheduler *scheduler, int64_t id, int64_t bench, bool simulated);
+void schedule_restore_run(struct scheduler *scheduler, const struct stored_run *stored,
+                          uint64_t now_ns);

@@ -1,0 +1,181 @@
+#include "db/samples.h"
+
+#include "db/sql.h"
+
+enum {
+    CHAIN_SAMPLES = 200,  /* a chain this long is packed; that chunk about fills a page */
+    CHUNK_SAMPLES = 4096, /* the most in one chunk */
+    JOURNAL_LAG_ROWS = 4000000,
+    JOURNAL_TRIM_ROWS = 100000, /* at a time */
+};
+
+static bool read_cursor(sqlite3_stmt *row, void *context, struct error *error)
+{
+    struct job_cursor *cursor = context;
+    cursor->seq = sqlite3_column_int64(row, 0);
+    cursor->step = sqlite3_column_int64(row, 1);
+    cursor->chain_first = sqlite3_column_int64(row, 2);
+    cursor->chain_last = sqlite3_column_int64(row, 3);
+    cursor->chain_samples = sqlite3_column_int64(row, 4);
+    return true;
+}
+
+bool db_load_cursor(struct db *db, int64_t job, struct job_cursor *cursor, struct error *error)
+{
+    *cursor = (struct job_cursor){.job = job};
+    return sql_each(db,
+                    "SELECT seq, step, chain_first, chain_last, chain_samples FROM job_cursors"
+                    " WHERE job = ?",
+                    SQL_ARGS(SQL_INT(job)), read_cursor, cursor, error);
+}
+
+bool db_save_cursor(struct db *db, const struct job_cursor *cursor, struct error *error)
+{
+    return sql_run(db,
+                   "UPDATE job_cursors SET seq = ?, step = ?, chain_first = ?, chain_last = ?,"
+                   " chain_samples = ? WHERE job = ?",
+                   SQL_ARGS(SQL_INT(cursor->seq), SQL_ID(cursor->step), SQL_ID(cursor->chain_first),
+                            SQL_ID(cursor->chain_last), SQL_INT(cursor->chain_samples),
+                            SQL_INT(cursor->job)),
+                   error);
+}
+
+static bool unpack_row(sqlite3_stmt *row, void *samples, struct error *error)
+{
+    const void *packed = sqlite3_column_blob(row, 0);
+    return samples_unpack(packed, sqlite3_column_bytes(row, 0), samples, error);
+}
+
+static bool load_chain(struct db *db, int64_t last, struct series *samples, struct error *error)
+{
+    static const char sql[] =
+        "WITH RECURSIVE chain AS (SELECT * FROM sample_journal WHERE id = ?"
+        "  UNION ALL SELECT j.* FROM chain JOIN sample_journal j ON j.id = chain.previous)"
+        " SELECT packed FROM chain ORDER BY id";
+    return last == 0 || sql_each(db, sql, SQL_ARGS(SQL_INT(last)), unpack_row, samples, error);
+}
+
+bool db_store_samples(struct db *db, int64_t step, const struct series *samples,
+                      struct error *error)
+{
+    for (size_t at = 0; at < samples->count; at += CHUNK_SAMPLES) {
+        size_t count = samples->count - at < CHUNK_SAMPLES ? samples->count - at : CHUNK_SAMPLES;
+        AUTO_BUFFER struct buffer packed = {0};
+        samples_pack(samples->items + at, count, &packed);
+        if (!sql_run(db, "INSERT INTO sample_chunks (step, count, packed) VALUES (?, ?, ?)",
+                     SQL_ARGS(SQL_INT(step), SQL_INT(count), SQL_BYTES(packed.data, packed.size)),
+                     error))
+            return false;
+    }
+    return true;
+}
+
+bool db_pack_samples(struct db *db, struct job_cursor *cursor, struct error *error)
+{
+    AUTO_SERIES struct series samples = {0};
+    if (!load_chain(db, cursor->chain_last, &samples, error))
+        return false;
+    cursor->chain_first = cursor->chain_last = 0;
+    cursor->chain_samples = 0;
+    return db_store_samples(db, cursor->step, &samples, error);
+}
+
+bool db_append_samples(struct db *db, struct job_cursor *cursor, const struct buffer *packed,
+                       size_t count, struct error *error)
+{
+    cursor->chain_last = sql_insert(
+        db, "INSERT INTO sample_journal (previous, packed) VALUES (?, ?)",
+        SQL_ARGS(SQL_ID(cursor->chain_last), SQL_BYTES(packed->data, packed->size)), error);
+    if (cursor->chain_last == 0)
+        return false;
+    if (cursor->chain_first == 0)
+        cursor->chain_first = cursor->chain_last;
+    cursor->chain_samples += count;
+    /* Streams that began together must not all be packed in the same second. */
+    uint64_t stagger = (uint64_t)cursor->step % (CHAIN_SAMPLES / 2);
+    return cursor->chain_samples + stagger < CHAIN_SAMPLES || db_pack_samples(db, cursor, error);
+}
+
+/* A bench that went away in mid-step would otherwise pin the journal for ever. */
+static bool pack_stalled_chain(struct db *db, struct error *error)
+{
+    int64_t job = 0;
+    struct job_cursor cursor;
+    if (!sql_integer(db,
+                     "SELECT job FROM job_cursors"
+                     " WHERE chain_first < (SELECT max(id) FROM sample_journal) - ? LIMIT 1",
+                     SQL_ARGS(SQL_INT(JOURNAL_LAG_ROWS)), &job, error))
+        return false;
+    return job == 0 || (db_load_cursor(db, job, &cursor, error) &&
+                        db_pack_samples(db, &cursor, error) && db_save_cursor(db, &cursor, error));
+}
+
+bool db_trim_journal(struct db *db, struct error *error)
+{
+    static const char sql[] =
+        "DELETE FROM sample_journal WHERE id < min((SELECT min(id) FROM sample_journal) + ?1,"
+        " (SELECT coalesce(min(chain_first), ?2) FROM job_cursors))";
+    return pack_stalled_chain(db, error) &&
+           sql_run(db, sql, SQL_ARGS(SQL_INT(JOURNAL_TRIM_ROWS), SQL_INT(INT64_MAX)), error);
+}
+
+#define CURSOR_OF_STEP                                                                             \
+    " FROM job_cursors WHERE job = (SELECT job FROM steps WHERE id = ?1) AND step = ?1"
+
+bool db_count_samples(struct db *db, int64_t step, uint64_t *count, struct error *error)
+{
+    int64_t stored = 0;
+    bool counted =
+        sql_integer(db,
+                    "SELECT (SELECT coalesce(sum(count), 0) FROM sample_chunks WHERE step = ?1)"
+                    " + coalesce((SELECT chain_samples" CURSOR_OF_STEP "), 0)",
+                    SQL_ARGS(SQL_INT(step)), &stored, error);
+    *count = stored;
+    return counted;
+}
+
+struct window {
+    uint64_t skip, limit;
+    struct series *samples;
+};
+
+static void take_from(struct window *window, const struct series *piece)
+{
+    for (size_t i = 0; i < piece->count && window->limit > 0; i++) {
+        if (window->skip > 0) {
+            window->skip--;
+            continue;
+        }
+        *ARRAY_APPEND(window->samples->items, window->samples->count) = piece->items[i];
+        window->limit--;
+    }
+}
+
+static bool take_from_chunk(sqlite3_stmt *row, void *context, struct error *error)
+{
+    struct window *window = context;
+    uint64_t count = sqlite3_column_int64(row, 1);
+    AUTO_SERIES struct series chunk = {0};
+    if (window->skip >= count)
+        window->skip -= count;
+    else if (window->limit > 0 && !unpack_row(row, &chunk, error))
+        return false;
+    take_from(window, &chunk);
+    return true;
+}
+
+bool db_load_samples(struct db *db, int64_t step, uint64_t first, uint64_t limit,
+                     struct series *samples, struct error *error)
+{
+    struct window window = {first, limit, samples};
+    AUTO_SERIES struct series chain = {0};
+    int64_t last = 0;
+    if (!sql_each(db, "SELECT packed, count FROM sample_chunks WHERE step = ? ORDER BY id",
+                  SQL_ARGS(SQL_INT(step)), take_from_chunk, &window, error) ||
+        !sql_integer(db, "SELECT chain_last" CURSOR_OF_STEP, SQL_ARGS(SQL_INT(step)), &last,
+                     error) ||
+        !load_chain(db, last, &chain, error))
+        return false;
+    take_from(&window, &chain);
+    return true;
+}

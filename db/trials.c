@@ -1,0 +1,90 @@
+#include "db/trials.h"
+
+#include "db/sql.h"
+
+static bool add_result(struct db *db, int64_t trial, size_t position, const json_t *result,
+                       struct error *error)
+{
+    static const char sql[] =
+        "INSERT INTO results (run, trial, test, kind, position, title, point, headline, definition,"
+        "  deviations, planned_flags, flags, state, reason)"
+        " SELECT run, id, test, kind, ?2, coalesce(?3, title), coalesce(?4, '{}'), ?5,"
+        "  coalesce(?6, '{}'), coalesce(?7, '[]'), coalesce(?8, '[]'), coalesce(?8, '[]'),"
+        "  iif(?9 IS NULL, 'pending', 'skipped'), ?9 FROM trials WHERE id = ?1";
+    return sql_run(
+        db, sql,
+        SQL_ARGS(
+            SQL_INT(trial), SQL_INT(position), SQL_STR(json_get_text(result, "title")),
+            SQL_DOC(json_object_get(result, "point")), SQL_INT(json_get_flag(result, "headline")),
+            SQL_DOC(json_object_get(result, "definition")),
+            SQL_DOC(json_object_get(result, "deviations")),
+            SQL_DOC(json_object_get(result, "flags")), SQL_STR(json_get_text(result, "skipped"))),
+        error);
+}
+
+int64_t db_add_trial(struct db *db, int64_t run, size_t position, const json_t *planned,
+                     const char *title, struct error *error)
+{
+    json_auto_t *outline = json_array();
+    json_auto_t *steps = json_array();
+    size_t index;
+    json_t *item;
+    json_array_foreach (json_object_get(planned, "jobs"), index, item) {
+        json_t *job = json_copy(item);
+        json_array_append(steps, json_object_get(job, "steps"));
+        json_object_del(job, "steps");
+        json_array_append_new(outline, job);
+    }
+    int64_t id = sql_insert(
+        db,
+        "INSERT INTO trials (run, position, test, kind, title, settings, outline, steps)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        SQL_ARGS(SQL_INT(run), SQL_INT(position), SQL_STR(json_get_text(planned, "test")),
+                 SQL_STR(json_get_text(planned, "kind")), SQL_STR(title),
+                 SQL_DOC(json_object_get(planned, "settings")), SQL_DOC(outline), SQL_DOC(steps)),
+        error);
+    json_array_foreach (json_object_get(planned, "results"), index, item)
+        if (id == 0 || !add_result(db, id, index, item, error))
+            return 0;
+    return id;
+}
+
+json_t *db_list_trials(struct db *db, int64_t run, struct error *error)
+{
+    return sql_objects(db,
+                       "SELECT id, position, test, title, outline AS 'outline:json' FROM trials"
+                       " WHERE run = ? AND outline != '[]' ORDER BY position",
+                       SQL_ARGS(SQL_INT(run)), error);
+}
+
+json_t *db_get_trial(struct db *db, int64_t id, struct error *error)
+{
+    static const char sql[] =
+        "SELECT t.run, t.test, t.kind, t.title, t.settings AS 'settings:json',"
+        " t.outline AS 'outline:json', r.capacity_bytes, r.target,"
+        " (SELECT count(*) FROM results WHERE trial = t.id AND latest) AS result_count"
+        " FROM trials t JOIN runs r ON r.id = t.run WHERE t.id = ?";
+    return sql_object(db, sql, SQL_ARGS(SQL_INT(id)), "trial", error);
+}
+
+json_t *db_get_trial_names(struct db *db, int64_t id, struct error *error)
+{
+    return sql_object(db, "SELECT test, title FROM trials WHERE id = ?", SQL_ARGS(SQL_INT(id)),
+                      "trial", error);
+}
+
+json_t *db_get_planned_steps(struct db *db, int64_t id, uint64_t job, struct error *error)
+{
+    return sql_object(db, "SELECT steps -> ? AS 'steps:json' FROM trials WHERE id = ?",
+                      SQL_ARGS(SQL_INT(job), SQL_INT(id)), "trial", error);
+}
+
+json_t *db_list_analysed_trials(struct db *db, int64_t run, struct error *error)
+{
+    return sql_objects(db,
+                       "SELECT trial, max(attempt) AS attempt FROM results WHERE run = ? AND latest"
+                       " AND analysis_version IS NOT NULL"
+                       " AND EXISTS (SELECT 1 FROM jobs WHERE jobs.trial = results.trial)"
+                       " GROUP BY trial",
+                       SQL_ARGS(SQL_INT(run)), error);
+}
