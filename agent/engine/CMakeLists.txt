@@ -1,0 +1,1 @@
+add_module(engine USES proto Threads::Threads m PACKAGES liburing)

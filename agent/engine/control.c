@@ -1,0 +1,44 @@
+#include "agent/engine/control.h"
+
+#include "agent/engine/wakeup.h"
+#include "proto/clock.h"
+
+void control_open(struct control *control, void (*take_sample)(void *, const struct sample *),
+                  void *context)
+{
+    *control = (struct control){.take_sample = take_sample, .context = context};
+}
+
+void control_take_sample(struct control *control, const struct sample *sample)
+{
+    control->take_sample(control->context, sample);
+}
+
+void control_stop(struct control *control)
+{
+    atomic_store(&control->stopping, 1);
+    wakeup_all(&control->stopping);
+}
+
+bool control_stopping(const struct control *control)
+{
+    return atomic_load(&control->stopping) != 0;
+}
+
+bool control_sleep_until(struct control *control, uint64_t boot_ns)
+{
+    while (!control_stopping(control) && clock_boot_ns() < boot_ns)
+        wakeup_wait(&control->stopping, 0, boot_ns);
+    return !control_stopping(control);
+}
+
+void control_expect_progress(struct control *control, uint64_t within_ns)
+{
+    atomic_store(&control->overdue_at_ns, within_ns == 0 ? 0 : clock_boot_ns() + within_ns);
+}
+
+bool control_overdue(const struct control *control)
+{
+    uint64_t overdue_at_ns = atomic_load(&control->overdue_at_ns);
+    return overdue_at_ns != 0 && clock_boot_ns() > overdue_at_ns;
+}
