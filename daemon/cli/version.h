@@ -1,0 +1,3 @@
+#pragma once
+
+void version_print(void);
