@@ -111,3 +111,5 @@ struct verdict_spec {
 const char *method_kind_title(const char *kind);
 const struct metric_spec *method_kind_metrics(const char *kind);
 const struct verdict_spec *method_kind_verdicts(const char *kind);
+/* Every kind's name, and then NULL. It lives as long as the process. */
+const char *const *method_kind_names(void);

@@ -1,0 +1,3 @@
+add_module(method USES proto m)
+file(GLOB suites CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/suites/*.yaml)
+embed_files(method builtin_suites ${suites})

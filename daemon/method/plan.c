@@ -1,0 +1,282 @@
+#include "daemon/method/plan.h"
+
+#include <math.h>
+#include <stdarg.h>
+
+#include "daemon/method/kind.h"
+#include "daemon/method/suite.h"
+#include "proto/text.h"
+
+/* Estimates are for a good SATA drive: nothing is known of a drive's speed before it is tested. */
+static const double NOMINAL_BYTES_PER_S = 450.0 * MIB;
+static const double NOMINAL_IOPS = 60000, NOMINAL_IOPS_PER_REQUEST = 15000;
+static const double NOMINAL_ERASE_S = 2, NOMINAL_SETTLING_S = 300;
+
+#define PAGE_BYTES (4 * KIB)
+
+static struct figure size_text(uint64_t bytes)
+{
+    return units_format_size((double)bytes, UNITS_BINARY);
+}
+
+void plan_trial(struct plan *plan, const json_t *settings)
+{
+    plan->settings = json_deep_copy(settings);
+    plan->trial = json_pack("{s:s, s:s, s:o, s:[], s:[]}", "test", plan->test->id, "kind",
+                            plan->test->kind, "settings", plan->settings, "jobs", "results");
+    plan->job = plan->result = NULL;
+    json_array_append_new(plan->trials, plan->trial);
+}
+
+static void note_deviations(const struct plan *plan, const json_t *settings)
+{
+    json_t *deviations = json_object_get(plan->result, "deviations");
+    const struct lab_policy *policy = &plan->inputs->policy;
+    uint64_t fills = setting_number(settings, "fills");
+    uint64_t pause_ns = setting_number(settings, "pause");
+    bool trims = json_get_flag(settings, "trim");
+    if (fills < policy->fills)
+        json_add_remark(deviations, "fills", "The number of fills is %d; the lab's policy is %d.",
+                        (int)fills, (int)policy->fills);
+    if (!trims && policy->trim)
+        json_add_remark(deviations, "trim",
+                        "The drive is not discarded before the test, as the lab's policy asks.");
+    if (trims && !plan->drive->can_discard) {
+        json_add_remark(policy->trim ? deviations : json_object_get(plan->result, "flags"),
+                        "no-discard",
+                        "The drive cannot discard, so it is not trimmed before the test.");
+        json_set_flag(json_object_get(plan->result, "definition"), "trim", false);
+    }
+    if (pause_ns < policy->pause_ns)
+        json_add_remark(deviations, "pause", "The pause is %s; the lab's policy is %s.",
+                        units_format_duration((double)pause_ns).text,
+                        units_format_duration((double)policy->pause_ns).text);
+}
+
+static bool is_headline(json_t *headline, const json_t *settings)
+{
+    const char *key;
+    json_t *values;
+    json_object_foreach (headline, key, values)
+        if (!setting_includes(values, json_object_get(settings, key)))
+            return false;
+    return !json_is_false(headline);
+}
+
+void plan_result(struct plan *plan, const json_t *settings, const char *title, const char *detail,
+                 json_t *point)
+{
+    const struct test *test = plan->test;
+    if (test->title != NULL)
+        title = test->title;
+    AUTO_FREE char *whole_title =
+        text_format("%s%s%s", title != NULL ? title : kind_find(test->kind)->title,
+                    detail != NULL ? ", " : "", detail != NULL ? detail : "");
+    if (point == NULL)
+        point = json_object();
+    json_t *definition = json_pack("{s:s}", "kind", test->kind);
+    json_object_update_new(definition, json_deep_copy(settings));
+    json_object_update_missing_new(definition, json_deep_copy(point));
+    if (json_object_get(definition, "block") != NULL)
+        json_object_del(definition, "block_bytes");
+    plan->result = json_pack("{s:o, s:o, s:b, s:o, s:[], s:[]}", "title", json_text(whole_title),
+                             "point", point, "headline", is_headline(test->headline, settings),
+                             "definition", definition, "deviations", "flags");
+    json_array_append_new(json_object_get(plan->trial, "results"), plan->result);
+    note_deviations(plan, settings);
+}
+
+json_t *plan_load_point(const struct step *load)
+{
+    json_t *point = json_pack("{s:s}", "pattern", step_pattern_names[load->pattern]);
+    json_set_count(point, "read_percent", load->read_percent);
+    json_set_count(point, "block_bytes", load->block_bytes);
+    json_set_count(point, "depth", load->depth);
+    json_set_count(point, "threads", load->threads);
+    return point;
+}
+
+void plan_define(struct plan *plan, const char *key, json_t *value)
+{
+    json_object_set_new(json_object_get(plan->result, "definition"), key, value);
+}
+
+void plan_skip(struct plan *plan, const char *format, ...)
+{
+    if (plan_is_skipped(plan))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    json_object_set_new(plan->result, "skipped", json_vsprintf(format, arguments));
+    va_end(arguments);
+}
+
+bool plan_is_skipped(const struct plan *plan)
+{
+    return json_object_get(plan->result, "skipped") != NULL;
+}
+
+void plan_require_room(struct plan *plan, const char *what, uint64_t bytes)
+{
+    if (bytes > plan->drive->capacity_bytes)
+        plan_skip(plan, "%s needs %s, and the drive holds %s.", what, size_text(bytes).text,
+                  size_text(plan->drive->capacity_bytes).text);
+}
+
+void plan_require_load(struct plan *plan, const struct step *load)
+{
+    uint64_t sector_bytes = plan->drive->sector_bytes;
+    if (load->block_bytes % sector_bytes != 0)
+        plan_skip(plan, "A block of %s is %s the drive's sector of %s.",
+                  size_text(load->block_bytes).text,
+                  load->block_bytes < sector_bytes ? "smaller than" : "not a multiple of",
+                  size_text(sector_bytes).text);
+    plan_require_room(plan, "The region", load->offset_bytes + load->length_bytes);
+    if (load->length_bytes < load->block_bytes * load->threads)
+        plan_skip(plan, "The region of %s is too small for a block of %s%s.",
+                  size_text(load->length_bytes).text, size_text(load->block_bytes).text,
+                  load->threads > 1 ? " in each thread" : "");
+}
+
+uint64_t plan_bytes(const struct plan *plan, const json_t *settings, const char *key)
+{
+    const struct drive_traits *drive = plan->drive;
+    uint64_t bytes = units_resolve_extent(setting_extent(settings, key), drive->capacity_bytes);
+    uint64_t unit_bytes = drive->sector_bytes > PAGE_BYTES ? drive->sector_bytes : PAGE_BYTES;
+    return bytes == drive->capacity_bytes ? bytes : bytes - bytes % unit_bytes;
+}
+
+static uint64_t number_or(const json_t *settings, const char *key, uint64_t fallback)
+{
+    return json_object_get(settings, key) != NULL ? setting_number(settings, key) : fallback;
+}
+
+struct step plan_load(const struct plan *plan, const json_t *settings)
+{
+    return (struct step){
+        .kind = STEP_LOAD,
+        .length_bytes = json_object_get(settings, "region") != NULL
+                            ? plan_bytes(plan, settings, "region")
+                            : plan->drive->capacity_bytes,
+        .pattern = setting_pattern(settings),
+        .read_percent = setting_number(settings, "read_percent"),
+        .block_bytes = number_or(settings, "block", PAGE_BYTES),
+        .depth = number_or(settings, "depth", 1),
+        .threads = number_or(settings, "threads", 1),
+        .duration_ns = setting_number(settings, "duration"),
+        .sample_interval_ns = number_or(settings, "sample_interval", NS_PER_S),
+        .read_sensors = plan->drive->has_sensor,
+    };
+}
+
+void plan_job(struct plan *plan, uint64_t pause_ns, bool measures)
+{
+    plan->job = json_pack("{s:I, s:b, s:i, s:i, s:[]}", "pause_ns", (json_int_t)pause_ns,
+                          "measures", measures, "expected_ns", 0, "write_bytes", 0, "steps");
+    json_array_append_new(json_object_get(plan->trial, "jobs"), plan->job);
+}
+
+void plan_prepare(struct plan *plan)
+{
+    plan_job(plan, 0, false);
+    if (json_get_flag(plan->settings, "trim") && plan->drive->can_discard)
+        plan_discard(plan, "discard");
+}
+
+void plan_pause(struct plan *plan)
+{
+    /* A pause counts from the end of a job, so there is one even with nothing to prepare. */
+    if (plan->job != NULL && json_array_size(json_object_get(plan->job, "steps")) == 0)
+        plan_idle(plan, "prepare", NS_PER_MS);
+    plan_job(plan, setting_number(plan->settings, "pause"), true);
+}
+
+static double nominal_bytes_per_s(const struct step *load)
+{
+    double iops =
+        fmin(NOMINAL_IOPS, NOMINAL_IOPS_PER_REQUEST * (double)(load->depth * load->threads));
+    return fmax(1, fmin(NOMINAL_BYTES_PER_S, iops * (double)load->block_bytes));
+}
+
+static void add_estimate(json_t *job, const struct step *step)
+{
+    double seconds = (double)step->duration_ns / NS_PER_S, written = 0;
+    if (step->kind == STEP_LOAD) {
+        double speed = nominal_bytes_per_s(step), to_limit_s = (double)step->limit_bytes / speed;
+        if (to_limit_s > 0 && (seconds == 0 || to_limit_s < seconds))
+            seconds = to_limit_s;
+        written = seconds * speed * (double)(100 - step->read_percent) / 100;
+    } else if (step->kind == STEP_DISCARD || step->kind == STEP_PURGE) {
+        seconds = NOMINAL_ERASE_S;
+    } else if (step->until_settled) {
+        seconds = fmin(seconds, NOMINAL_SETTLING_S);
+    }
+    json_set_count(job, "expected_ns",
+                   json_get_count(job, "expected_ns") + (uint64_t)llround(seconds * NS_PER_S));
+    json_set_count(job, "write_bytes",
+                   json_get_count(job, "write_bytes") + (uint64_t)llround(written));
+}
+
+void plan_step(struct plan *plan, const char *name, struct step step)
+{
+    text_copy(step.name, sizeof step.name, name);
+    json_array_append_new(json_object_get(plan->job, "steps"), step_to_json(&step));
+    add_estimate(plan->job, &step);
+}
+
+void plan_measure(struct plan *plan, const char *name, size_t result, struct step step)
+{
+    step.measured = true;
+    step.result = result;
+    plan_step(plan, name, step);
+}
+
+static struct step sequential_write(const struct plan *plan, uint64_t offset_bytes,
+                                    uint64_t length_bytes)
+{
+    struct step step = plan_load(plan, NULL);
+    step.pattern = PATTERN_SEQUENTIAL;
+    step.block_bytes = length_bytes < MIB ? length_bytes : MIB;
+    step.depth = 4;
+    step.offset_bytes = offset_bytes;
+    step.limit_bytes = step.length_bytes = length_bytes;
+    return step;
+}
+
+void plan_write(struct plan *plan, const char *name, uint64_t offset_bytes, uint64_t length_bytes)
+{
+    plan_step(plan, name, sequential_write(plan, offset_bytes, length_bytes));
+}
+
+void plan_evict(struct plan *plan, uint64_t kept_bytes)
+{
+    uint64_t bytes = plan_bytes(plan, plan->settings, "evict");
+    if (bytes == 0)
+        return;
+    uint64_t capacity_bytes = plan->drive->capacity_bytes;
+    if (kept_bytes + MIB > capacity_bytes) {
+        json_t *results = json_object_get(plan->trial, "results");
+        for (size_t i = 0; i < json_array_size(results); i++) {
+            plan->result = json_array_get(results, i);
+            plan_skip(plan, "The test's own data leaves no room on the drive for the eviction.");
+        }
+        return;
+    }
+    /* With less room than volume the write goes round again, which evicts as well. */
+    uint64_t room_bytes = capacity_bytes - kept_bytes;
+    struct step step = sequential_write(plan, kept_bytes, bytes < room_bytes ? bytes : room_bytes);
+    step.limit_bytes = bytes;
+    plan_step(plan, "evict", step);
+}
+
+void plan_discard(struct plan *plan, const char *name)
+{
+    plan_step(plan, name,
+              (struct step){.kind = STEP_DISCARD, .length_bytes = plan->drive->capacity_bytes});
+}
+
+void plan_idle(struct plan *plan, const char *name, uint64_t duration_ns)
+{
+    if (duration_ns > 0)
+        plan_step(plan, name, (struct step){.kind = STEP_IDLE, .duration_ns = duration_ns});
+}
