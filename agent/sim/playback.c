@@ -1,0 +1,200 @@
+#include "agent/sim/playback.h"
+
+#include <math.h>
+
+#include "agent/sim/chance.h"
+#include "proto/clock.h"
+
+/* There is nothing to watch in a pause. */
+enum { IDLE_SPEEDUP = 50 };
+static const uint64_t shortest_sleep_ns = 10 * NS_PER_MS;
+static const uint64_t longest_catch_up_ns = 100 * NS_PER_MS;
+
+/* How latencies lie around their mean, before they are scaled to it. */
+static const struct latency_class {
+    double up_to; /* the share of the requests in this class and those before it */
+    double usual, collecting;
+} latency_classes[] = {
+    {0.15, 0.78, 0.35}, {0.40, 0.88, 0.5}, {0.65, 0.97, 0.7}, {0.85, 1.08, 1.1}, {0.95, 1.25, 2},
+    {0.985, 1.5, 3.5},  {0.996, 1.9, 6},   {0.9995, 2.8, 11}, {0.99995, 5, 20},  {1, 11, 45},
+};
+enum { P99_CLASS = 6 };
+
+static uint64_t least(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static uint64_t most(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+static void give_sample(struct playback *playback)
+{
+    struct sample *sample = &playback->sample;
+    sample->end_ns = playback->report->elapsed_ns;
+    if (playback->step->read_sensors && playback->model->profile->heat.idle_c > 0) {
+        sample->sensor_count = 1;
+        sample->temperatures_centi_c[0] =
+            (int16_t)(10 * round(10 * playback->model->temperature_c));
+    }
+    control_take_sample(playback->control, sample);
+    *sample = (struct sample){0};
+}
+
+static void keep_pace(struct playback *playback, uint64_t real_ns)
+{
+    uint64_t now_ns = clock_boot_ns();
+    if (playback->real_until_ns + longest_catch_up_ns < now_ns)
+        playback->real_until_ns = now_ns;
+    playback->real_until_ns += real_ns;
+    if (playback->real_until_ns > now_ns + shortest_sleep_ns)
+        control_sleep_until(playback->control, playback->real_until_ns);
+}
+
+static void advance(struct playback *playback, uint64_t length_ns, uint64_t speedup)
+{
+    playback->report->elapsed_ns += length_ns;
+    playback->sample.interval_ns += length_ns;
+    if (playback->speed > 0)
+        keep_pace(playback, length_ns / playback->speed / speedup);
+    if (playback->sample.interval_ns == playback->step->sample_interval_ns)
+        give_sample(playback);
+}
+
+/* No slice may run over the end of a sample. */
+static uint64_t room_ns(const struct playback *playback, uint64_t until_ns)
+{
+    uint64_t interval_ns = playback->step->sample_interval_ns;
+    return least(until_ns - playback->report->elapsed_ns,
+                 interval_ns > 0 ? interval_ns - playback->sample.interval_ns : NS_PER_S);
+}
+
+static void add_latency(struct playback *playback, uint64_t ns, uint64_t count)
+{
+    struct step_report *report = playback->report;
+    if (count == 0)
+        return;
+    if (report->latency == NULL)
+        report->latency = memory_new(1, sizeof *report->latency);
+    histogram_add(report->latency, ns, count);
+    playback->sample.latency_sum_ns += ns * count;
+    playback->sample.latency_max_ns = most(playback->sample.latency_max_ns, ns);
+}
+
+static double class_factor(size_t index, bool collecting)
+{
+    return collecting ? latency_classes[index].collecting : latency_classes[index].usual;
+}
+
+/* The classes are filled in proportion, and then scaled so that their mean is exact. */
+static void spread_latencies(struct playback *playback, uint64_t count, double mean_ns,
+                             bool collecting)
+{
+    uint64_t counts[COUNT_OF(latency_classes)];
+    double dither = chance_uniform(&playback->model->chance);
+    double weight = 0;
+    uint64_t placed = 0;
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        counts[i] = least(count, (uint64_t)(latency_classes[i].up_to * (double)count + dither));
+        counts[i] -= placed;
+        placed += counts[i];
+        weight += (double)counts[i] * class_factor(i, collecting);
+    }
+    double unit_ns = mean_ns * (double)count / weight;
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        add_latency(playback, (uint64_t)(unit_ns * class_factor(i, collecting)), counts[i]);
+    struct sample *sample = &playback->sample;
+    uint64_t p99_ns = (uint64_t)(unit_ns * class_factor(P99_CLASS, collecting));
+    sample->latency_p99_ns = least(most(sample->latency_p99_ns, p99_ns), sample->latency_max_ns);
+}
+
+static void time_requests(struct playback *playback, const struct slice *slice, uint64_t count,
+                          uint64_t depth)
+{
+    /* Little's law. */
+    double mean_ns = (double)depth * slice->seconds * NS_PER_S / slice->requests;
+    uint64_t delayed = playback->stalled_ns > 0 ? least(count, depth) : 0;
+    add_latency(playback, playback->stalled_ns + (uint64_t)mean_ns, delayed);
+    playback->stalled_ns = 0;
+    if (count > delayed)
+        spread_latencies(playback, count - delayed, mean_ns, slice->collecting);
+    if (delayed * 100 > count)
+        playback->sample.latency_p99_ns = playback->sample.latency_max_ns;
+}
+
+/* The last request of all may be short, so bytes can be under count blocks. */
+static void count_requests(struct playback *playback, const struct traffic *traffic, uint64_t count,
+                           uint64_t bytes)
+{
+    double dither = chance_uniform(&playback->model->chance);
+    uint64_t reads = least(count, (uint64_t)(traffic->read_share * (double)count + dither));
+    uint64_t read_bytes = least(bytes, reads * traffic->block_bytes);
+    playback->sample.read_ios += reads;
+    playback->sample.write_ios += count - reads;
+    playback->sample.read_bytes += read_bytes;
+    playback->sample.write_bytes += bytes - read_bytes;
+    playback->report->read_ios += reads;
+    playback->report->write_ios += count - reads;
+    playback->report->read_bytes += read_bytes;
+    playback->report->write_bytes += bytes - read_bytes;
+}
+
+static uint64_t play_slice(struct playback *playback, const struct traffic *traffic,
+                           uint64_t left_bytes, uint64_t most_ns)
+{
+    uint64_t left = (left_bytes - 1) / traffic->block_bytes + 1;
+    double wanted = (double)left - playback->begun_request;
+    struct slice slice = model_serve(playback->model, traffic, (double)most_ns / NS_PER_S, wanted);
+    uint64_t length_ns = least(most_ns, (uint64_t)ceil(slice.seconds * NS_PER_S));
+
+    double done =
+        slice.requests >= wanted ? (double)left : playback->begun_request + slice.requests;
+    uint64_t count = (uint64_t)done;
+    uint64_t bytes = least(left_bytes, count * traffic->block_bytes);
+    playback->begun_request = done - (double)count;
+    if (slice.requests == 0)
+        playback->stalled_ns += length_ns;
+    if (count > 0) {
+        count_requests(playback, traffic, count, bytes);
+        time_requests(playback, &slice, count, traffic->depth);
+    }
+    playback->report->busy_ns += length_ns;
+    if (length_ns > 0)
+        advance(playback, length_ns, 1);
+    return bytes;
+}
+
+uint64_t playback_traffic(struct playback *playback, const struct traffic *traffic,
+                          uint64_t limit_bytes, uint64_t until_ns)
+{
+    uint64_t done_bytes = 0;
+    while (done_bytes < limit_bytes && playback->report->elapsed_ns < until_ns &&
+           !control_stopping(playback->control))
+        done_bytes +=
+            play_slice(playback, traffic, limit_bytes - done_bytes, room_ns(playback, until_ns));
+    return done_bytes;
+}
+
+void playback_idle(struct playback *playback, uint64_t length_ns)
+{
+    uint64_t until_ns = playback->report->elapsed_ns + length_ns;
+    while (playback->report->elapsed_ns < until_ns && !control_stopping(playback->control)) {
+        uint64_t slice_ns = room_ns(playback, until_ns);
+        model_idle(playback->model, (double)slice_ns / NS_PER_S);
+        advance(playback, slice_ns, IDLE_SPEEDUP);
+    }
+}
+
+uint64_t playback_discard(struct playback *playback, struct span span)
+{
+    return playback->report->elapsed_ns +
+           (uint64_t)(model_discard(playback->model, span) * NS_PER_S);
+}
+
+void playback_finish(struct playback *playback)
+{
+    if (playback->step->sample_interval_ns > 0 && playback->sample.interval_ns > 0)
+        give_sample(playback);
+}

@@ -1,0 +1,96 @@
+#include "agent/sim/steps.h"
+
+#include "agent/engine/engine.h"
+#include "proto/clock.h"
+
+/* It takes this long to see that a temperature has stopped falling. */
+static const uint64_t settling_watch_ns = 30 * NS_PER_S;
+
+static uint64_t limit_or_none(uint64_t limit)
+{
+    return limit > 0 ? limit : PLAYBACK_NO_LIMIT;
+}
+
+static void play_load(struct playback *playback)
+{
+    const struct step *step = playback->step;
+    struct step_report *report = playback->report;
+    struct traffic traffic = {.span = {step->offset_bytes, step->length_bytes},
+                              .pattern = step->pattern,
+                              .read_share = (double)step->read_percent / 100,
+                              .block_bytes = step->block_bytes,
+                              .depth = step->depth * step->threads};
+    uint64_t left_bytes = limit_or_none(step->limit_bytes);
+    if (step->disturbance != DISTURB_NONE) {
+        left_bytes -= playback_traffic(playback, &traffic, left_bytes, step->disturb_after_ns);
+        if (report->elapsed_ns < step->disturb_after_ns)
+            return;
+        step_report_add_event(report, "trim-start", report->elapsed_ns);
+        struct span victim = {step->victim_offset_bytes, step->victim_length_bytes};
+        uint64_t end_ns = playback_discard(playback, victim);
+        left_bytes -= playback_traffic(playback, &traffic, left_bytes, end_ns);
+        step_report_add_event(report, "trim-end", report->elapsed_ns);
+    }
+    playback_traffic(playback, &traffic, left_bytes, limit_or_none(step->duration_ns));
+}
+
+static void play_settling(struct playback *playback)
+{
+    const uint64_t *now_ns = &playback->report->elapsed_ns;
+    uint64_t until_ns = limit_or_none(playback->step->duration_ns);
+    do
+        playback_idle(playback, until_ns - *now_ns < settling_watch_ns ? until_ns - *now_ns
+                                                                       : settling_watch_ns);
+    while (*now_ns < until_ns && !model_has_cooled(playback->model) &&
+           !control_stopping(playback->control));
+}
+
+static bool play_kind(struct playback *playback, struct error *error)
+{
+    const struct step *step = playback->step;
+    struct span span = {step->offset_bytes, step->length_bytes};
+    switch (step->kind) {
+    case STEP_LOAD:
+        play_load(playback);
+        return true;
+    case STEP_DISCARD:
+        playback_idle(playback, playback_discard(playback, span));
+        return true;
+    case STEP_IDLE:
+        if (step->until_settled)
+            play_settling(playback);
+        else
+            playback_idle(playback, step->duration_ns);
+        return true;
+    case STEP_PURGE:
+        playback_idle(playback, (uint64_t)(model_purge(playback->model) * NS_PER_S));
+        json_set_text(playback->report->facts, "method", "simulated erase");
+        return true;
+    case STEP_WRITE_CACHE:
+        playback->model->buffered = step->write_cache;
+        json_set_flag(playback->report->facts, "write_cache", step->write_cache);
+        return true;
+    default:
+        return error_set(error, ERROR_INVALID, "a simulated drive cannot take a step of kind %s",
+                         step_kind_names[step->kind]);
+    }
+}
+
+bool sim_play_step(struct playback *playback, struct error *error)
+{
+    struct model *model = playback->model;
+    const struct step *step = playback->step;
+    uint64_t throttle_count = model->throttle_count;
+    model->chance ^= step->seed;
+    if (!engine_check_ranges(step, (uint64_t)model->profile->capacity_bytes, SIM_SECTOR_BYTES,
+                             error))
+        return false;
+    bool played = play_kind(playback, error);
+    playback_finish(playback);
+    if (step->kind == STEP_LOAD && step->read_sensors && model->profile->heat.limit_c > 0) {
+        json_t *facts = playback->report->facts;
+        json_set_count(facts, "throttle_count", model->throttle_count - throttle_count);
+        json_set_number(facts, "throttle_c", model->profile->heat.limit_c);
+    }
+    return played;
+}
