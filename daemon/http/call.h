@@ -12,12 +12,13 @@ enum { PAGE_DEFAULT_ITEMS = 1000, PAGE_MAX_ITEMS = 10000 };
 struct service;
 
 struct reply {
-    unsigned status; /* 0 is 200, or 204 if no content was set */
+    unsigned status; /* 0 is 200, or 204 without content; from 400 it overrides an error's own */
     json_t *json;
     const char *content_type; /* of body or file */
     struct buffer body;
     int file;        /* or -1 */
     json_t *headers; /* text by name, or NULL */
+    bool is_event_stream;
 };
 
 struct call {
@@ -29,7 +30,7 @@ struct call {
     json_t *query;    /* text by name; only names that the route lists */
     const char *body; /* followed by a NUL; "" if there is none */
     size_t body_size;
-    int body_file; /* of BODY_UPLOAD: the nameless file that body maps; otherwise -1 */
+    int body_file; /* the nameless file that body maps, if an upload is not empty; else -1 */
     json_t *json;  /* of BODY_JSON: an object */
     char *idempotency_key;
 

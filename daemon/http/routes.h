@@ -32,9 +32,12 @@ struct route {
 
 extern const struct route routes[];
 
-/* Fills in the call's id and name. With no route the error is ERROR_NOT_FOUND or ERROR_MALFORMED,
- * and allowed lists the methods that the path does have. */
-const struct route *route_find(const char *method, const char *path, struct call *call,
-                               struct buffer *allowed, struct error *error);
+/* With no route, allowed lists the methods that the path does have. */
+const struct route *route_find(const char *method, const char *path, struct buffer *allowed);
+/* Fills in the call's id and name. */
+bool route_read_path(const struct route *route, const char *path, struct call *call,
+                     struct error *error);
+/* A part of a URL as text. The caller frees it. */
+char *route_decode(const char *text, size_t size, struct error *error);
 uint64_t route_body_limit(const struct route *route);
 bool route_takes_parameter(const struct route *route, const char *name);

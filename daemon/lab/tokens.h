@@ -32,6 +32,6 @@ json_t *lab_create_token(struct lab_context *context, const json_t *request, con
                          struct error *error);
 /* Returns the token's id, or 0. The last operator token stays. */
 int64_t lab_revoke_token(struct lab_context *context, const char *name, struct error *error);
-/* Brings the store into line with ROLE.token in the folder for each role, writing those that a new
- * lab lacks. */
+/* Writes ROLE.token in the folder for each role that has none, and takes each file's token into the
+ * store if it is new there. No token is revoked by this. */
 bool lab_adopt_token_files(struct lab_context *context, const char *folder, struct error *error);

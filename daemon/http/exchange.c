@@ -1,0 +1,298 @@
+#include "daemon/http/exchange.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#include "daemon/http/body.h"
+#include "daemon/http/events.h"
+#include "daemon/http/keyring.h"
+#include "daemon/http/response.h"
+#include "daemon/lab/audit.h"
+#include "proto/clock.h"
+#include "proto/log.h"
+#include "proto/units.h"
+
+/* No reply can be sent in mid-upload, so the rest of a failed one is read: this much beyond its
+ * route's limit at most. */
+#define DISCARD_MAX_BYTES (64 * MIB)
+#define FAULT_LOG_INTERVAL_NS (10 * NS_PER_S)
+
+enum phase { PHASE_RECEIVING, PHASE_READING, PHASE_WRITING, PHASE_ANSWERING };
+
+struct exchange {
+    struct lab_task task; /* first, so that a task is its exchange */
+    struct exchange_desk *desk;
+    struct exchange *next;
+    struct MHD_Connection *connection;
+    const struct route *route; /* NULL if it was not admitted */
+    struct negotiation negotiation;
+    struct body body;
+    struct call call;
+    enum phase phase;
+    bool is_head, cut_short, encoded, failed;
+    struct problem problem;
+    uint64_t received_bytes;
+    uint64_t removals; /* the keyring's count when it was admitted */
+};
+
+struct exchange_desk {
+    struct service *service;
+    void (*wake)(void *owner);
+    void *owner;
+    bool closed;
+    uint64_t next_outage_log_ns;
+    pthread_mutex_t lock; /* for the list */
+    struct exchange *first, **end;
+};
+
+struct exchange_desk *exchange_desk_new(struct service *service, void (*wake)(void *), void *owner)
+{
+    struct exchange_desk *desk = memory_new(1, sizeof *desk);
+    *desk = (struct exchange_desk){
+        .service = service, .wake = wake, .owner = owner, .end = &desk->first};
+    pthread_mutex_init(&desk->lock, NULL);
+    return desk;
+}
+
+void exchange_desk_close(struct exchange_desk *desk)
+{
+    desk->closed = true;
+}
+
+void exchange_desk_free(struct exchange_desk *desk)
+{
+    pthread_mutex_destroy(&desk->lock);
+    free(desk);
+}
+
+static bool run_read(struct lab_task *task, struct lab_context *lab, struct error *error)
+{
+    struct exchange *exchange = (struct exchange *)task;
+    return exchange->route->read(&exchange->call, lab, error);
+}
+
+/* The path up to its parameter: "/runs/7" of "/runs/7/cancel". */
+static char *subject_of(const struct exchange *exchange)
+{
+    const char *path = exchange->call.path + strlen(API_PREFIX);
+    const char *parameter_end = strrchr(exchange->route->path, '}');
+    size_t verb_bytes = parameter_end != NULL ? strlen(parameter_end + 1) : 0;
+    return text_repair_utf8(path, strlen(path) - verb_bytes);
+}
+
+static bool run_write(struct lab_task *task, struct lab_context *lab, struct error *error)
+{
+    struct exchange *exchange = (struct exchange *)task;
+    struct call *call = &exchange->call;
+    if (!exchange->route->write(call, lab, error))
+        return false;
+    if (exchange->route->audit == NULL || call->changed_nothing)
+        return true;
+    AUTO_FREE char *subject = subject_of(exchange);
+    struct audit_entry entry = {.actor = call->caller.name,
+                                .action = exchange->route->audit,
+                                .subject = subject,
+                                .detail =
+                                    call->audit_detail != NULL ? call->audit_detail : call->json};
+    return lab_add_audit(lab, &entry, error);
+}
+
+static void encode(struct exchange *exchange)
+{
+    if (!exchange->encoded)
+        response_encode(&exchange->call, &exchange->negotiation);
+    exchange->encoded = true;
+}
+
+/* On one of the lab's threads. A reader encodes its own reply, which may be large. */
+static void hand_back(struct lab_task *task)
+{
+    struct exchange *exchange = (struct exchange *)task;
+    struct exchange_desk *desk = exchange->desk;
+    if (task->ok && exchange->route->write == NULL && exchange->route->finish == NULL)
+        encode(exchange);
+    exchange->next = NULL;
+    pthread_mutex_lock(&desk->lock);
+    *desk->end = exchange;
+    desk->end = &exchange->next;
+    pthread_mutex_unlock(&desk->lock);
+    desk->wake(desk->owner);
+}
+
+static bool is_still_allowed(struct exchange *exchange)
+{
+    const struct keyring *keyring = exchange->desk->service->keyring;
+    int64_t token = exchange->call.caller.token;
+    if (token == 0 || exchange->removals == keyring_count_removals(keyring) ||
+        keyring_has(keyring, token))
+        return true;
+    exchange->problem.status = 401;
+    return error_set(&exchange->problem.error, ERROR_FORBIDDEN, "the token has been revoked");
+}
+
+static bool may_begin_stage(struct exchange *exchange)
+{
+    if (exchange->desk->closed)
+        return error_set(&exchange->problem.error, ERROR_UNAVAILABLE, "the daemon is stopping");
+    return is_still_allowed(exchange);
+}
+
+/* Gives the exchange to the lab for its next stage. False if none is left, or it has failed. */
+static bool begin_next_stage(struct exchange *exchange)
+{
+    const struct route *route = exchange->route;
+    struct service *service = exchange->desk->service;
+    bool reads = exchange->phase < PHASE_READING && route->read != NULL;
+    bool writes = exchange->phase < PHASE_WRITING && route->write != NULL;
+    if (exchange->failed || (!reads && !writes))
+        return false;
+    exchange->failed = !may_begin_stage(exchange);
+    if (exchange->failed)
+        return false;
+    if (exchange->phase == PHASE_RECEIVING)
+        MHD_suspend_connection(exchange->connection);
+    exchange->phase = reads ? PHASE_READING : PHASE_WRITING;
+    exchange->task = (struct lab_task){.run = reads ? run_read : run_write, .done = hand_back};
+    service->traffic.working++;
+    (reads ? lab_read : lab_write)(service->lab, &exchange->task);
+    return true;
+}
+
+/* This runs even if the client has gone, since memory must follow what was committed. */
+static void finish(struct exchange *exchange)
+{
+    const struct route *route = exchange->route;
+    struct call *call = &exchange->call;
+    bool committed = exchange->phase == PHASE_WRITING;
+    exchange->phase = PHASE_ANSWERING;
+    if (exchange->failed)
+        return;
+    if (route->audit != NULL && !call->changed_nothing)
+        log_info("%s %s by %s", route->audit, call->path, call->caller.name);
+    /* A poll may have waited long, and must not hand a job to a token revoked meanwhile. */
+    if (!committed || route->role == ROLE_AGENT)
+        exchange->failed = !is_still_allowed(exchange);
+    if (!exchange->failed && route->finish != NULL)
+        exchange->failed = !route->finish(call, &exchange->problem.error);
+}
+
+void exchange_desk_collect(struct exchange_desk *desk)
+{
+    pthread_mutex_lock(&desk->lock);
+    struct exchange *next = TAKE(desk->first);
+    desk->end = &desk->first;
+    pthread_mutex_unlock(&desk->lock);
+    while (next != NULL) {
+        struct exchange *exchange = next;
+        next = exchange->next;
+        desk->service->traffic.working--;
+        exchange->failed = !exchange->task.ok;
+        if (exchange->failed)
+            exchange->problem.error = exchange->task.error;
+        if (begin_next_stage(exchange))
+            continue;
+        finish(exchange);
+        MHD_resume_connection(exchange->connection);
+    }
+}
+
+/* An outage, such as a full disk, is met by every agent each second. */
+static void log_fault(struct exchange *exchange)
+{
+    struct exchange_desk *desk = exchange->desk;
+    unsigned status = exchange->call.reply.status;
+    uint64_t now_ns = clock_boot_ns();
+    if (status < 500 || desk->closed || (status == 503 && now_ns < desk->next_outage_log_ns))
+        return;
+    if (status == 503)
+        desk->next_outage_log_ns = now_ns + FAULT_LOG_INTERVAL_NS;
+    log_error("%s answered %u: %s", exchange->call.path, status, exchange->problem.error.message);
+}
+
+static enum MHD_Result answer(struct exchange *exchange)
+{
+    struct service *service = exchange->desk->service;
+    struct call *call = &exchange->call;
+    if (exchange->failed) {
+        if (call->reply.status >= 400)
+            exchange->problem.status = call->reply.status;
+        if (exchange->route != NULL)
+            reply_clear(&call->reply);
+        response_set_problem(call, &exchange->problem);
+        exchange->encoded = false;
+        log_fault(exchange);
+    }
+    encode(exchange);
+    service->traffic.replies[call->reply.status / 100]++;
+    struct MHD_Response *response =
+        call->reply.is_event_stream && !exchange->is_head
+            ? events_subscribe(service->events, exchange->connection, call->caller.token)
+            : response_make(&call->reply);
+    return response_send(exchange->connection, &call->reply, response);
+}
+
+struct exchange *exchange_begin(struct exchange_desk *desk, struct MHD_Connection *connection,
+                                const char *method, const char *path)
+{
+    struct exchange *exchange = memory_new(1, sizeof *exchange);
+    exchange->desk = desk;
+    exchange->connection = connection;
+    exchange->negotiation = response_negotiate(connection, method);
+    exchange->is_head = text_equal(method, "HEAD");
+    exchange->removals = keyring_count_removals(desk->service->keyring);
+    call_init(&exchange->call, desk->service);
+    exchange->call.path = memory_copy_text(path);
+    exchange->route = admission_check(connection, method, &exchange->call, &exchange->problem);
+    if (exchange->route == NULL) {
+        exchange->failed = true;
+        exchange->phase = PHASE_ANSWERING;
+        exchange->cut_short = admission_expects_body(connection);
+    }
+    return exchange;
+}
+
+bool exchange_is_trusted(const struct exchange *exchange)
+{
+    return exchange->route != NULL && exchange->call.caller.token != 0;
+}
+
+bool exchange_is_cut_short(const struct exchange *exchange)
+{
+    return exchange->cut_short;
+}
+
+static bool receive(struct exchange *exchange, const char *data, size_t size)
+{
+    struct service *service = exchange->desk->service;
+    service->traffic.received_bytes += size;
+    exchange->received_bytes += size;
+    if (!exchange->failed && !body_add(&exchange->body, exchange->route, service->data_folder, data,
+                                       size, &exchange->problem.error)) {
+        exchange->failed = true;
+        body_free(&exchange->body);
+    }
+    return exchange->received_bytes <= route_body_limit(exchange->route) + DISCARD_MAX_BYTES;
+}
+
+enum MHD_Result exchange_continue(struct exchange *exchange, const char *data, size_t size)
+{
+    if (size > 0)
+        return exchange->phase == PHASE_RECEIVING && receive(exchange, data, size) ? MHD_YES
+                                                                                   : MHD_NO;
+    if (exchange->phase == PHASE_RECEIVING) {
+        exchange->failed =
+            exchange->failed ||
+            !body_lend(&exchange->body, exchange->route, &exchange->call, &exchange->problem.error);
+        if (begin_next_stage(exchange))
+            return MHD_YES;
+        finish(exchange);
+    }
+    return exchange->phase == PHASE_ANSWERING ? answer(exchange) : MHD_YES;
+}
+
+void exchange_free(struct exchange *exchange)
+{
+    call_free(&exchange->call);
+    body_free(&exchange->body);
+    free(exchange);
+}

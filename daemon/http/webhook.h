@@ -1,0 +1,27 @@
+/* Posts the lab's notices to one URL, from a thread of its own, and tries again a few times. The
+ * caller owns it. */
+#pragma once
+
+#include <stdint.h>
+
+#include "proto/json.h"
+
+struct webhook;
+
+struct webhook_options {
+    const char *url;
+    const char *token; /* sent as a bearer token, or NULL; both are borrowed */
+    uint64_t retry_ns; /* the first wait; each next one is four times as long */
+};
+
+struct webhook_counters {
+    uint64_t delivered, dropped;
+};
+
+bool webhook_check_url(const char *url, struct error *error);
+struct webhook *webhook_start(const struct webhook_options *options, struct error *error);
+/* Drops what is not delivered yet. Takes NULL. */
+void webhook_stop(struct webhook *webhook);
+/* From any thread; it does not block. This is the lab's on_notice. */
+void webhook_post(void *webhook, const json_t *notice);
+struct webhook_counters webhook_count(struct webhook *webhook);

@@ -1,0 +1,10 @@
+/* Facts about the store as a whole. The caller owns what is returned. */
+#pragma once
+
+#include "db/db.h"
+#include "proto/json.h"
+
+/* [{state, count}], for the states that any run is in. */
+json_t *db_count_runs_by_state(struct db *db, struct error *error);
+/* {path, bytes} */
+json_t *db_describe_file(struct db *db, struct error *error);
