@@ -130,3 +130,6 @@ bool drive_print_list(const char *root, const char *state, bool as_json, FILE *o
 /* `ssdlab-agent doctor`: what would skew results, and how to fix it. Gives the number of findings.
  */
 size_t drive_print_doctor(const char *root, FILE *out);
+/* `ssdlab-agent forget NAME`: drops what a --drive or --erase of this spelling is bound to, so that
+ * the next start binds it anew. The caller has locked the state folder. */
+bool drive_forget(const char *state, const char *name, struct error *error);

@@ -1,0 +1,153 @@
+#include <string.h>
+
+#include "agent/drive/counters.h"
+#include "agent/drive/drive.h"
+#include "agent/drive/facts.h"
+#include "agent/drive/link.h"
+#include "agent/drive/programs.h"
+#include "agent/drive/sensors.h"
+#include "agent/drive/usage.h"
+#include "proto/text.h"
+
+struct doctor {
+    const char *root;
+    FILE *out;
+    size_t findings;
+};
+
+static void report(struct doctor *doctor, const char *subject, const char *finding, const char *fix)
+{
+    fprintf(doctor->out, "%s: %s\n    Fix: %s\n", subject, finding, fix);
+    doctor->findings++;
+}
+
+/* A setting that skews results unless it is one of the sound values, or absent. */
+static const struct {
+    const char *file;
+    const char *sound[4];
+    const char *finding; /* %s is its value */
+    const char *fix;
+} settings[] = {
+    {"sys/devices/system/cpu/cpu0/cpufreq/scaling_governor",
+     {"performance"},
+     "the CPU governor is %s, which adds latency at low queue depths.",
+     "echo performance | tee /sys/devices/system/cpu/cpu*/cpufreq/scaling_governor"},
+    {"sys/module/pcie_aspm/parameters/policy",
+     {"performance", "default"},
+     "the PCIe power policy is %s, so links sleep between requests.",
+     "echo performance > /sys/module/pcie_aspm/parameters/policy"},
+    {"sys/devices/system/clocksource/clocksource0/current_clocksource",
+     {"tsc", "arch_sys_counter", "kvm-clock"},
+     "the clock source is %s, which is slow to read and inflates latencies.",
+     "see why the kernel gave up the TSC (dmesg | grep -i tsc), and update the board's firmware"},
+    {"proc/sys/kernel/io_uring_disabled",
+     {"0", "1"},
+     "io_uring is turned off (kernel.io_uring_disabled is %s), so no load can run.",
+     "sysctl kernel.io_uring_disabled=0"},
+};
+
+static void check_settings(struct doctor *doctor)
+{
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        struct attribute value = sysfs_choice(doctor->root, settings[i].file);
+        if (value.text[0] != '\0' && text_find_word(settings[i].sound, value.text) < 0)
+            report(doctor, "Bench", path_format(settings[i].finding, value.text).text,
+                   settings[i].fix);
+    }
+}
+
+static bool is_running(const char *root, const char *program)
+{
+    AUTO_GLOB glob_t processes = path_find(root, "proc/[0-9]*");
+    for (size_t i = 0; i < processes.gl_pathc; i++) {
+        if (text_equal(sysfs_text(processes.gl_pathv[i], "comm").text, program))
+            return true;
+    }
+    return false;
+}
+
+static void check_services(struct doctor *doctor)
+{
+    if (is_running(doctor->root, "smartd"))
+        report(doctor, "Bench", "smartd is running, and wakes drives during their pauses.",
+               "systemctl disable --now smartmontools");
+    if (is_running(doctor->root, "udisksd"))
+        report(doctor, "Bench", "udisks is running: it polls drives, and may mount them.",
+               "systemctl mask --now udisks2");
+    if (path_exists(doctor->root, "etc/systemd/system/timers.target.wants/fstrim.timer"))
+        report(doctor, "Bench", "fstrim.timer is on, and its weekly run may fall into a test.",
+               "systemctl disable --now fstrim.timer");
+    if (program_find("smartctl").text[0] == '\0')
+        report(doctor, "Bench", "smartctl is missing, so runs will have no SMART data.",
+               "apt install smartmontools");
+}
+
+static void check_processor(struct doctor *doctor)
+{
+    AUTO_GLOB glob_t processors = path_find(doctor->root, "sys/devices/system/cpu/cpu[0-9]*");
+    struct attribute load = sysfs_text(doctor->root, "proc/loadavg");
+    if (strtod(load.text, NULL) > (double)processors.gl_pathc / 2)
+        report(doctor, "Bench",
+               "over half of the processors are busy, and load threads need theirs.",
+               "stop other work on this machine");
+    const char *meltdown = "sys/devices/system/cpu/vulnerabilities/meltdown";
+    if (strstr(sysfs_text(doctor->root, meltdown).text, "PTI") != NULL)
+        report(doctor, "Bench", "the Meltdown mitigation makes every small request slower.",
+               "compare only with benches that have it too; each run records it");
+}
+
+static void check_queue(struct doctor *doctor, const struct disk *disk, const char *path)
+{
+    struct attribute scheduler = sysfs_choice(disk->folder.text, "queue/scheduler");
+    if (scheduler.text[0] != '\0' && !text_equal(scheduler.text, "none"))
+        report(
+            doctor, path,
+            path_format("the I/O scheduler %s reorders and merges requests.", scheduler.text).text,
+            path_format("echo none > /sys/block/%s/queue/scheduler", disk_name(disk)).text);
+    if (!counters_are_kept(disk))
+        report(doctor, path, "its I/O is not counted, so other programs' use of it goes unnoticed.",
+               path_format("echo 1 > /sys/block/%s/queue/iostats", disk_name(disk)).text);
+    if (!disk->can_discard)
+        report(doctor, path, "it takes no discards, so only nonstandard runs are possible.",
+               "connect it directly, not through a USB bridge or a RAID controller");
+    if (disk->interface == DISK_SATA && sysfs_count(disk->controller.text, "queue_depth") == 1)
+        report(doctor, path, "it takes one request at a time, so deep queues show nothing.",
+               "set the SATA controller to AHCI in the board's firmware");
+}
+
+static void check_disk(struct doctor *doctor, const struct disk *disk)
+{
+    const char *path = disk->node.text + strlen(doctor->root);
+    struct link link = link_read(disk);
+    if (link.is_slow)
+        report(doctor, path,
+               path_format("its link runs at %s, and it can do %s.", link.now, link.best).text,
+               "use a faster slot or port, or another cable");
+    check_queue(doctor, disk, path);
+    struct attribute policy = facts_sata_power_policy(disk);
+    if (policy.text[0] != '\0' && !text_equal(policy.text, "max_performance"))
+        report(doctor, path, path_format("its link saves power (%s).", policy.text).text,
+               "echo max_performance | tee /sys/class/scsi_host/*/link_power_management_policy");
+    if (sensors_find(disk).text[0] == '\0')
+        report(doctor, path, "it shows no temperature, so thermal tests will be skipped.",
+               disk->interface == DISK_NVME ? "use a kernel built with CONFIG_NVME_HWMON"
+                                            : "modprobe drivetemp");
+}
+
+size_t drive_print_doctor(const char *root, FILE *out)
+{
+    struct doctor doctor = {root != NULL ? root : "", out, 0};
+    check_settings(&doctor);
+    check_services(&doctor);
+    check_processor(&doctor);
+    AUTO_DISK_LIST struct disk_list disks = disk_scan(doctor.root);
+    for (size_t i = 0; i < disks.count; i++) {
+        struct error in_use;
+        if (disk_is_physical(&disks.items[i]) &&
+            usage_check(doctor.root, NULL, &disks, &disks.items[i], &in_use))
+            check_disk(&doctor, &disks.items[i]);
+    }
+    if (doctor.findings == 0)
+        fputs("Nothing was found that would skew results.\n", out);
+    return doctor.findings;
+}

@@ -1,0 +1,264 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/fs.h>
+#include <sodium.h>
+#include <sys/file.h>
+#include <sys/ioctl.h>
+
+#include "agent/drive/account.h"
+#include "agent/drive/cache.h"
+#include "agent/drive/consent.h"
+#include "agent/drive/facts.h"
+#include "agent/drive/health.h"
+#include "agent/drive/inspect.h"
+#include "agent/drive/link.h"
+#include "agent/drive/signatures.h"
+#include "agent/drive/usage.h"
+#include "agent/drive/watch.h"
+#include "proto/clock.h"
+#include "proto/text.h"
+
+enum { LOCK_TRIES = 50, LOCK_RETRY_US = 100000, REMEMBERED_FILESYSTEMS = 16 };
+
+static bool reserve(struct drive *drive, const struct drive_job *job, struct error *error)
+{
+    LOCK_SET(drive->set);
+    if (!watch_wait(drive, clock_boot_ns() + NS_PER_MINUTE))
+        return error_set(error, ERROR_SYSTEM, "it has not answered a read for a minute");
+    if (drive->in_job)
+        return error_set(error, ERROR_CONFLICT, "an earlier job on it has not ended");
+    if (!drive->present || drive->offer == OFFER_STRANGER)
+        return watch_verdict(drive, error);
+    drive->in_job = true;
+    drive->job =
+        (struct job_state){.id = job->id, .disk = drive->disk, .claim = -1, .writes = job->writes};
+    return true;
+}
+
+static void release(struct drive *drive, bool keep_open)
+{
+    descriptor_release(&drive->job.claim);
+    drive->job.claim = -1;
+    if (!keep_open) {
+        descriptor_release(&drive->descriptor);
+        drive->descriptor = -1;
+    }
+    LOCK_SET(drive->set);
+    drive->in_job = false;
+}
+
+/* The lock keeps udev from reading the drive, and other agents from using it. */
+static bool open_and_lock(struct drive *drive, struct error *error)
+{
+    const char *root = drive->set->settings.root;
+    if (drive->descriptor < 0)
+        drive->descriptor = inspect_open(root, &drive->job.disk, O_RDWR | O_DIRECT, error);
+    if (drive->descriptor < 0 ||
+        !inspect_identity(root, drive->descriptor, &drive->job.disk, error))
+        return false;
+    for (int tries = 1; flock(drive->descriptor, LOCK_EX | LOCK_NB) != 0; tries++) {
+        if (errno != EWOULDBLOCK || tries == LOCK_TRIES)
+            return error_set(error, ERROR_CONFLICT, "another program has locked it");
+        usleep(LOCK_RETRY_US);
+    }
+    return true;
+}
+
+static bool check_usage(struct drive *drive, struct error *error)
+{
+    struct drive_set *set = drive->set;
+    LOCK_SET(set);
+    return usage_check(set->settings.root, set->settings.state, &set->disks, &drive->job.disk,
+                       error);
+}
+
+static bool claim(struct drive *drive, struct error *error)
+{
+    if (!check_usage(drive, error))
+        return false;
+    drive->job.claim = usage_claim(drive->descriptor, O_RDWR, error);
+    if (drive->job.claim >= 0)
+        return true;
+    LOCK_SET(drive->set);
+    consent_note_signatures(drive, NULL);
+    text_copy(drive->trouble, sizeof drive->trouble, error->message);
+    drive->wants_probe = true;
+    return false;
+}
+
+static bool probe(struct drive *drive, struct error *error)
+{
+    json_t *signatures = inspect_signatures(drive->descriptor, false, error);
+    LOCK_SET(drive->set);
+    consent_note_signatures(drive, signatures);
+    drive->wants_probe = signatures == NULL;
+    text_copy(drive->trouble, sizeof drive->trouble, signatures == NULL ? error->message : "");
+    return signatures != NULL;
+}
+
+static bool needs_probe(struct drive *drive, const struct drive_job *job)
+{
+    LOCK_SET(drive->set);
+    /* Without counters any job may follow a foreign write; a probe must not break a pause, though.
+     */
+    return job->opens_run || drive->wants_probe || drive->signatures == NULL ||
+           (job->writes && job->after_job == 0 && !counters_are_kept(&drive->job.disk));
+}
+
+/* Notes the coming write durably, and tells whether it will destroy another's data. */
+static bool permit(struct drive *drive, bool *must_wipe, struct error *error)
+{
+    struct ledger *ledger = &drive->set->ledger;
+    LOCK_SET(drive->set);
+    drive->in_use[0] = '\0';
+    if (!watch_verdict(drive, error))
+        return false;
+    if (!drive->job.writes)
+        return true;
+    *must_wipe = ledger_find_foreign(ledger, drive->id.text, drive->signatures, NULL) != NULL;
+    json_set_flag(ledger_entry(ledger, drive->id.text), "written", true);
+    return ledger_save(ledger, error);
+}
+
+/* What consent covered goes at once, since no later probe could tell it from a copy put back. */
+static bool wipe(struct drive *drive, struct error *error)
+{
+    AUTO_CLOSE int cached = usage_reopen(drive->descriptor, O_RDWR);
+    if (cached < 0)
+        return error_from_errno(error, errno, "it cannot be opened");
+    if (!signatures_wipe(cached, error))
+        return false;
+    if (drive->job.disk.interface != DISK_FILE)
+        ioctl(drive->job.claim, BLKRRPART); /* drops its partitions, where it can have any */
+    return probe(drive, error);
+}
+
+static bool spend_consent(struct drive *drive, struct error *error)
+{
+    LOCK_SET(drive->set);
+    consent_spend(drive);
+    return ledger_save(&drive->set->ledger, error) && watch_verdict(drive, error);
+}
+
+static bool clear_for_job(struct drive *drive, const struct drive_job *job, struct error *error)
+{
+    bool must_wipe = false;
+    return (!needs_probe(drive, job) || probe(drive, error)) && permit(drive, &must_wipe, error) &&
+           (!must_wipe || wipe(drive, error)) && (!job->writes || spend_consent(drive, error));
+}
+
+static void describe_start(struct drive *drive, json_t *record)
+{
+    const struct disk *disk = &drive->job.disk;
+    json_t *facts = facts_identity(disk);
+    json_object_update_new(facts, facts_of_disk(disk));
+    json_object_set_new(record, "bench", bench_facts(drive->set->settings.root));
+    json_object_set_new(record, "drive", facts);
+    json_object_set_new(record, "health", health_read(disk));
+}
+
+static json_t *flags_of(json_t *record)
+{
+    if (!json_is_array(json_object_get(record, "flags")))
+        json_object_set_new(record, "flags", json_array());
+    return json_object_get(record, "flags");
+}
+
+static enum drive_start begin_reserved(struct drive *drive, const struct drive_job *job,
+                                       json_t *record, struct error *error)
+{
+    if (!open_and_lock(drive, error) || !claim(drive, error))
+        return DRIVE_REFUSED;
+    if (!account_attest(drive, job->after_job, flags_of(record), error))
+        return DRIVE_SPOILED;
+    if (!clear_for_job(drive, job, error))
+        return DRIVE_REFUSED;
+    if (job->opens_run)
+        describe_start(drive, record);
+    link_flag(&drive->job.disk, flags_of(record));
+    if (job->after_job != 0)
+        json_set_count(record, "pause_ns", clock_boot_ns() - drive->last_job_ended_ns);
+    account_begin_job(drive);
+    return DRIVE_STARTED;
+}
+
+enum drive_start drive_begin_job(struct drive *drive, const struct drive_job *job, json_t *record,
+                                 struct error *error)
+{
+    enum drive_start start = DRIVE_REFUSED;
+    if (reserve(drive, job, error)) {
+        start = begin_reserved(drive, job, record, error);
+        if (start != DRIVE_STARTED)
+            release(drive, false);
+    }
+    if (start == DRIVE_REFUSED)
+        error_write_prefix(error, "the drive was refused");
+    return start;
+}
+
+void drive_end_job(struct drive *drive, bool ends_run, json_t *record)
+{
+    account_settle(drive, flags_of(record));
+    cache_restore(drive, &drive->job.disk, drive->descriptor);
+    uint64_t ended_ns = clock_boot_ns();
+    json_set_count(record, "ended_ns", ended_ns);
+    if (ends_run)
+        json_object_set_new(record, "health", health_read(&drive->job.disk));
+    account_end_job(drive, ended_ns);
+    release(drive, !ends_run);
+}
+
+int drive_descriptor(const struct drive *drive)
+{
+    return drive->descriptor;
+}
+
+static bool remember_filesystem(struct drive *drive, const char *uuid, struct error *error)
+{
+    LOCK_SET(drive->set);
+    json_t *entry = ledger_entry(&drive->set->ledger, drive->id.text);
+    if (!json_is_array(json_object_get(entry, "filesystems")))
+        json_object_set_new(entry, "filesystems", json_array());
+    json_t *known = json_object_get(entry, "filesystems");
+    json_array_append_new(known, json_string(uuid));
+    if (json_array_size(known) > REMEMBERED_FILESYSTEMS)
+        json_array_remove(known, 0);
+    return ledger_save(&drive->set->ledger, error);
+}
+
+bool drive_lend(struct drive *drive, struct drive_loan *loan, struct error *error)
+{
+    if (!drive->job.writes)
+        return error_set(error, ERROR_INVALID, "a job that does not write cannot lend its drive");
+    /* The name is what mkfs will open, so it must still lead to this drive. */
+    AUTO_CLOSE int named =
+        inspect_open(drive->set->settings.root, &drive->job.disk, O_RDONLY, error);
+    if (named < 0)
+        return false;
+    snprintf(loan->uuid, sizeof loan->uuid, "%08x-%04x-4%03x-8%03x-%04x%08x", randombytes_random(),
+             randombytes_uniform(0x10000), randombytes_uniform(0x1000), randombytes_uniform(0x1000),
+             randombytes_uniform(0x10000), randombytes_random());
+    if (!remember_filesystem(drive, loan->uuid, error))
+        return false;
+    text_copy(loan->path, sizeof loan->path, drive->job.disk.node.text);
+    loan->is_file = drive->job.disk.interface == DISK_FILE;
+    descriptor_release(&drive->job.claim);
+    drive->job.claim = -1;
+    return true;
+}
+
+bool drive_take_back(struct drive *drive, struct error *error)
+{
+    if (drive->job.claim >= 0)
+        return true;
+    drive->job.was_lent = true;
+    /* The kernel may let go of a file system a moment after it was unmounted. */
+    for (int tries = 0; tries < LOCK_TRIES; tries++) {
+        if (check_usage(drive, error))
+            drive->job.claim = usage_claim(drive->descriptor, O_RDWR, error);
+        if (drive->job.claim >= 0)
+            return true;
+        usleep(LOCK_RETRY_US);
+    }
+    return error_prefix(error, "the drive cannot be taken back");
+}
