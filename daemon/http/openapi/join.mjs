@@ -3,6 +3,9 @@ import fs from 'node:fs';
 
 import yaml from 'js-yaml';
 
+// Merge keys (<<) work, and dates stay text.
+const schema = yaml.CORE_SCHEMA.extend({ implicit: [yaml.types.merge] });
+
 const isMap = (value) => value !== null && typeof value === 'object' && !Array.isArray(value);
 
 function merge(into, piece, place) {
@@ -17,6 +20,6 @@ function merge(into, piece, place) {
 const [output, ...pieces] = process.argv.slice(2);
 const document = {};
 for (const filename of pieces) {
-  merge(document, yaml.load(fs.readFileSync(filename, 'utf8'), { filename, schema: yaml.JSON_SCHEMA }), [filename]);
+  merge(document, yaml.load(fs.readFileSync(filename, 'utf8'), { filename, schema }), [filename]);
 }
 fs.writeFileSync(output, JSON.stringify(document));

@@ -1,0 +1,207 @@
+paths:
+  /benches:
+    get:
+      operationId: listBenches
+      tags: [Drives]
+      summary: List the benches
+      parameters: [{$ref: '#/components/parameters/after'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200':
+          description: The benches, in the order that they first appeared.
+          content: {application/json: {schema: {$ref: '#/components/schemas/BenchList'}}}
+  /drives:
+    get:
+      operationId: listDrives
+      tags: [Drives]
+      summary: List the drives
+      parameters:
+        - {$ref: '#/components/parameters/after'}
+        - {$ref: '#/components/parameters/limit'}
+        - {name: bench, in: query, description: A bench's name., schema: {type: string}}
+        - {name: state, in: query, schema: {$ref: '#/components/schemas/DriveState'}}
+        - name: search
+          in: query
+          description: Text to find in the label, model, serial, firmware, interface or tags.
+          schema: {type: string}
+      responses:
+        '200':
+          description: The drives, in the order that they first appeared.
+          content: {application/json: {schema: {$ref: '#/components/schemas/DriveList'}}}
+  /drives/{id}:
+    get:
+      operationId: getDrive
+      tags: [Drives]
+      summary: Get a drive with its facts and history
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200':
+          description: The drive.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Drive'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+    patch:
+      operationId: editDrive
+      tags: [Drives]
+      summary: Change a drive's label or spec sheet
+      parameters: [{$ref: '#/components/parameters/id'}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/DriveChanges'}}}
+      responses:
+        '200':
+          description: The drive.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Drive'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Invalid'}
+  /drives/{id}/live:
+    get:
+      operationId: getDriveLive
+      tags: [Drives]
+      summary: Get the newest samples of the step that a drive is at
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200':
+          description: Nulls and no samples if the drive is idle. In a pause, the last step's samples.
+          content: {application/json: {schema: {$ref: '#/components/schemas/LiveSamples'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+  /drives/{id}/admit:
+    post:
+      operationId: admitDrive
+      tags: [Drives]
+      summary: Consent to erasing a drive that waits in a bay
+      parameters: [{$ref: '#/components/parameters/id'}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/Admission'}}}
+      responses:
+        '200':
+          description: The drive. It becomes ready once its agent has taken the consent.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Drive'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Invalid'}
+components:
+  schemas:
+    Bench:
+      type: object
+      required: [id, name, state]
+      properties:
+        id: {type: integer}
+        name: {type: string}
+        state: {type: string, enum: [online, offline]}
+        version: {type: string, description: Of its agent.}
+        slots: {type: integer, description: How many jobs it may run at once.}
+        busy_slots: {type: integer}
+        seen_at: {$ref: '#/components/schemas/TimeOrNull'}
+        facts: {type: [object, 'null'], description: 'The machine, as its agent describes it.'}
+    BenchList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Bench'}}
+        next: {$ref: '#/components/schemas/Next'}
+    DriveState: {type: string, enum: [ready, busy, refused, offline]}
+    Target:
+      type: string
+      enum: [real, stand-in, simulated, imported]
+      description: Results are comparable only within one of these. A stand-in is a file or a virtual disk.
+    Drive:
+      type: object
+      required: [id, bench, path, model, serial, firmware, capacity_bytes, label, state, reason]
+      properties:
+        id: {type: integer}
+        bench: {type: [string, 'null']}
+        path: {type: [string, 'null']}
+        model: {type: string}
+        serial: {type: string}
+        firmware: {type: string}
+        interface: {type: string}
+        target: {$ref: '#/components/schemas/Target'}
+        capacity_bytes: {type: [integer, 'null']}
+        label: {type: string, description: The model until it is changed.}
+        state: {$ref: '#/components/schemas/DriveState'}
+        reason: {type: [string, 'null'], description: Why it is refused or offline.}
+        admittable: {type: boolean, description: It is in a bay and waits for an operator's consent.}
+        traits: {type: [object, 'null'], description: 'What it can do: `sector_bytes`, `can_discard`, `has_sensor`, `filesystems`.'}
+        spec: {$ref: '#/components/schemas/SpecSheet'}
+        queued_runs: {type: integer}
+        activity: {$ref: '#/components/schemas/Activity'}
+        last_run:
+          type: [object, 'null']
+          description: The newest run that has ended.
+          properties:
+            id: {type: integer}
+            state: {$ref: '#/components/schemas/RunState'}
+            error: {type: [string, 'null']}
+        facts: {type: [object, 'null'], description: Not in lists.}
+        history:
+          type: array
+          description: Each bench and firmware that it has had. Not in lists.
+          items:
+            type: object
+            properties:
+              bench: {type: string}
+              firmware: {type: string}
+              since: {$ref: '#/components/schemas/Time'}
+    DriveList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Drive'}}
+        next: {$ref: '#/components/schemas/Next'}
+    Activity:
+      type: [object, 'null']
+      description: The run that a drive is at.
+      properties:
+        run: {type: integer}
+        suite: {type: [string, 'null']}
+        test: {type: [string, 'null']}
+        title: {type: [string, 'null']}
+        step: {type: [string, 'null']}
+        waiting: {$ref: '#/components/schemas/Waiting'}
+        progress: {type: [number, 'null'], minimum: 0, maximum: 1}
+        remaining_s: {type: [number, 'null']}
+        bytes_per_s: {type: [number, 'null']}
+        iops: {type: [number, 'null']}
+        temperature_c: {type: [number, 'null']}
+    SpecSheet:
+      type: object
+      description: What the maker states and the lab found. A key that is absent is not stated; null removes one.
+      properties:
+        part_number: {type: [string, 'null']}
+        form_factor: {type: [string, 'null']}
+        heatsink: {type: [boolean, 'null']}
+        claimed_controller: {type: [string, 'null']}
+        found_controller: {type: [string, 'null']}
+        claimed_nand: {type: [string, 'null']}
+        found_nand: {type: [string, 'null']}
+        claimed_read_bytes_per_s: {type: [number, 'null']}
+        claimed_write_bytes_per_s: {type: [number, 'null']}
+        claimed_read_iops: {type: [number, 'null']}
+        claimed_write_iops: {type: [number, 'null']}
+        tbw_bytes: {type: [number, 'null']}
+        warranty_years: {type: [number, 'null']}
+        price: {type: [number, 'null']}
+        currency: {type: [string, 'null'], examples: [USD]}
+        price_date: {type: [string, 'null'], format: date}
+        tags: {type: [array, 'null'], items: {type: string}}
+        notes: {type: [string, 'null']}
+    DriveChanges:
+      type: object
+      description: The spec sheet is merged key by key.
+      properties:
+        label: {type: [string, 'null']}
+        spec: {$ref: '#/components/schemas/SpecSheet'}
+    Admission:
+      type: object
+      required: [serial]
+      properties:
+        serial: {type: string, description: 'The drive''s serial, as proof that this is the one meant.'}
+    LiveSamples:
+      type: object
+      required: [run, samples]
+      properties:
+        run: {type: [integer, 'null']}
+        test: {type: [string, 'null']}
+        title: {type: [string, 'null']}
+        step: {type: [string, 'null']}
+        samples: {type: array, items: {$ref: '#/components/schemas/Sample'}}

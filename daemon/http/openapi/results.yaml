@@ -1,0 +1,127 @@
+paths:
+  /results/{id}:
+    get:
+      operationId: getResult
+      tags: [Results]
+      summary: Get a result with the list of its attempts
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200':
+          description: The result.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Result'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+    patch:
+      operationId: editResult
+      tags: [Results]
+      summary: Annotate, exclude or correct a result
+      parameters: [{$ref: '#/components/parameters/id'}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/ResultChanges'}}}
+      responses:
+        '200':
+          description: The result.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Result'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Invalid'}
+  /results/{id}/samples:
+    get:
+      operationId: listSamples
+      tags: [Results]
+      summary: List the samples of a result's measured steps
+      parameters: [{$ref: '#/components/parameters/id'}, {$ref: '#/components/parameters/after'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200':
+          description: The samples, in order.
+          content: {application/json: {schema: {$ref: '#/components/schemas/SampleList'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+components:
+  schemas:
+    ResultState: {type: string, enum: [pending, running, done, skipped, failed]}
+    Result:
+      type: object
+      required: [id, test, kind, state, reason, attempt, pause_s, flags, metrics, verdicts, point]
+      properties:
+        id: {type: integer}
+        run: {type: integer}
+        test: {type: string}
+        kind: {type: string}
+        title: {type: string}
+        point: {type: object, description: The settings that tell it from the test's other results.}
+        headline: {type: boolean}
+        definition: {type: object, description: Equal for results that can be compared.}
+        deviations: {$ref: '#/components/schemas/Remarks'}
+        state: {$ref: '#/components/schemas/ResultState'}
+        reason: {type: [string, 'null'], description: Why it was skipped or has failed.}
+        attempt: {type: integer}
+        pause_s: {type: [number, 'null'], description: How long the drive was really left alone before it.}
+        flags: {$ref: '#/components/schemas/Remarks'}
+        metrics:
+          type: object
+          description: With corrections applied. What could not be measured is absent or null. `/kinds` names them.
+          additionalProperties: {type: [number, 'null']}
+        verdicts: {type: object, additionalProperties: {type: string}}
+        corrections:
+          type: object
+          description: By the name of a metric or verdict.
+          additionalProperties:
+            type: object
+            properties:
+              value: {type: [number, string]}
+              computed: {type: [number, string, 'null']}
+              note: {type: [string, 'null']}
+        excluded: {type: boolean, description: Left out of comparisons.}
+        note: {type: [string, 'null']}
+        sentence: {type: [string, 'null'], description: The finding in words.}
+        analysis_version: {type: [integer, 'null']}
+        phases: {type: array, items: {type: object}, description: Stretches of its samples that the analysis told apart.}
+        events: {type: array, items: {type: object}, description: Moments that the analysis marked.}
+        details: {type: object, description: By kind.}
+        attempts:
+          type: array
+          description: Not within a run.
+          items:
+            type: object
+            properties:
+              id: {type: integer}
+              attempt: {type: integer}
+              state: {$ref: '#/components/schemas/ResultState'}
+              reason: {type: [string, 'null']}
+    ResultChanges:
+      type: object
+      properties:
+        note: {type: [string, 'null']}
+        excluded: {type: boolean}
+        corrections:
+          type: object
+          description: By the name of a metric or verdict. Null takes a correction back.
+          additionalProperties:
+            type: [object, 'null']
+            required: [value, note]
+            properties:
+              value: {type: [number, string]}
+              note: {type: string}
+    Sample:
+      type: object
+      description: With no completions its latencies are null.
+      required: [step, t_ms, interval_ms, read_ios, write_ios, read_bytes, write_bytes]
+      properties:
+        step: {type: string}
+        t_ms: {type: number, description: 'The end of the interval, from the start of its step.'}
+        interval_ms: {type: number}
+        read_ios: {type: integer}
+        write_ios: {type: integer}
+        read_bytes: {type: integer}
+        write_bytes: {type: integer}
+        latency_mean_ns: {type: [number, 'null']}
+        latency_p99_ns: {type: [number, 'null']}
+        latency_max_ns: {type: [number, 'null']}
+        temperature_c: {type: [number, 'null']}
+        temperatures_c: {type: array, items: {type: number}, description: 'Each sensor, the main figure first.'}
+    SampleList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Sample'}}
+        next: {$ref: '#/components/schemas/Next'}

@@ -1,0 +1,307 @@
+paths:
+  /runs:
+    get:
+      operationId: listRuns
+      tags: [Runs]
+      summary: List runs, the newest first
+      parameters:
+        - {$ref: '#/components/parameters/after'}
+        - {$ref: '#/components/parameters/limit'}
+        - {name: drive, in: query, description: A drive's id., schema: {type: integer, minimum: 1}}
+        - {name: suite, in: query, description: A suite's name., schema: {type: string}}
+        - name: state
+          in: query
+          description: '`active` is queued, running or held.'
+          schema: {type: string, enum: [queued, running, held, done, failed, cancelled, active]}
+        - name: search
+          in: query
+          description: Text to find in the drive's label, model, serial, firmware, interface or tags.
+          schema: {type: string}
+      responses:
+        '200':
+          description: The runs, without their results.
+          content: {application/json: {schema: {$ref: '#/components/schemas/RunSummaryList'}}}
+    post:
+      operationId: submitRuns
+      tags: [Runs]
+      summary: Queue a suite on drives, which erases them
+      description: 422 if the suite is below the lab's policy and `nonstandard` is not set; 409 for a refused drive.
+      parameters:
+        - name: Idempotency-Key
+          in: header
+          description: The same order with the same key gives the same runs, and queues nothing more.
+          schema: {type: string, minLength: 1, maxLength: 255}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/Order'}}}
+      responses:
+        '200':
+          description: For a dry run, the plan for each drive.
+          content: {application/json: {schema: {$ref: '#/components/schemas/PlanList'}}}
+        '201':
+          description: One run a drive, in the order given.
+          content: {application/json: {schema: {$ref: '#/components/schemas/RunList'}}}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Invalid'}
+  /runs/{id}:
+    get:
+      operationId: getRun
+      tags: [Runs]
+      summary: Get a run with its results
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200':
+          description: The run.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Run'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+    patch:
+      operationId: editRun
+      tags: [Runs]
+      summary: Change a run's priority or note
+      parameters: [{$ref: '#/components/parameters/id'}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/RunChanges'}}}
+      responses:
+        '200':
+          description: The run.
+          content: {application/json: {schema: {$ref: '#/components/schemas/RunSummary'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '422': {$ref: '#/components/responses/Invalid'}
+    delete:
+      operationId: deleteRun
+      tags: [Runs]
+      summary: Delete a run that has ended, with its results and samples
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '204': {description: It is deleted.}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+  /runs/{id}/timeline:
+    get:
+      operationId: getTimeline
+      tags: [Runs]
+      summary: List a run's preparations, pauses and measurements
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200':
+          description: What was done, and what is planned.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Timeline'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+  /runs/{id}/cancel:
+    post:
+      operationId: cancelRun
+      tags: [Runs]
+      summary: Cancel a run, keeping its finished results
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200':
+          description: The run.
+          content: {application/json: {schema: {$ref: '#/components/schemas/RunSummary'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+  /runs/{id}/hold:
+    post:
+      operationId: holdRun
+      tags: [Runs]
+      summary: Hold a run until it is resumed
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200':
+          description: The run.
+          content: {application/json: {schema: {$ref: '#/components/schemas/RunSummary'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+  /runs/{id}/resume:
+    post:
+      operationId: resumeRun
+      tags: [Runs]
+      summary: Resume a held run
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200':
+          description: The run.
+          content: {application/json: {schema: {$ref: '#/components/schemas/RunSummary'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+  /runs/{id}/analyse:
+    post:
+      operationId: analyseRun
+      tags: [Runs]
+      summary: Compute a run's metrics and verdicts again from its samples
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200':
+          description: The run.
+          content: {application/json: {schema: {$ref: '#/components/schemas/RunSummary'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+components:
+  schemas:
+    RunState: {type: string, enum: [queued, running, held, done, failed, cancelled]}
+    Waiting:
+      type: [object, 'null']
+      description: Null while a job is executing.
+      required: [reason]
+      properties:
+        reason: {type: string, enum: [pause, slot, drive, agent, hold]}
+        remaining_s: {type: [number, 'null']}
+        message: {type: [string, 'null']}
+    RunSummary:
+      type: object
+      required: [id, drive, suite, state, error, standard, deviations, waiting]
+      properties: &summary
+        id: {type: integer}
+        drive: {type: integer}
+        label: {type: string}
+        model: {type: string}
+        serial: {type: string}
+        interface: {type: string}
+        tags: {type: array, items: {type: string}}
+        firmware: {type: [string, 'null'], description: As the run found it.}
+        capacity_bytes: {type: [integer, 'null']}
+        bench: {type: [string, 'null']}
+        target: {$ref: '#/components/schemas/Target'}
+        suite: {type: string}
+        suite_version: {type: [integer, 'null'], description: Null for a built-in suite.}
+        state: {$ref: '#/components/schemas/RunState'}
+        error: {type: [string, 'null']}
+        priority: {type: integer, description: Higher goes first.}
+        note: {type: [string, 'null']}
+        submitter: {type: [string, 'null'], description: The name of the token that queued it.}
+        standard: {type: boolean, description: Whether it meets the lab's policy.}
+        deviations: {$ref: '#/components/schemas/Remarks'}
+        waiting: {$ref: '#/components/schemas/Waiting'}
+        progress: {type: [number, 'null'], minimum: 0, maximum: 1}
+        remaining_s: {type: [number, 'null'], description: An estimate.}
+        current:
+          type: [object, 'null']
+          properties:
+            test: {type: [string, 'null']}
+            title: {type: [string, 'null']}
+            step: {type: [string, 'null']}
+        write_bytes: {type: [integer, 'null']}
+        created_at: {$ref: '#/components/schemas/Time'}
+        started_at: {$ref: '#/components/schemas/TimeOrNull'}
+        ended_at: {$ref: '#/components/schemas/TimeOrNull'}
+    RunSummaryList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/RunSummary'}}
+        next: {$ref: '#/components/schemas/Next'}
+    Run:
+      type: object
+      required: [id, drive, suite, state, error, standard, deviations, waiting, results]
+      properties:
+        <<: *summary
+        results:
+          type: array
+          description: In suite order, the latest attempt of each.
+          items: {$ref: '#/components/schemas/Result'}
+        spec: {$ref: '#/components/schemas/SpecSheet'}
+        resolved_suite: {type: [object, 'null']}
+        bench_facts: {type: [object, 'null']}
+        drive_facts: {type: [object, 'null']}
+        health:
+          type: object
+          properties:
+            before: {type: [object, 'null']}
+            after: {type: [object, 'null']}
+            differences: {type: object, additionalProperties: {type: number}}
+    RunList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Run'}}
+        next: {$ref: '#/components/schemas/Next'}
+    Order:
+      type: object
+      required: [suite, drives]
+      properties:
+        suite: {type: string}
+        drives: {type: array, minItems: 1, items: {type: integer}}
+        nonstandard: {type: boolean, default: false, description: Run it although it is below the lab's policy.}
+        dry_run: {type: boolean, default: false, description: Only plan it.}
+        priority: {type: integer, default: 0}
+        hold: {type: boolean, default: false, description: Queue it held.}
+        note: {type: [string, 'null']}
+    RunChanges:
+      type: object
+      properties:
+        priority: {type: integer}
+        note: {type: [string, 'null']}
+    Plan:
+      type: object
+      required: [drive, suite, standard, deviations, trials]
+      properties:
+        drive: {type: integer}
+        label: {type: string}
+        model: {type: string}
+        serial: {type: string}
+        path: {type: [string, 'null']}
+        bench: {type: [string, 'null']}
+        target: {$ref: '#/components/schemas/Target'}
+        suite: {type: string}
+        standard: {type: boolean}
+        deviations: {$ref: '#/components/schemas/Remarks'}
+        expected_s: {type: number}
+        write_bytes: {type: integer}
+        tbw_percent: {type: [number, 'null'], description: The share of its rated endurance that the run would use.}
+        trials:
+          type: array
+          items:
+            type: object
+            properties:
+              test: {type: string}
+              kind: {type: string}
+              title: {type: string}
+              skipped: {type: [string, 'null'], description: Why it cannot run on this drive.}
+              jobs:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    pause_s: {type: number, description: Before this job.}
+                    measures: {type: boolean}
+                    expected_s: {type: number}
+                    write_bytes: {type: integer}
+                    steps: {type: array, items: {type: object}}
+    PlanList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Plan'}}
+        next: {$ref: '#/components/schemas/Next'}
+    TimelineItem:
+      type: object
+      required: [test, phase, state]
+      properties:
+        trial: {type: integer}
+        test: {type: string}
+        title: {type: string}
+        attempt: {type: integer}
+        phase: {type: string, enum: [prepare, pause, measure]}
+        state: {type: string, enum: [done, running, pending, spoiled, interrupted, failed, cancelled]}
+        start_s: {type: [number, 'null'], description: 'On the drive''s own clock, with the items end to end.'}
+        length_s: {type: [number, 'null']}
+        planned_s: {type: [number, 'null']}
+        started_at: {$ref: '#/components/schemas/TimeOrNull'}
+        error: {type: [string, 'null']}
+        steps:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              kind: {type: string}
+              elapsed_s: {type: [number, 'null']}
+              read_bytes: {type: [integer, 'null']}
+              write_bytes: {type: [integer, 'null']}
+              facts: {type: [object, 'null']}
+    Timeline:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/TimelineItem'}}
+        next: {$ref: '#/components/schemas/Next'}

@@ -1,0 +1,109 @@
+paths:
+  /kinds:
+    get:
+      operationId: listKinds
+      tags: [Suites]
+      summary: List the kinds of test, with their metrics and verdicts
+      responses:
+        '200':
+          description: The kinds.
+          content: {application/json: {schema: {$ref: '#/components/schemas/KindList'}}}
+  /suites:
+    get:
+      operationId: listSuites
+      tags: [Suites]
+      summary: List the built-in suites and the lab's own
+      responses:
+        '200':
+          description: The suites.
+          content: {application/json: {schema: {$ref: '#/components/schemas/SuiteList'}}}
+  /suites/{name}:
+    get:
+      operationId: getSuite
+      tags: [Suites]
+      summary: Get a suite's text, and its settings with the defaults filled in
+      parameters: [{$ref: '#/components/parameters/name'}]
+      responses:
+        '200':
+          description: The suite.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Suite'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+    put:
+      operationId: putSuite
+      tags: [Suites]
+      summary: Save a suite
+      description: A changed text gets the next version. Built-in suites cannot be replaced.
+      parameters:
+        - {$ref: '#/components/parameters/name'}
+        - {name: dry_run, in: query, description: Only check the text., schema: {type: boolean, default: false}}
+      requestBody:
+        required: true
+        content:
+          application/yaml: {schema: {type: string}}
+          application/json: {schema: {type: object}}
+      responses:
+        '200':
+          description: The suite.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Suite'}}}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Invalid'}
+    delete:
+      operationId: deleteSuite
+      tags: [Suites]
+      summary: Delete one of the lab's suites
+      description: Runs keep their own copy.
+      parameters: [{$ref: '#/components/parameters/name'}]
+      responses:
+        '204': {description: It is deleted.}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+components:
+  schemas:
+    Suite:
+      type: object
+      required: [name, title, built_in]
+      properties:
+        name: {type: string}
+        title: {type: [string, 'null']}
+        description: {type: [string, 'null']}
+        built_in: {type: boolean}
+        version: {type: [integer, 'null']}
+        tests: {type: integer, description: How many it has.}
+        text: {type: string, description: As it was written. Not in lists.}
+        resolved: {type: object, description: Not in lists.}
+    SuiteList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Suite'}}
+        next: {$ref: '#/components/schemas/Next'}
+    Kind:
+      type: object
+      required: [name, title, metrics, verdicts]
+      properties:
+        name: {type: string}
+        title: {type: string}
+        metrics:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              title: {type: string}
+              unit: {type: string, description: Empty for a count., examples: [IOPS, B/s, ns]}
+              better: {type: [string, 'null'], enum: [higher, lower, null]}
+              main: {type: boolean, description: Shown where there is room for only a few.}
+        verdicts:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              title: {type: string}
+              words: {type: array, items: {type: string}, description: It may also be `undecided`.}
+    KindList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Kind'}}
+        next: {$ref: '#/components/schemas/Next'}
