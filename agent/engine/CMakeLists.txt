@@ -1,1 +1,1 @@
-add_module(engine USES proto Threads::Threads m PACKAGES liburing)
+add_module(engine USES proto Threads::Threads m PACKAGES liburing libsodium)

@@ -11,6 +11,8 @@ void control_open(struct control *control, void (*take_sample)(void *, const str
 
 void control_take_sample(struct control *control, const struct sample *sample)
 {
+    if (sample->sensor_count > 0)
+        control_note_temperature(control, sample->temperatures_centi_c[0]);
     control->take_sample(control->context, sample);
 }
 
@@ -20,11 +22,6 @@ void control_stop(struct control *control)
     wakeup_all(&control->stopping);
 }
 
-bool control_stopping(const struct control *control)
-{
-    return atomic_load(&control->stopping) != 0;
-}
-
 bool control_sleep_until(struct control *control, uint64_t boot_ns)
 {
     while (!control_stopping(control) && clock_boot_ns() < boot_ns)
@@ -32,9 +29,22 @@ bool control_sleep_until(struct control *control, uint64_t boot_ns)
     return !control_stopping(control);
 }
 
+void control_note_temperature(struct control *control, int centi_c)
+{
+    if (control->limits.temperature_c == 0 || centi_c < (int)control->limits.temperature_c * 100)
+        return;
+    atomic_store(&control->overheated_centi_c, centi_c);
+    control_stop(control);
+}
+
 void control_expect_progress(struct control *control, uint64_t within_ns)
 {
     atomic_store(&control->overdue_at_ns, within_ns == 0 ? 0 : clock_boot_ns() + within_ns);
+}
+
+void control_note_progress(struct control *control)
+{
+    control_expect_progress(control, control->limits.hang_timeout_ns);
 }
 
 bool control_overdue(const struct control *control)

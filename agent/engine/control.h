@@ -1,5 +1,5 @@
 /* The line between a running job and the rest of the agent: the order to stop, where its samples
- * go, and the signs of life by which a hung drive is noticed. The job owns it. */
+ * go, and the signs by which a hung or overheating drive is noticed. The job owns it. */
 #pragma once
 
 #include <stdatomic.h>
@@ -9,14 +9,21 @@
 #include "proto/error.h"
 #include "proto/sample.h"
 
+struct control_limits {
+    uint64_t hang_timeout_ns;
+    uint64_t temperature_c; /* of the drive's main sensor; 0 for none */
+};
+
 /* Make one with control_open. */
 struct control {
     /* May block while the daemon is behind, for a drive whose clock is virtual. */
     void (*take_sample)(void *context, const struct sample *sample);
     void *context;
+    struct control_limits limits; /* none until they are set */
 
     atomic_uint stopping;
     _Atomic uint64_t overdue_at_ns;
+    atomic_int overheated_centi_c; /* the reading that stopped the job, or 0 */
 };
 
 void control_open(struct control *control, void (*take_sample)(void *, const struct sample *),
@@ -27,10 +34,18 @@ void control_take_sample(struct control *control, const struct sample *sample);
 
 /* The rest from any thread. */
 void control_stop(struct control *control);
-bool control_stopping(const struct control *control);
 /* Sleeps until the boot clock reads this. False as soon as the job is told to stop. */
 bool control_sleep_until(struct control *control, uint64_t boot_ns);
+/* Stops the job at the temperature limit. */
+void control_note_temperature(struct control *control, int centi_c);
 
-/* The drive counts as hung unless this is called again within the time. 0 ends the watch. */
+/* The drive counts as hung unless one of these is called again within the time, or within the hang
+ * timeout. A time of 0 ends the watch. */
 void control_expect_progress(struct control *control, uint64_t within_ns);
+void control_note_progress(struct control *control);
 bool control_overdue(const struct control *control);
+
+static inline bool control_stopping(const struct control *control)
+{
+    return atomic_load(&control->stopping) != 0;
+}

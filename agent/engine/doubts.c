@@ -1,0 +1,51 @@
+#include "agent/engine/doubts.h"
+
+#include <math.h>
+
+#include "proto/clock.h"
+
+static const double out_of_cpu_share = 0.9;
+static const double depth_reached_share = 0.9;
+/* In less than this, starting and draining the queue outweigh the rest. */
+static const uint64_t shortest_judged_ns = 200 * NS_PER_MS;
+enum { FEWEST_JUDGED_QUEUES = 20 };
+
+static void flag_cpu(const struct step *step, const struct worker *workers,
+                     struct step_report *report)
+{
+    double busiest_ns = 0;
+    for (size_t i = 0; i < step->threads; i++)
+        busiest_ns = fmax(busiest_ns, (double)(workers[i].cpu_ns + workers[i].wanting_cpu_ns));
+    double share = fmin(1, busiest_ns / (double)report->elapsed_ns);
+    if (share >= out_of_cpu_share)
+        json_add_remark(report->flags, "out-of-cpu",
+                        "A load thread used or waited for a CPU %.0f%% of the time, so the "
+                        "bench rather than the drive may have set the speed.",
+                        100 * share);
+}
+
+/* By Little's law, the latencies' sum over the time is the mean number of requests in flight. */
+static void flag_depth(const struct step *step, const struct worker *workers, uint64_t start_ns,
+                       struct step_report *report)
+{
+    uint64_t wanted = step->depth * step->threads;
+    if (report->latency == NULL || report->latency->count < FEWEST_JUDGED_QUEUES * wanted)
+        return;
+    double mean_working_ns = 0;
+    for (size_t i = 0; i < step->threads; i++)
+        mean_working_ns += (double)(workers[i].ended_ns - start_ns) / (double)step->threads;
+    double reached = (double)report->latency->sum_ns / mean_working_ns;
+    if (reached < depth_reached_share * (double)wanted)
+        json_add_remark(report->flags, "depth-not-reached",
+                        "On average %.1f requests were in flight, not the %.0f asked for.", reached,
+                        (double)wanted);
+}
+
+void doubts_flag_load(const struct step *step, const struct worker *workers, uint64_t start_ns,
+                      struct step_report *report)
+{
+    if (report->elapsed_ns < shortest_judged_ns)
+        return;
+    flag_cpu(step, workers, report);
+    flag_depth(step, workers, start_ns, report);
+}

@@ -1,0 +1,160 @@
+#include "agent/engine/queue.h"
+
+#include <errno.h>
+#include <inttypes.h>
+
+#include "proto/clock.h"
+
+/* From what costs least to what the oldest kernels know. */
+static const unsigned ring_flags[] = {
+    IORING_SETUP_SINGLE_ISSUER | IORING_SETUP_DEFER_TASKRUN | IORING_SETUP_TASKRUN_FLAG,
+    IORING_SETUP_COOP_TASKRUN | IORING_SETUP_TASKRUN_FLAG,
+    0,
+};
+
+static bool open_ring(struct queue *queue, struct error *error)
+{
+    int result = -EINVAL;
+    for (size_t i = 0; i < COUNT_OF(ring_flags) && result == -EINVAL; i++)
+        result = io_uring_queue_init(queue->depth, &queue->ring, ring_flags[i]);
+    if (result == -EPERM || result == -ENOSYS)
+        return error_set(error, ERROR_SYSTEM,
+                         "io_uring is disabled on this bench: see the sysctl "
+                         "kernel.io_uring_disabled, or the container's seccomp profile");
+    queue->has_ring = result == 0;
+    return queue->has_ring || error_from_errno(error, -result, "cannot set up io_uring");
+}
+
+bool queue_open(struct queue *queue, int descriptor, const struct step *step, struct error *error)
+{
+    *queue = (struct queue){.depth = (unsigned)step->depth};
+    if (!pool_open(&queue->pool, step, error) || !open_ring(queue, error))
+        return false;
+    queue->slots = memory_new(queue->depth, sizeof *queue->slots);
+    queue->order = memory_new(queue->depth, sizeof *queue->order);
+    for (unsigned i = 0; i < queue->depth; i++)
+        queue->order[i] = &queue->slots[i];
+
+    /* Each only saves time, and may be refused: buffers count against the locked-memory limit. */
+    struct iovec all = {queue->pool.memory, queue->pool.memory_bytes};
+    queue->buffers_registered = io_uring_register_buffers(&queue->ring, &all, 1) == 0;
+    queue->file_registered = io_uring_register_files(&queue->ring, &descriptor, 1) == 0;
+    queue->file = queue->file_registered ? 0 : descriptor;
+    io_uring_register_ring_fd(&queue->ring);
+    return true;
+}
+
+void queue_close(struct queue *queue)
+{
+    /* The kernel takes a ring down in the background, and would keep the drive claimed and the
+     * memory locked for that long. */
+    if (queue->file_registered)
+        io_uring_unregister_files(&queue->ring);
+    if (queue->buffers_registered)
+        io_uring_unregister_buffers(&queue->ring);
+    if (queue->has_ring)
+        io_uring_queue_exit(&queue->ring);
+    pool_close(&queue->pool);
+    free(queue->slots);
+    free(queue->order);
+}
+
+static int opcode_for(const struct queue *queue, bool is_write)
+{
+    if (queue->buffers_registered)
+        return is_write ? IORING_OP_WRITE_FIXED : IORING_OP_READ_FIXED;
+    return is_write ? IORING_OP_WRITE : IORING_OP_READ;
+}
+
+void queue_add(struct queue *queue, const struct request *request)
+{
+    struct queue_slot *slot = queue->order[queue->depth - ++queue->pending];
+    queue->unsent++;
+    slot->request = *request;
+    slot->buffer = pool_take(&queue->pool, request->is_write);
+    struct io_uring_sqe *entry = io_uring_get_sqe(&queue->ring);
+    io_uring_prep_rw(opcode_for(queue, request->is_write), entry, queue->file, slot->buffer,
+                     request->length_bytes, request->offset_bytes);
+    io_uring_sqe_set_flags(entry, queue->file_registered ? IOSQE_FIXED_FILE : 0);
+    io_uring_sqe_set_data(entry, slot);
+}
+
+static void note_fault(struct queue *queue, int result, struct request request)
+{
+    if (!queue->fault.happened)
+        queue->fault = (struct queue_fault){true, result, request};
+}
+
+/* Whatever the kernel did not take stays in the ring, and goes with the next call. */
+static void enter(struct queue *queue, unsigned completions)
+{
+    int result = io_uring_submit_and_wait(&queue->ring, completions);
+    if (result >= 0 || result == -EINTR || result == -EAGAIN || result == -EBUSY)
+        return;
+    note_fault(queue, result, (struct request){0});
+    /* The ring is of no more use, but the kernel keeps the pages that the drive may still touch. */
+    queue->pending = 0;
+}
+
+static bool has_completions(const struct queue *queue)
+{
+    return io_uring_cq_ready(&queue->ring) > 0 ||
+           (IO_URING_READ_ONCE(*queue->ring.sq.kflags) & IORING_SQ_TASKRUN) != 0;
+}
+
+void queue_submit_and_wait(struct queue *queue)
+{
+    uint64_t now_ns = clock_boot_ns();
+    for (; queue->unsent > 0; queue->unsent--)
+        queue->order[queue->depth - queue->pending + queue->unsent - 1]->submitted_ns = now_ns;
+
+    if (pool_is_low(&queue->pool)) {
+        enter(queue, 0);
+        /* A completion that waited for this would seem slower than it was. */
+        while (pool_is_low(&queue->pool) && !has_completions(queue))
+            pool_restock(&queue->pool);
+    }
+    if (queue->pending > 0)
+        enter(queue, 1);
+}
+
+uint64_t queue_reap(struct queue *queue, struct meter *meter, const struct timetable *timetable)
+{
+    /* Counted before the clock is read, so that none is later than the time that it is given. */
+    unsigned ready = queue->pending > 0 ? io_uring_cq_ready(&queue->ring) : 0;
+    uint64_t now_ns;
+    struct tally *tally = meter_enter(meter, timetable, &now_ns);
+    const struct io_uring_cq *completed = &queue->ring.cq;
+    for (unsigned i = 0; i < ready; i++) {
+        const struct io_uring_cqe *entry =
+            &completed->cqes[(*completed->khead + i) & completed->ring_mask];
+        struct queue_slot *slot = io_uring_cqe_get_data(entry);
+        if (entry->res == (int)slot->request.length_bytes)
+            tally_add(tally, slot->request.is_write, slot->request.length_bytes,
+                      now_ns - slot->submitted_ns);
+        else
+            note_fault(queue, entry->res, slot->request);
+        pool_give_back(&queue->pool, slot->buffer);
+        queue->order[queue->depth - queue->pending--] = slot;
+    }
+    meter_leave(meter);
+    io_uring_cq_advance(&queue->ring, ready);
+    return now_ns;
+}
+
+bool queue_explain(const struct queue_fault *fault, struct error *error)
+{
+    const struct request *request = &fault->request;
+    const char *action = request->is_write ? "write" : "read";
+    if (!fault->happened)
+        return true;
+    if (request->length_bytes == 0)
+        return error_from_errno(error, -fault->result, "io_uring failed");
+    if (fault->result < 0)
+        return error_from_errno(error, -fault->result,
+                                "the drive failed a %s of %" PRIu32 " bytes at offset %" PRIu64,
+                                action, request->length_bytes, request->offset_bytes);
+    return error_set(error, ERROR_SYSTEM,
+                     "the drive cut a %s short at offset %" PRIu64 ": %d of %" PRIu32 " bytes",
+                     action, request->offset_bytes, fault->result, request->length_bytes);
+}

@@ -1,0 +1,49 @@
+/* One thread's requests at a drive, through its own io_uring: it hands them over, times them and
+ * checks their results. Only the thread that opened it may use it. Between opening and closing
+ * nothing here allocates, locks or logs. */
+#pragma once
+
+#include <liburing.h>
+
+#include "agent/engine/meter.h"
+#include "agent/engine/pattern.h"
+#include "agent/engine/pool.h"
+
+struct queue_slot {
+    struct request request;
+    char *buffer;
+    uint64_t submitted_ns;
+};
+
+/* The first thing that went wrong. */
+struct queue_fault {
+    bool happened;
+    int result;             /* a negative errno, or the bytes of a short transfer */
+    struct request request; /* of length 0 if io_uring itself failed */
+};
+
+struct queue {
+    struct io_uring ring;
+    struct pool pool;
+    int file; /* the descriptor, or its place among the registered files */
+    bool has_ring, file_registered, buffers_registered;
+    struct queue_slot *slots;
+    struct queue_slot **order; /* the first `depth - pending` are free; the unsent follow them */
+    unsigned depth, pending, unsent;
+    struct queue_fault fault;
+};
+
+/* For the step's depth and block size. It needs closing whether or not this succeeds. */
+bool queue_open(struct queue *queue, int descriptor, const struct step *step, struct error *error);
+/* Once nothing is pending. */
+void queue_close(struct queue *queue);
+
+/* While fewer than the depth are pending. The request is no longer than the step's block. */
+void queue_add(struct queue *queue, const struct request *request);
+/* Hands over what was added, and waits for a completion. */
+void queue_submit_and_wait(struct queue *queue);
+/* Counts what has completed, and gives the boot clock's time. */
+uint64_t queue_reap(struct queue *queue, struct meter *meter, const struct timetable *timetable);
+
+/* False, with the cause, if there was a fault. */
+bool queue_explain(const struct queue_fault *fault, struct error *error);

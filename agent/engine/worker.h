@@ -1,0 +1,36 @@
+/* One load thread: it gets ready, waits for the common start, and keeps its queue full until the
+ * load ends. The load owns its workers and their crew. */
+#pragma once
+
+#include <pthread.h>
+
+#include "agent/engine/control.h"
+#include "agent/engine/queue.h"
+
+/* What the threads of one load share. */
+struct crew {
+    const struct step *step;
+    int descriptor;
+    struct control *control;
+    const struct timetable *timetable; /* valid once started */
+    atomic_uint preparing, started, working;
+    _Atomic uint64_t stop_at_ns; /* no request is made from then on */
+};
+
+struct worker {
+    struct crew *crew;
+    struct meter *meter;
+    struct pattern pattern;
+    cpu_set_t cpus;
+    pthread_t thread;
+
+    /* To be read once the thread has ended. */
+    bool failed;
+    struct error error;
+    uint64_t ended_ns;       /* its last completion */
+    uint64_t cpu_ns;         /* on a CPU */
+    uint64_t wanting_cpu_ns; /* ready to run, and waiting for one */
+};
+
+/* The thread's function; it takes a struct worker. */
+void *worker_run(void *argument);
