@@ -1,0 +1,107 @@
+#include "agent/cli/commands.h"
+
+#include "agent/drive/drive.h"
+#include "proto/clock.h"
+#include "proto/text.h"
+#include "proto/units.h"
+
+#define AT(member) offsetof(struct flags, member)
+
+static const struct option_spec run_options[] = {
+    {"daemon", OPTION_TEXT, AT(agent.daemon.url), "URL", "where the daemon listens",
+     .required = true},
+    {"token-file", OPTION_TEXT, AT(token_file), "FILE", "holds an agent token", .required = true},
+    {"state", OPTION_TEXT, AT(agent.state), "DIR", "the agent's own folder: spool, known drives",
+     .required = true},
+    {"bench", OPTION_TEXT, AT(agent.bench), "NAME", "this machine's name in the lab",
+     .required = true},
+    {"drive", OPTION_TEXTS, AT(agent.drives), "PATH",
+     "a drive to test, and so to overwrite: a block device, a file or serial:XYZ"},
+    {"erase", OPTION_TEXTS, AT(agent.erase), "PATH",
+     "consent to overwrite one of those drives although it holds data"},
+    {"bay", OPTION_TEXTS, AT(agent.bays), "PORT",
+     "offer whatever is plugged in at this by-path name, once an operator admits it"},
+    {"slots", OPTION_COUNT, AT(agent.slots), "N", "how many drives may work at once", "1",
+     .least = 1, .most = 1024},
+    {"ca-file", OPTION_TEXT, AT(agent.daemon.ca_file), "FILE",
+     "the authority that signed the daemon's certificate"},
+    {"temperature-limit", OPTION_COUNT, AT(agent.limits.temperature_c), "CELSIUS",
+     "fail the run of a drive that gets this hot; 0 for no limit", "90", .most = 200},
+    {"hang-timeout", OPTION_DURATION, AT(agent.limits.hang_timeout_ns), "TIME",
+     "fail the run of a drive that answers nothing for this long", "90s"},
+    {"spool-limit", OPTION_SIZE, AT(agent.spool_limit_bytes), "SIZE",
+     "stop jobs when this much waits for the daemon", "4GiB"},
+    {"simulate", OPTION_TEXTS, AT(agent.simulate), "PROFILE",
+     "add a simulated drive: a built-in profile or a file"},
+    {"simulation-speed", OPTION_COUNT, AT(agent.simulation_speed), "N",
+     "at most this many simulated seconds a second; 0 for no limit", "0", .most = 1000000000},
+    {0},
+};
+
+static const struct option_spec list_options[] = {
+    {"state", OPTION_TEXT, AT(agent.state), "DIR",
+     "the agent's folder, to tell apart what it left on a drive itself"},
+    {"json", OPTION_FLAG, AT(json), NULL, "print JSON"},
+    {0},
+};
+
+static const struct option_spec no_options[] = {{0}};
+
+static bool check_run_flags(const struct agent_settings *settings, struct error *error)
+{
+    const char *url = settings->daemon.url, *ca_file = settings->daemon.ca_file;
+    if (!text_starts_with(url, "http://") && !text_starts_with(url, "https://"))
+        return error_set(
+            error, ERROR_INVALID,
+            "--daemon must start with http:// or https://, as in http://127.0.0.1:8440");
+    if (ca_file != NULL && access(ca_file, R_OK) != 0)
+        return error_set(error, ERROR_INVALID, "--ca-file: cannot read %s", ca_file);
+    if (settings->drives.count + settings->bays.count + settings->simulate.count == 0)
+        return error_set(error, ERROR_INVALID,
+                         "there is nothing to test: give --drive, --bay or --simulate");
+    if (settings->limits.hang_timeout_ns < NS_PER_S)
+        return error_set(error, ERROR_INVALID, "--hang-timeout must be at least 1s");
+    if (settings->spool_limit_bytes < 4 * KIB)
+        return error_set(error, ERROR_INVALID, "--spool-limit must be at least 4KiB");
+    return text_check_name(settings->bench, "a bench's name", error);
+}
+
+static bool run(const struct flags *flags, struct error *error)
+{
+    struct agent_settings settings = flags->agent;
+    if (!check_run_flags(&settings, error))
+        return false;
+    AUTO_FREE char *token = http_read_token(flags->token_file, error);
+    settings.daemon.token = token;
+    return token != NULL && agent_run(&settings, error);
+}
+
+static bool list(const struct flags *flags, struct error *error)
+{
+    return drive_print_list(NULL, flags->agent.state, flags->json, stdout, error);
+}
+
+static bool doctor(const struct flags *flags, struct error *error)
+{
+    drive_print_doctor(NULL, stdout);
+    return true;
+}
+
+const struct command agent_commands[] = {
+    {"run",
+     {"ssdlab-agent run", NULL, "Test this bench's drives for a daemon. It overwrites them.",
+      "ssdlab-agent run --daemon http://127.0.0.1:8440 --token-file lab/agent.token \\\n"
+      "    --state /var/lib/ssdlab-agent --bench bench-1 --drive serial:S4EWNX0R123456\n"
+      "ssdlab-agent run --config /etc/ssdlab/agent.yaml\n",
+      run_options},
+     run},
+    {"list",
+     {"ssdlab-agent list", NULL, "Show every disk, and whether it could be used. It only reads.",
+      "ssdlab-agent list\n", list_options},
+     list},
+    {"doctor",
+     {"ssdlab-agent doctor", NULL, "Say what on this bench would skew results, and how to fix it.",
+      "ssdlab-agent doctor\n", no_options},
+     doctor},
+    {0},
+};

@@ -1,0 +1,1 @@
+add_module(link USES steps PACKAGES libuv libsodium)

@@ -1,0 +1,1 @@
+add_module(steps USES engine drive sim)

@@ -1,0 +1,147 @@
+#include "agent/steps/real_drive.h"
+
+#include "agent/engine/load.h"
+#include "agent/steps/idle.h"
+#include "agent/steps/sensors.h"
+#include "proto/clock.h"
+#include "proto/units.h"
+
+/* A discard cannot be interrupted, so a stop or a hang is noticed only between chunks. */
+static const uint64_t discard_chunk_bytes = GIB;
+/* A secure erase says nothing until it is done. */
+static const uint64_t purge_timeout_ns = 2 * NS_PER_HOUR;
+
+/* One step on its way. */
+struct task {
+    struct drive *drive;
+    const struct step *step;
+    struct control *control;
+    struct thermometer thermometer;
+    struct step_report *report;
+};
+
+static bool discard_range(struct drive *drive, uint64_t offset_bytes, uint64_t length_bytes,
+                          struct control *control, struct error *error)
+{
+    for (uint64_t done = 0; done < length_bytes && !control_stopping(control);
+         done += discard_chunk_bytes) {
+        uint64_t left = length_bytes - done;
+        if (!drive_discard(drive, offset_bytes + done,
+                           left < discard_chunk_bytes ? left : discard_chunk_bytes, error))
+            return false;
+        control_note_progress(control);
+    }
+    return true;
+}
+
+static bool discard_victim(void *drive, const struct step *step, struct control *control,
+                           struct error *error)
+{
+    return discard_range(drive, step->victim_offset_bytes, step->victim_length_bytes, control,
+                         error);
+}
+
+static bool run_load(const struct task *task, struct error *error)
+{
+    struct load_target target = {.descriptor = drive_descriptor(task->drive),
+                                 .numa_node = drive_numa_node(task->drive),
+                                 .thermometer = task->thermometer,
+                                 .disturb = discard_victim,
+                                 .context = task->drive};
+    return load_run(&target, task->step, task->control, task->report, error);
+}
+
+static bool run_discard(const struct task *task, struct error *error)
+{
+    return discard_range(task->drive, task->step->offset_bytes, task->step->length_bytes,
+                         task->control, error);
+}
+
+static bool run_purge(const struct task *task, struct error *error)
+{
+    control_expect_progress(task->control, purge_timeout_ns);
+    enum drive_purge outcome = drive_purge(task->drive, task->report, error);
+    control_note_progress(task->control);
+    if (outcome != DRIVE_PURGE_UNSUPPORTED)
+        return outcome == DRIVE_PURGED;
+    return discard_range(task->drive, 0, drive_get_traits(task->drive).capacity_bytes,
+                         task->control, error);
+}
+
+static bool run_write_cache(const struct task *task, struct error *error)
+{
+    drive_set_write_cache(task->drive, task->step->write_cache, task->report);
+    return true;
+}
+
+/* For a step that moves no data: it has a length, and samples of zero if it wants any. */
+static bool run_timed(const struct task *task, bool (*run)(const struct task *, struct error *),
+                      struct error *error)
+{
+    struct sampler *sampler = sampler_new(task->step, 0, task->control, task->thermometer);
+    sampler_start(sampler);
+    bool done = run(task, error);
+    sampler_finish(sampler, clock_boot_ns(), task->report);
+    return done;
+}
+
+static bool run_task(const struct task *task, struct error *error)
+{
+    switch (task->step->kind) {
+    case STEP_LOAD:
+        return run_load(task, error);
+    case STEP_DISCARD:
+        return run_timed(task, run_discard, error);
+    case STEP_PURGE:
+        return run_timed(task, run_purge, error);
+    case STEP_WRITE_CACHE:
+        return run_timed(task, run_write_cache, error);
+    case STEP_IDLE:
+        idle_run(task->step, task->thermometer, task->control, task->report);
+        return true;
+    default:
+        return error_set(error, ERROR_INVALID, "this agent cannot run a step of the kind %s",
+                         step_kind_names[task->step->kind]);
+    }
+}
+
+static bool run_step(void *drive, const struct step *step, struct control *control,
+                     struct step_report *report, struct error *error)
+{
+    struct drive_traits traits = drive_get_traits(drive);
+    if (!engine_check_ranges(step, traits.capacity_bytes, traits.sector_bytes, error))
+        return false;
+    control_note_progress(control);
+    drive_begin_step(drive, step->kind);
+    struct sensors *sensors = sensors_start(drive, step, control);
+    struct task task = {drive, step, control, sensors_thermometer(sensors), report};
+    bool done = run_task(&task, error);
+    control_note_progress(control);
+    sensors_stop(sensors, report);
+    drive_end_step(drive, report, done);
+    return done;
+}
+
+static enum engine_start begin_job(void *drive, const struct engine_job *job,
+                                   struct control *control, json_t *record, struct error *error)
+{
+    uint64_t left_ns = job->after_job != 0 ? drive_pause_left_ns(drive, job->pause_ns) : 0;
+    if (!control_sleep_until(control, clock_boot_ns() + left_ns))
+        return ENGINE_STOPPED;
+    control_note_progress(control);
+    struct drive_job claim = {job->id, job->after_job, job->opens_run, job->writes};
+    enum drive_start start = drive_begin_job(drive, &claim, record, error);
+    if (start == DRIVE_STARTED)
+        return ENGINE_STARTED;
+    return start == DRIVE_SPOILED ? ENGINE_SPOILED : ENGINE_REFUSED;
+}
+
+static void end_job(void *drive, bool ends_run, json_t *record)
+{
+    drive_end_job(drive, ends_run, record);
+}
+
+struct engine real_drive_engine(struct drive *drive)
+{
+    return (struct engine){drive, begin_job, run_step, end_job};
+}
