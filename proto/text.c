@@ -1,12 +1,12 @@
 #include "proto/text.h"
 
 #include <ctype.h>
+#include <errno.h>
+#include <iconv.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
-
-#include "proto/buffer.h"
 
 bool text_equal(const char *a, const char *b)
 {
@@ -89,6 +89,32 @@ char *text_repair_utf8(const char *text, size_t size)
         at += length > 0 ? length : 1;
     }
     return buffer_take(&repaired);
+}
+
+static bool decode_utf16(const char *data, size_t size, struct buffer *out, struct error *error)
+{
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return error_from_errno(error, errno, "cannot read UTF-16");
+    size_t room = size * 2;
+    char *input = (char *)data;
+    char *start = buffer_reserve(out, room);
+    char *output = start;
+    bool whole = iconv(converter, &input, &size, &output, &room) != (size_t)-1;
+    iconv_close(converter);
+    buffer_commit(out, (size_t)(output - start));
+    return whole || error_set(error, ERROR_INVALID, "the file's UTF-16 text is damaged");
+}
+
+bool text_decode(const char *data, size_t size, struct buffer *out, struct error *error)
+{
+    if (size >= 2 && (memcmp(data, "\xff\xfe", 2) == 0 || memcmp(data, "\xfe\xff", 2) == 0))
+        return decode_utf16(data, size, out, error);
+    size_t mark = size >= 3 && memcmp(data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    if (!text_is_utf8(data + mark, size - mark))
+        return error_set(error, ERROR_INVALID, "the file is not UTF-8 or UTF-16 text");
+    buffer_add(out, data + mark, size - mark);
+    return true;
 }
 
 int text_find_word(const char *const words[], const char *word)

@@ -43,12 +43,16 @@ struct lab_task {
     struct lab_task *next;
     uint64_t wait_until_ns;
     bool waits;
+    void *waiter;
 };
 
 /* Makes the folder if need be, locks it, and opens or migrates the store. */
 struct lab *lab_open(const struct lab_options *options, struct error *error);
 /* Every task is done when this returns, waiting polls too. None may be added meanwhile. */
 void lab_close(struct lab *lab);
+
+/* The database in a data folder. The caller frees it. */
+char *lab_store_path(const char *data_folder);
 
 /* From any thread. */
 void lab_write(struct lab *lab, struct lab_task *task);
@@ -70,3 +74,6 @@ struct page {
     size_t limit;
     int64_t next;
 };
+
+/* Makes a page of rows with an "id", fetched with a limit one above the page's. NULL stays NULL. */
+json_t *lab_close_page(json_t *rows, struct page *page);

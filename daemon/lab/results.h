@@ -26,6 +26,7 @@ json_t *lab_list_samples(struct lab_context *context, int64_t result, struct pag
 bool lab_load_measured_steps(struct lab_context *context, int64_t result,
                              struct measured_steps *steps, struct error *error);
 void measured_steps_free(struct measured_steps *steps);
+json_t *lab_describe_sample(const char *step, const struct sample *sample);
 
 /* A write. Returns the result. */
 json_t *lab_edit_result(struct lab_context *context, int64_t id, const json_t *changes,

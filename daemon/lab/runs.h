@@ -32,3 +32,8 @@ json_t *lab_edit_run(struct lab_context *context, int64_t id, const json_t *chan
                      struct error *error);
 json_t *lab_analyse_run(struct lab_context *context, int64_t id, struct error *error);
 bool lab_delete_run(struct lab_context *context, int64_t id, struct error *error);
+
+enum { NOTE_MAX_BYTES = 10000 };
+
+/* Holds a request's "note" to that limit. */
+bool lab_check_note(const json_t *request, struct error *error);
