@@ -70,8 +70,8 @@ struct lab {
 };
 
 /* Holds the lock to the end of the scope. */
-#define LAB_LOCKED(lab)                                                                            \
-    CLEANUP(state_unlock) __attribute__((unused)) struct lab *locked = state_lock(lab)
+#define LAB_LOCKED(owner)                                                                          \
+    CLEANUP(state_unlock) __attribute__((unused)) struct lab *locked = state_lock(owner)
 
 struct lab *state_lock(struct lab *lab);
 void state_unlock(struct lab **lab);
