@@ -1,0 +1,1 @@
+add_module(lab USES db method schedule)
