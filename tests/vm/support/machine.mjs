@@ -1,0 +1,82 @@
+// One QEMU guest with no network: a shell on its second serial port, and QEMU's own monitor.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import net from 'node:net';
+import path from 'node:path';
+import readline from 'node:readline';
+
+import { makeImage } from './image.mjs';
+
+const END_MARK = /^end of command (\d+)$/;
+const PATIENCE_MS = 180_000;
+
+const linesOf = (input) => readline.createInterface({ input })[Symbol.asyncIterator]();
+
+export class Machine {
+  #qemu;
+  #shell;
+  #monitor;
+  #replies;
+  #errors = '';
+
+  constructor(folder) {
+    this.folder = folder;
+  }
+
+  // hardware: QEMU's words for the drives and their controllers.
+  async boot(hardware) {
+    const { kernel, initrd } = makeImage(this.folder);
+    const socket = path.join(this.folder, 'monitor');
+    this.#qemu = spawn('qemu-system-x86_64', [
+      ...['-machine', 'q35', '-accel', 'tcg', '-m', '768', '-nodefaults', '-nic', 'none', '-display', 'none'],
+      ...['-no-reboot', '-kernel', kernel, '-initrd', initrd, '-append', 'console=ttyS0 quiet panic=-1 cryptomgr.notests'],
+      ...['-serial', `file:${path.join(this.folder, 'console')}`, '-serial', 'stdio'],
+      ...['-qmp', `unix:${socket},server,nowait`, ...hardware],
+    ]);
+    this.#qemu.stderr.on('data', (text) => (this.#errors += text));
+    this.#shell = linesOf(this.#qemu.stdout);
+    while (!(await this.#nextLine(this.#shell)).endsWith('booted'));
+    this.#monitor = net.connect(socket);
+    this.#replies = linesOf(this.#monitor);
+    await this.monitor('qmp_capabilities');
+  }
+
+  async #nextLine(lines) {
+    const watchdog = setTimeout(() => this.#qemu.kill('SIGKILL'), PATIENCE_MS);
+    const { value, done } = await lines.next();
+    clearTimeout(watchdog);
+    if (!done) return value;
+    const log = path.join(this.folder, 'console');
+    assert.fail(`the guest hung or ended:\n${this.#errors}${fs.existsSync(log) ? fs.readFileSync(log) : ''}`);
+  }
+
+  // Gives {code, text}, with both streams in the text.
+  async attempt(command) {
+    this.#qemu.stdin.write(`(${command}\n) </dev/null 2>&1; printf '\\nend of command %s\\n' $?\n`);
+    const lines = [];
+    while (!END_MARK.test(lines.at(-1))) lines.push(await this.#nextLine(this.#shell));
+    return { code: Number(END_MARK.exec(lines.pop())[1]), text: lines.join('\n').trim() };
+  }
+
+  async shell(command) {
+    const { code, text } = await this.attempt(command);
+    assert.equal(code, 0, `${command}\n${text}`);
+    return text;
+  }
+
+  async monitor(execute, values = {}) {
+    this.#monitor.write(`${JSON.stringify({ execute, arguments: values })}\n`);
+    for (;;) {
+      const reply = JSON.parse(await this.#nextLine(this.#replies));
+      assert.ok(!reply.error, `${execute}: ${reply.error?.desc}`);
+      if (reply.return) return reply.return;
+    }
+  }
+
+  async stop() {
+    this.#monitor?.destroy();
+    if (this.#qemu?.kill('SIGKILL')) await once(this.#qemu, 'close');
+  }
+}
