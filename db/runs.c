@@ -125,10 +125,10 @@ json_t *db_list_runs_in_progress(struct db *db, struct error *error)
 {
     static const char sql[] =
         "SELECT r.id, r.drive, r.priority, r.progress AS 'progress:json',"
-        " c.seq > 0 AS 'confirmed:flag', j.ended_ms AS quiet_since_ms FROM runs r"
+        " j.ended_ms AS quiet_since_ms FROM runs r"
         " LEFT JOIN jobs j ON j.id ="
         "  (SELECT max(jobs.id) FROM trials JOIN jobs ON jobs.trial = trials.id WHERE run = r.id)"
-        " LEFT JOIN job_cursors c ON c.job = j.id WHERE r.progress IS NOT NULL";
+        " WHERE r.progress IS NOT NULL";
     return sql_objects(db, sql, NULL, error);
 }
 

@@ -41,7 +41,7 @@ struct run_query {
 json_t *db_get_run(struct db *db, int64_t id, struct error *error);
 json_t *db_list_runs(struct db *db, const struct run_query *query, struct error *error);
 json_t *db_get_run_facts(struct db *db, int64_t id, struct error *error);
-/* [{id, drive, priority, progress, confirmed, quiet_since_ms}] of those that the scheduler holds.
+/* [{id, drive, priority, progress, quiet_since_ms}] of those that the scheduler holds.
  */
 json_t *db_list_runs_in_progress(struct db *db, struct error *error);
 

@@ -52,9 +52,12 @@ static bool check_name_is_free(const struct lab *lab, const struct message *mess
                                const json_t *request, struct error *error)
 {
     const struct scheduled_bench *bench = id_map_find(&lab->scheduler->benches, message->bench.id);
-    return bench == NULL || message->from_current_session ||
-           clock_boot_ns() >= bench->silent_at_ns ||
-           text_equal(message->bench.instance, json_get_text(request, "instance")) ||
+    if (bench == NULL || message->from_current_session || clock_boot_ns() >= bench->silent_at_ns)
+        return true;
+    /* The clock tells a successor from the late last words of a predecessor. */
+    bool successor = text_equal(message->bench.instance, json_get_text(request, "instance")) &&
+                     message->clock_ns > bench->heard_clock_ns;
+    return successor ||
            error_set(error, ERROR_CONFLICT,
                      "another agent is using the name %s: stop it, or choose another --bench",
                      message->bench_name);

@@ -74,7 +74,6 @@ static bool restore_run(struct lab *lab, const json_t *row, uint64_t now_ns, str
     struct stored_run run = {.id = json_get_integer(row, "id"),
                              .drive = json_get_integer(row, "drive"),
                              .priority = json_get_integer(row, "priority"),
-                             .confirmed = json_get_flag(row, "confirmed"),
                              .quiet_for_ns = quiet_ms > 0 ? quiet_ms * NS_PER_MS : 0};
     if (!progress_from_json(json_object_get(row, "progress"), &run.progress, error) ||
         !progress_load_outlines(lab->db, run.id, &run.trials, &run.trial_count, error))

@@ -79,8 +79,7 @@ struct scheduled_run *run_add(struct scheduler *scheduler, const struct stored_r
                                   .left = sum_work(stored->trials, stored->trial_count),
                                   .trial_count = stored->trial_count,
                                   .progress = stored->progress,
-                                  .waiting_since_ns = now_ns,
-                                  .confirmed_ns = stored->confirmed ? 1 : 0};
+                                  .waiting_since_ns = now_ns};
     assert(run->drive != NULL && run->progress.trial < run->trial_count);
     id_map_add(&scheduler->runs, run);
     join_queue(run);

@@ -186,7 +186,6 @@ struct stored_run {
     struct trial_outline *trials; /* the scheduler takes these and their jobs */
     size_t trial_count;
     struct run_progress progress;
-    bool confirmed;
     uint64_t quiet_for_ns; /* a guess, shown until the bench is heard; nothing is released on it */
 };
 
