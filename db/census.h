@@ -6,5 +6,4 @@
 
 /* [{state, count}], for the states that any run is in. */
 json_t *db_count_runs_by_state(struct db *db, struct error *error);
-/* {path, bytes} */
-json_t *db_describe_file(struct db *db, struct error *error);
+bool db_measure_size(struct db *db, int64_t *bytes, struct error *error);

@@ -1,6 +1,3 @@
-if(NOT TARGET lab)
-  return()
-endif()
 add_module(http USES lab web PACKAGES libmicrohttpd libuv zlib)
 
 file(GLOB pieces CONFIGURE_DEPENDS openapi/*.yaml)

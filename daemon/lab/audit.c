@@ -5,11 +5,8 @@
 json_t *lab_list_audit(struct lab_context *context, const struct audit_filter *filter,
                        struct page *page, struct error *error)
 {
-    json_t *entries = db_list_audit(context->db, filter, page->after, page->limit + 1, error);
-    page->next = 0;
-    if (json_array_remove(entries, page->limit) == 0)
-        page->next = json_get_integer(json_array_get(entries, page->limit - 1), "id");
-    return entries;
+    return lab_close_page(db_list_audit(context->db, filter, page->after, page->limit + 1, error),
+                          page);
 }
 
 bool lab_add_audit(struct lab_context *context, const struct audit_entry *entry,

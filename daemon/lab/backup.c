@@ -3,20 +3,19 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <stdatomic.h>
 
-#include "db/census.h"
+#include "db/db.h"
 #include "proto/text.h"
 
 #define DRAFT_NAME ".backup-draft"
 
 static atomic_flag under_way = ATOMIC_FLAG_INIT;
 
-static int copy_store(const char *path, struct error *error)
+static int copy_store(const char *folder, struct error *error)
 {
-    AUTO_FREE char *folder = memory_copy_text(path);
-    AUTO_FREE char *draft = text_format("%s/" DRAFT_NAME, dirname(folder));
+    AUTO_FREE char *path = lab_store_path(folder);
+    AUTO_FREE char *draft = text_format("%s/" DRAFT_NAME, folder);
     int descriptor = -1;
     if (db_back_up(path, draft, error) && (descriptor = open(draft, O_RDONLY | O_CLOEXEC)) < 0)
         error_from_errno(error, errno, "cannot read the copy");
@@ -24,16 +23,13 @@ static int copy_store(const char *path, struct error *error)
     return descriptor;
 }
 
-int lab_back_up(struct lab_context *context, struct error *error)
+int lab_back_up(const char *folder, struct error *error)
 {
-    json_auto_t *file = db_describe_file(context->db, error);
-    if (file == NULL)
-        return -1;
     if (atomic_flag_test_and_set(&under_way)) {
         error_set(error, ERROR_UNAVAILABLE, "another backup is being made");
         return -1;
     }
-    int descriptor = copy_store(json_get_text_or_empty(file, "path"), error);
+    int descriptor = copy_store(folder, error);
     atomic_flag_clear(&under_way);
     return descriptor;
 }

@@ -21,9 +21,9 @@ json_t *lab_take_census(struct lab_context *context, struct error *error)
     json_auto_t *benches = lab_list_all_benches(context, error);
     json_auto_t *drives = benches != NULL ? lab_list_all_drives(context, error) : NULL;
     json_auto_t *runs = drives != NULL ? db_count_runs_by_state(context->db, error) : NULL;
-    json_auto_t *file = runs != NULL ? db_describe_file(context->db, error) : NULL;
-    if (file == NULL)
+    int64_t bytes = 0;
+    if (runs == NULL || !db_measure_size(context->db, &bytes, error))
         return NULL;
-    return json_pack("{s:O, s:O, s:O, s:O}", "benches", benches, "drives", drives, "runs", runs,
-                     "store_bytes", json_object_get(file, "bytes"));
+    return json_pack("{s:O, s:O, s:O, s:I}", "benches", benches, "drives", drives, "runs", runs,
+                     "store_bytes", (json_int_t)bytes);
 }

@@ -26,6 +26,14 @@ test('mistakes at the start are named', async (t) => {
   await fails(['--data', lab.data, '--listen', '127.0.0.1:0'], 1, /another/);
 });
 
+test('listening beyond loopback without TLS is warned of', needsRoot, async (t) => {
+  const lab = await startLab(t);
+  assert.doesNotMatch(lab.daemon.stderr, /TLS/);
+  // In a network of its own, which leads nowhere.
+  const words = ['serve', '--data', lab.path('exposed'), '--listen', '0.0.0.0:0'];
+  await lab.spawn('ssdlab', words, { wrapper: ['unshare', '--net'] }).printed(/warning.*without TLS/);
+});
+
 test('the policy comes from the config file', async (t) => {
   const lab = new Lab(t);
   const config = lab.writeFile('daemon.yaml', 'policy-fills: 0\npolicy-trim: false\npolicy-pause: 1s\n');
@@ -127,6 +135,7 @@ test('a backup made during a run restores as the manual says', async (t) => {
   await lab.api.put('/suites/later', TINY_SUITE);
   const oldOperator = lab.token('operator');
 
+  await agent.stop();
   await lab.daemon.stop();
   fs.renameSync(lab.data, lab.path('old-data'));
   fs.mkdirSync(lab.data);
@@ -136,6 +145,7 @@ test('a backup made during a run restores as the manual says', async (t) => {
   assert.deepEqual(await lab.api.list(`/results/${done.results[0].id}/samples`), samples);
   assertProblem(await lab.api.request('GET', '/suites/later'), 404, /suite/);
   await lab.api.post(`/runs/${long.id}/cancel`);
+  await agent.restart();
   assert.equal((await lab.runSuite(TINY_SUITE, agent.drives[0])).results[0].state, 'done');
 });
 

@@ -54,7 +54,7 @@ bool handle_open_events(struct call *call, struct error *error)
 
 bool handle_get_backup(struct call *call, struct lab_context *lab, struct error *error)
 {
-    int copy = lab_back_up(lab, error);
+    int copy = lab_back_up(call->service->data_folder, error);
     if (copy < 0)
         return false;
     AUTO_FREE char *name = text_format("ssdlab-%.10s.db", clock_format(clock_wall_ms()).text);
