@@ -1,4 +1,10 @@
 import { render } from 'preact';
-import './styles/base.css';
+import 'uplot/dist/uPlot.min.css';
+import { App } from './app/App';
+import { startPreferences } from './lib/preferences';
+import { startRouter } from './lib/router';
+import './styles/index.css';
 
-render(<h1>ssdlab</h1>, document.body);
+startPreferences();
+startRouter();
+render(<App />, document.body.appendChild(document.createElement('div')));

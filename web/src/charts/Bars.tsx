@@ -1,0 +1,63 @@
+// Ranked horizontal bars. They are plain elements, so their names and figures can be read and copied.
+import type { Chart, Series } from '../api/report';
+import { paletteColour } from '../lib/colours';
+import { formatNumber, joinParts, withUnit } from '../lib/format';
+import { axisTitle } from './geometry';
+
+/** Round ticks from 0 to at least the largest value. */
+function ticksUpTo(largest: number): number[] {
+  const power = 10 ** Math.floor(Math.log10(largest / 4));
+  const step = power * ([1, 2, 2.5, 5].find((factor) => factor * power * 4 >= largest) ?? 10);
+  return Array.from({ length: Math.ceil(largest / step) + 1 }, (_, index) => index * step);
+}
+
+function Bar({ chart, series, category, end }: { chart: Chart; series: Series; category: number; end: number }) {
+  const value = series.y[category] ?? null;
+  const classes = ['bar', series.reference && 'reference', series.comparable === false && 'incomparable'];
+  return (
+    <div
+      class={classes.filter(Boolean).join(' ')}
+      title={joinParts(series.label, withUnit(value, chart.y.unit ?? ''), series.note)}
+    >
+      <span class="bar-name">
+        <span>{series.label}</span>
+        {series.note && <span class="muted">{series.note}</span>}
+      </span>
+      <span class="bar-track">
+        {value !== null && (
+          <i style={{ width: `${(100 * value) / end}%`, backgroundColor: paletteColour(series.colour) }} />
+        )}
+        <b>{series.texts?.[category] || formatNumber(value)}</b>
+      </span>
+    </div>
+  );
+}
+
+export function Bars({ chart }: { chart: Chart }) {
+  const ticks = ticksUpTo(Math.max(0, ...chart.series.flatMap(({ y }) => y.map((value) => value ?? 0))) || 1);
+  const end = ticks.at(-1) ?? 1;
+  return (
+    <div class="bars">
+      {chart.categories.map((title, category) => (
+        <div key={category} class="bar-group">
+          {chart.categories.length > 1 && <h4>{title}</h4>}
+          {chart.series.map((series, index) => (
+            <Bar key={index} chart={chart} series={series} category={category} end={end} />
+          ))}
+        </div>
+      ))}
+      <div class="bar axis">
+        <span />
+        <span class="bar-ticks">
+          {ticks.map((tick) => (
+            <span key={tick} style={{ left: `${(100 * tick) / end}%` }}>
+              {formatNumber(tick)}
+            </span>
+          ))}
+        </span>
+        <span />
+        <span class="bar-axis-title">{axisTitle(chart.y)}</span>
+      </div>
+    </div>
+  );
+}

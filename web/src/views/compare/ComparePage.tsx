@@ -1,0 +1,16 @@
+import { useQuery } from '../../lib/router';
+import { Page } from '../../ui/layout';
+import { ComparisonView } from './ComparisonView';
+import { RunPicker } from './RunPicker';
+import { SavedList } from './saved';
+
+export function ComparePage() {
+  const query = useQuery();
+  if ((query('runs') || query('name')) && !query('pick')) return <ComparisonView />;
+  return (
+    <Page title="Compare" subtitle="Put runs side by side, and export them for a review.">
+      <SavedList />
+      <RunPicker />
+    </Page>
+  );
+}

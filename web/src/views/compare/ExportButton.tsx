@@ -1,0 +1,84 @@
+import { useState } from 'preact/hooks';
+import { API } from '../../api/client';
+import type { Section } from '../../api/report';
+import { toggled } from '../../lib/collections';
+import { withQuery, type Query } from '../../lib/router';
+import { Check, Segments, type Option } from '../../ui/controls';
+import { Dialog } from '../../ui/forms';
+import { Icon } from '../../ui/Icon';
+
+export const FORMATS: Option[] = [
+  ['html', 'HTML report'],
+  ['xlsx', 'Excel workbook'],
+  ['csv', 'CSV'],
+  ['md', 'Markdown'],
+  ['json', 'JSON'],
+];
+
+const UNITS: Option[] = [
+  ['binary', 'Binary (MiB/s)'],
+  ['decimal', 'Decimal (MB/s)'],
+];
+
+interface Props {
+  query: Query;
+  sections: Section[];
+}
+
+function ExportChoices({ query, sections, close }: Props & { close: () => void }) {
+  const all = sections.map(({ id }) => id);
+  const [chosen, setChosen] = useState(all);
+  const [units, setUnits] = useState(String(query.units));
+  const hrefOf = (format: string) =>
+    withQuery(`${API}/compare`, { ...query, units, sections: all.filter((id) => chosen.includes(id)).join(), format });
+  return (
+    <div class="stack">
+      <div class="row spread">
+        <strong>Sections</strong>
+        <button class="link" onClick={() => setChosen(chosen.length > 0 ? [] : all)}>
+          {chosen.length > 0 ? 'None' : 'All'}
+        </button>
+      </div>
+      <div class="fields tight">
+        {sections.map(({ id, title }) => (
+          <Check key={id} checked={chosen.includes(id)} onChange={() => setChosen(toggled(chosen, id))}>
+            {title}
+          </Check>
+        ))}
+      </div>
+      <div class="row">
+        <Segments label="Units of the export" options={UNITS} value={units} onChange={setUnits} />
+      </div>
+      <strong>Download as</strong>
+      <div class="row">
+        {chosen.length === 0 && <span class="muted">Choose at least one section.</span>}
+        {chosen.length > 0 &&
+          FORMATS.map(([format, title]) => (
+            <a key={format} class="button" href={hrefOf(format)} download={`${query.name || 'comparison'}.${format}`}>
+              {title}
+            </a>
+          ))}
+      </div>
+      <div class="row end">
+        <button onClick={close}>Close</button>
+      </div>
+    </div>
+  );
+}
+
+export function ExportButton(props: Props) {
+  const [isOpen, setOpen] = useState(false);
+  const close = () => setOpen(false);
+  return (
+    <>
+      <button class="primary" onClick={() => setOpen(true)}>
+        <Icon name="download" /> Export…
+      </button>
+      {isOpen && (
+        <Dialog title="Export this comparison" close={close}>
+          <ExportChoices {...props} close={close} />
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,76 @@
+import { lab } from '../../api/live';
+import type { Drive } from '../../api/types';
+import { naturalOrder } from '../../lib/collections';
+import { formatCapacity, formatInterface, joinParts, UNKNOWN } from '../../lib/format';
+import { changeQuery, useQuery } from '../../lib/router';
+import { useStore } from '../../lib/store';
+import { Badge, DriveName, Marks, nameOf, StateBadge } from '../../ui/badges';
+import { Search, Segments } from '../../ui/controls';
+import { Page, Panel } from '../../ui/layout';
+import { Empty, Loading } from '../../ui/states';
+import { Table, TwoLines, type Column } from '../../ui/Table';
+import { AdmitButton } from './AdmitButton';
+import { DRIVE_STATES, driveMatches } from './filter';
+
+const tagsOf = ({ spec }: Drive) => (Array.isArray(spec.tags) ? spec.tags : []);
+
+const COLUMNS: Column<Drive>[] = [
+  {
+    title: 'Drive',
+    cell: (drive) => (
+      <TwoLines below={joinParts(nameOf(drive) !== drive.model && drive.model, !drive.admittable && drive.serial)}>
+        <DriveName id={drive.id} name={nameOf(drive)} href={`/drives/${drive.id}`} />
+        <Marks target={drive.target} />
+      </TwoLines>
+    ),
+  },
+  { title: 'Capacity', kind: 'number', cell: (drive) => formatCapacity(drive.capacity_bytes) },
+  { title: 'Interface', kind: 'optional', cell: (drive) => formatInterface(drive.interface) },
+  { title: 'Firmware', kind: 'optional', cell: (drive) => drive.firmware || UNKNOWN },
+  {
+    title: 'Tags',
+    kind: 'optional',
+    cell: (drive) => (
+      <div class="row tight">
+        {tagsOf(drive).map((tag) => (
+          <Badge key={tag}>{tag}</Badge>
+        ))}
+      </div>
+    ),
+  },
+  { title: 'Bench', kind: 'optional', cell: (drive) => drive.bench ?? UNKNOWN },
+  {
+    title: 'State',
+    cell: (drive) => (
+      <div class="row">
+        <StateBadge state={drive.state} />
+        <AdmitButton drive={drive} />
+      </div>
+    ),
+  },
+];
+
+export function DrivesPage() {
+  const state = useStore(lab);
+  const query = useQuery();
+  const drives = [...(state?.drives.values() ?? [])]
+    .filter((drive) => driveMatches(drive, query))
+    .sort((a, b) => naturalOrder(nameOf(a), nameOf(b)));
+  const empty = <Empty icon="drive" title={state?.drives.size ? 'No drive matches' : 'No drives yet'} />;
+  return (
+    <Page title="Drives" subtitle="Every drive that the lab has seen, plugged in or not.">
+      <div class="row">
+        <Search label="Search drives" />
+        <Segments
+          label="State"
+          options={DRIVE_STATES}
+          value={query('state')}
+          onChange={(value) => changeQuery({ state: value })}
+        />
+      </div>
+      <Panel flush>
+        {state ? <Table columns={COLUMNS} rows={drives} keyOf={({ id }) => id} empty={empty} /> : <Loading />}
+      </Panel>
+    </Page>
+  );
+}

@@ -1,0 +1,18 @@
+import type { Drive } from '../../api/types';
+import { matchesSearch } from '../../lib/collections';
+import type { Option } from '../../ui/controls';
+
+export const DRIVE_STATES: Option[] = [
+  ['', 'All'],
+  ['busy', 'Busy'],
+  ['ready', 'Ready'],
+  ['refused', 'Refused'],
+  ['offline', 'Offline'],
+];
+
+/** By the `search` and `state` of the URL. */
+export function driveMatches(drive: Drive, query: (key: string) => string): boolean {
+  const { label, model, serial, firmware, bench, path, spec } = drive;
+  const texts = [label, model, serial, firmware, drive.interface, bench, path, spec.tags];
+  return (!query('state') || drive.state === query('state')) && matchesSearch(query('search'), texts);
+}

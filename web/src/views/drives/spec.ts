@@ -1,0 +1,56 @@
+// The fields of a spec sheet. Makers state their figures in decimal units, so the sheet does too.
+import type { Spec } from '../../api/types';
+
+export interface SpecField {
+  key: string;
+  title: string;
+  type: 'text' | 'long-text' | 'number' | 'date' | 'yes-no' | 'list';
+  unit?: string;
+  /** Stored units in one typed unit. */
+  scale?: number;
+  example?: string;
+}
+
+export const SPEC_FIELDS: SpecField[] = [
+  { key: 'part_number', title: 'Part number', type: 'text' },
+  { key: 'form_factor', title: 'Form factor', type: 'text', example: 'M.2 2280' },
+  { key: 'heatsink', title: 'Heatsink', type: 'yes-no' },
+  { key: 'claimed_controller', title: 'Controller, claimed', type: 'text' },
+  { key: 'found_controller', title: 'Controller, found', type: 'text' },
+  { key: 'claimed_nand', title: 'NAND, claimed', type: 'text' },
+  { key: 'found_nand', title: 'NAND, found', type: 'text' },
+  { key: 'claimed_read_bytes_per_s', title: 'Sequential read', type: 'number', unit: 'MB/s', scale: 1e6 },
+  { key: 'claimed_write_bytes_per_s', title: 'Sequential write', type: 'number', unit: 'MB/s', scale: 1e6 },
+  { key: 'claimed_read_iops', title: 'Random read', type: 'number', unit: 'IOPS', scale: 1 },
+  { key: 'claimed_write_iops', title: 'Random write', type: 'number', unit: 'IOPS', scale: 1 },
+  { key: 'tbw_bytes', title: 'Endurance', type: 'number', unit: 'TBW', scale: 1e12 },
+  { key: 'warranty_years', title: 'Warranty', type: 'number', unit: 'years' },
+  { key: 'price', title: 'Price', type: 'number' },
+  { key: 'currency', title: 'Currency', type: 'text', example: 'USD' },
+  { key: 'price_date', title: 'Date of the price', type: 'date' },
+  { key: 'tags', title: 'Tags', type: 'list', example: 'budget, qlc' },
+  { key: 'notes', title: 'Notes', type: 'long-text' },
+];
+
+/** The value as its input holds it; "" if it is not stated. */
+export function toInput(field: SpecField, value: Spec[string]): string {
+  if (value == null) return '';
+  if (Array.isArray(value)) return value.join(', ');
+  if (typeof value === 'boolean') return value ? 'Yes' : 'No';
+  return String(typeof value === 'number' ? value / (field.scale ?? 1) : value);
+}
+
+export function fromInput(field: SpecField, text: string): Spec[string] | null {
+  if (text === '') return null;
+  if (field.key === 'currency') return text.toUpperCase();
+  if (field.type === 'yes-no') return text === 'Yes';
+  if (field.type === 'list') return text.split(/\s*,\s*/).filter(Boolean);
+  if (field.type === 'number') return field.scale ? Math.round(Number(text) * field.scale) : Number(text);
+  return text;
+}
+
+export function describeSpec(field: SpecField, value: Spec[string]): string {
+  const text = toInput(field, value);
+  if (field.type !== 'number' || text === '') return text;
+  return `${Number(text).toLocaleString('en-US')} ${field.unit ?? ''}`.trim();
+}

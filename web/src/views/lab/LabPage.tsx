@@ -1,0 +1,128 @@
+import { lab, type Lab } from '../../api/live';
+import type { Bench, Drive } from '../../api/types';
+import { groupBy, naturalOrder, sum } from '../../lib/collections';
+import { formatEstimate, formatFinish, formatSpeed, joinParts, plural, UNKNOWN } from '../../lib/format';
+import { changeQuery, useQuery } from '../../lib/router';
+import { useStore } from '../../lib/store';
+import { StateBadge } from '../../ui/badges';
+import { Search, Segments } from '../../ui/controls';
+import { FactList, factEntries } from '../../ui/Facts';
+import { Page, Panel, Stat } from '../../ui/layout';
+import { Empty, Loading } from '../../ui/states';
+import { DRIVE_STATES, driveMatches } from '../drives/filter';
+import { QueueButton } from '../queue/actions';
+import { Attention } from './Attention';
+import { DriveCard } from './DriveCard';
+
+function Summary({ benches, drives }: { benches: Bench[]; drives: Drive[] }) {
+  const online = benches.filter(({ state }) => state === 'online');
+  const activities = drives.flatMap(({ activity }) => activity ?? []);
+  const pausing = activities.filter(({ waiting }) => waiting?.reason === 'pause').length;
+  const longest = Math.max(0, ...activities.map(({ remaining_s }) => remaining_s ?? 0));
+  const speed = sum(activities, (activity) => (activity.waiting ? 0 : (activity.bytes_per_s ?? 0)));
+  return (
+    <div class="stats">
+      <Stat
+        label="Benches online"
+        value={`${online.length} of ${benches.length}`}
+        note={`${sum(online, (bench) => bench.busy_slots)} of ${plural(
+          sum(online, (bench) => bench.slots),
+          'slot',
+        )} in use`}
+      />
+      <Stat
+        label="Drives at work"
+        value={`${drives.filter(({ state }) => state === 'busy').length} of ${drives.filter(({ state }) => state !== 'offline').length}`}
+        note={joinParts(`${formatSpeed(speed)} in all`, pausing > 0 && `${pausing} in a pause`)}
+      />
+      <Stat
+        label="Runs queued"
+        value={sum(drives, (drive) => drive.queued_runs)}
+        note={<a href="/queue">See the queue</a>}
+      />
+      <Stat
+        label="Current runs end"
+        value={longest > 0 ? formatFinish(longest) : UNKNOWN}
+        note={longest > 0 ? `in about ${formatEstimate(longest)}` : 'Nothing is under way'}
+      />
+    </div>
+  );
+}
+
+function BenchSection({ bench, drives, trends }: { bench: Bench; drives: Drive[]; trends: Lab['trends'] }) {
+  return (
+    <section class="bench" aria-label={`Bench ${bench.name}`}>
+      <details>
+        <summary>
+          <h2>{bench.name}</h2>
+          <StateBadge state={bench.state} />
+          <span class="muted small">
+            {joinParts(plural(drives.length, 'drive'), `${bench.busy_slots} of ${plural(bench.slots, 'slot')} in use`)}
+          </span>
+        </summary>
+        <Panel class="columns">
+          <FactList entries={[['Agent', bench.version], ...factEntries(bench.facts)]} />
+        </Panel>
+      </details>
+      <div class="drive-cards">
+        {drives.map((drive) => (
+          <DriveCard key={drive.id} drive={drive} speeds={trends.get(drive.id)} />
+        ))}
+      </div>
+    </section>
+  );
+}
+
+/** Drives that left the lab long ago would crowd out the rest. */
+const isPresent = (drive: Drive) => drive.state !== 'offline' || drive.activity !== null || drive.queued_runs > 0;
+
+function Benches({ state }: { state: Lab }) {
+  const query = useQuery();
+  const drives = [...state.drives.values()].filter((drive) => drive.bench !== null);
+  const isFiltered = Boolean(query('search') || query('state'));
+  const shown = drives.filter((drive) => (isFiltered ? driveMatches(drive, query) : isPresent(drive)));
+  const byBench = groupBy(shown, (drive) => drive.bench);
+  const benches = state.benches
+    .filter(({ name }) => !isFiltered || byBench.has(name))
+    .sort((a, b) => naturalOrder(a.name, b.name));
+  return (
+    <>
+      <Summary benches={state.benches} drives={drives} />
+      <Attention benches={state.benches} drives={drives} />
+      <div class="row">
+        <Search label="Search drives and benches" />
+        <Segments
+          label="State"
+          options={DRIVE_STATES}
+          value={query('state')}
+          onChange={(value) => changeQuery({ state: value })}
+        />
+      </div>
+      {benches.map((bench) => (
+        <BenchSection key={bench.id} bench={bench} drives={byBench.get(bench.name) ?? []} trends={state.trends} />
+      ))}
+      {benches.length === 0 && <Empty icon="search" title="No drive matches" />}
+    </>
+  );
+}
+
+function NoBenches() {
+  return (
+    <Empty icon="lab" title="No bench has connected yet">
+      <p>Start an agent on a test bench, and its drives appear here.</p>
+      <pre>
+        ssdlab-agent run --daemon {location.origin} --token-file agent.token \{'\n'}
+        {'  '}--state /var/lib/ssdlab-agent --bench NAME --drive PATH
+      </pre>
+    </Empty>
+  );
+}
+
+export function LabPage() {
+  const state = useStore(lab);
+  return (
+    <Page title="Lab" actions={<QueueButton />}>
+      {!state ? <Loading /> : state.benches.length === 0 ? <NoBenches /> : <Benches state={state} />}
+    </Page>
+  );
+}

@@ -1,0 +1,158 @@
+// The plan of a dry run, and the confirmation that queues exactly the drives that it names.
+import { useState } from 'preact/hooks';
+import { ask } from '../../api/client';
+import type { Page, Plan, PlannedTrial, RunSummary } from '../../api/types';
+import { sum } from '../../lib/collections';
+import { formatDuration, formatEstimate, formatNumber, formatSize, joinParts, plural } from '../../lib/format';
+import { navigate } from '../../lib/router';
+import { DriveName, Marks, nameOf, Notices } from '../../ui/badges';
+import { Check, Field, Select } from '../../ui/controls';
+import { DialogButton, textOf } from '../../ui/forms';
+import { Panel } from '../../ui/layout';
+import { Callout } from '../../ui/states';
+import { Table, TwoLines, type Column } from '../../ui/Table';
+import { toast } from '../../ui/Toasts';
+
+const ERASED: Column<Plan>[] = [
+  {
+    title: 'Drive to be erased',
+    cell: (plan) => (
+      <TwoLines below={joinParts(plan.model, plan.serial && `serial ${plan.serial}`)}>
+        <DriveName id={plan.drive} name={nameOf(plan)} />
+        <Marks target={plan.target} />
+      </TwoLines>
+    ),
+  },
+  { title: 'Place', cell: (plan) => <TwoLines below={plan.path}>{plan.bench}</TwoLines> },
+];
+
+const COSTS: Column<Plan>[] = [
+  { title: 'Takes about', kind: 'number', cell: (plan) => formatEstimate(plan.expected_s) },
+  { title: 'Writes about', kind: 'number', cell: (plan) => formatSize(plan.write_bytes) },
+  {
+    title: 'Of its rated TBW',
+    kind: 'number',
+    cell: ({ tbw_percent: percent, drive }) =>
+      percent == null ? <a href={`/drives/${drive}`}>not stated</a> : `${formatNumber(percent)}%`,
+  },
+];
+
+function describeJobs({ jobs }: PlannedTrial): string {
+  return jobs
+    .flatMap((job) => [
+      ...(job.pause_s > 0 ? [`pause ${formatDuration(job.pause_s)}`] : []),
+      ...new Set(job.steps.map(({ name }) => name)),
+    ])
+    .join(' → ');
+}
+
+const TRIALS: Column<PlannedTrial>[] = [
+  { title: 'Test', cell: (trial) => trial.title },
+  {
+    title: 'Steps',
+    cell: (trial) => <span class="muted">{trial.skipped ? `Skipped: ${trial.skipped}` : describeJobs(trial)}</span>,
+  },
+  {
+    title: 'Takes',
+    kind: 'number',
+    cell: ({ jobs }) => formatEstimate(sum(jobs, (job) => job.pause_s + job.expected_s)),
+  },
+  { title: 'Writes', kind: 'number', cell: ({ jobs }) => formatSize(sum(jobs, (job) => job.write_bytes)) },
+];
+
+function Trials({ plans }: { plans: Plan[] }) {
+  const [drive, setDrive] = useState(String(plans[0]?.drive));
+  const trials = plans.find((plan) => String(plan.drive) === drive)?.trials ?? [];
+  const skipped = trials.filter((trial) => trial.skipped).length;
+  return (
+    <details class="fold">
+      <summary>
+        {joinParts(`Step by step: ${plural(trials.length, 'trial')}`, skipped > 0 && `${skipped} skipped`)}
+      </summary>
+      {plans.length > 1 && (
+        <Select
+          label="Drive whose plan is shown"
+          options={plans.map((plan) => [String(plan.drive), nameOf(plan)])}
+          value={drive}
+          onChange={setDrive}
+        />
+      )}
+      <Table columns={TRIALS} rows={trials} />
+    </details>
+  );
+}
+
+/** randomUUID needs HTTPS, which a lab's network often lacks. */
+const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
+function Confirmation({
+  suite,
+  plans,
+  nonstandard,
+  isAllowed,
+}: PlanProps & { nonstandard: boolean; isAllowed: boolean }) {
+  // The same key on a second try, so that a lost answer does not queue the runs twice.
+  const [key] = useState(randomKey);
+  const drives = plural(plans.length, 'drive');
+  const submit = async (form: FormData) => {
+    const order = {
+      suite,
+      drives: plans.map((plan) => plan.drive),
+      nonstandard,
+      hold: form.has('hold'),
+      note: textOf(form, 'note') || undefined,
+    };
+    const { items } = await ask<Page<RunSummary>>('POST', '/runs', order, { headers: { 'Idempotency-Key': key } });
+    toast(`Queued ${plural(items.length, 'run')}.`);
+    navigate(items.length === 1 ? `/runs/${items[0]?.id}` : '/queue');
+  };
+  return (
+    <DialogButton
+      label={`Queue ${plural(plans.length, 'run')}…`}
+      class="primary"
+      unavailable={!isAllowed}
+      title={`Erase ${drives} and run ${suite}?`}
+      verb={`Erase ${drives} and queue`}
+      danger
+      submit={submit}
+    >
+      <Callout tone="warning">
+        All data on {plans.length === 1 ? 'this drive' : 'these drives'} will be destroyed.
+      </Callout>
+      <Table columns={ERASED} rows={plans} whole />
+      <Field label="Note (optional)">
+        <input name="note" autocomplete="off" />
+      </Field>
+      <label class="choice">
+        <input type="checkbox" name="hold" /> Hold until I resume
+      </label>
+    </DialogButton>
+  );
+}
+
+interface PlanProps {
+  suite: string;
+  plans: Plan[];
+}
+
+export function PlanPanel({ suite, plans }: PlanProps) {
+  const [isAccepted, setAccepted] = useState(false);
+  const nonstandard = plans.some((plan) => !plan.standard);
+  return (
+    <Panel title="3. Plan" subtitle="Times and volumes are estimates, without the wait in the queue." flush>
+      <Table columns={[...ERASED, ...COSTS]} rows={plans} whole />
+      <Trials plans={plans} />
+      <div class="panel-body stack">
+        <Notices title="This suite is below the lab's policy" notices={plans.flatMap((plan) => plan.deviations)} />
+        <div class="row end">
+          {nonstandard && (
+            <Check checked={isAccepted} onChange={setAccepted}>
+              Run it anyway, with its results marked as nonstandard
+            </Check>
+          )}
+          <Confirmation suite={suite} plans={plans} nonstandard={nonstandard} isAllowed={!nonstandard || isAccepted} />
+        </div>
+      </div>
+    </Panel>
+  );
+}

@@ -1,0 +1,112 @@
+import { change } from '../../api/client';
+import { useList } from '../../api/resource';
+import { useIsOperator } from '../../api/session';
+import type { RunSummary } from '../../api/types';
+import { formatFinish, humanise, joinParts, UNKNOWN } from '../../lib/format';
+import { Action } from '../../ui/controls';
+import { Page, Panel, Progress } from '../../ui/layout';
+import { Empty, Loaded } from '../../ui/states';
+import { Table, TwoLines, type Column } from '../../ui/Table';
+import { describeFinish, describeWaiting } from '../lab/activity';
+import { DRIVE_COLUMN, RUN_COLUMN, STATE_COLUMN } from '../runs/RunList';
+import { QueueButton, QueueControls } from './actions';
+import { inQueueOrder, prioritiesAfterMove } from './order';
+
+const UNDER_WAY: Column<RunSummary>[] = [
+  RUN_COLUMN,
+  DRIVE_COLUMN,
+  STATE_COLUMN,
+  {
+    title: 'Now',
+    kind: 'optional',
+    cell: ({ current, waiting }) => (
+      <TwoLines below={waiting ? describeWaiting(waiting) : humanise(current?.step ?? '')}>{current?.title}</TwoLines>
+    ),
+  },
+  {
+    title: 'Progress',
+    kind: 'optional',
+    cell: (run) => (
+      <TwoLines below={joinParts(`${Math.floor(run.progress * 100)}%`, describeFinish(run.remaining_s))}>
+        <Progress share={run.progress} label={`Progress of run ${run.id}`} />
+      </TwoLines>
+    ),
+  },
+];
+
+const WAITING: Column<RunSummary>[] = [
+  RUN_COLUMN,
+  DRIVE_COLUMN,
+  STATE_COLUMN,
+  { title: 'Why it waits', kind: 'optional', cell: ({ waiting }) => waiting && describeWaiting(waiting) },
+  {
+    title: 'Expected to end',
+    kind: 'optional number',
+    cell: ({ remaining_s }) => (remaining_s == null ? UNKNOWN : formatFinish(remaining_s)),
+  },
+];
+
+function MoveButtons({ queue, index }: { queue: RunSummary[]; index: number }) {
+  const moveTo = (to: number) => async () => {
+    for (const { id, priority } of prioritiesAfterMove(queue, index, to))
+      await change('PATCH', `/runs/${id}`, { priority });
+  };
+  return (
+    <>
+      <Action icon="first" act={moveTo(0)} disabled={index === 0}>
+        Move to the front
+      </Action>
+      <Action icon="up" act={moveTo(index - 1)} disabled={index === 0}>
+        Move up
+      </Action>
+      <Action icon="down" act={moveTo(index + 1)} disabled={index === queue.length - 1}>
+        Move down
+      </Action>
+    </>
+  );
+}
+
+function Queue({ runs }: { runs: RunSummary[] }) {
+  const isOperator = useIsOperator();
+  const started = runs.filter((run) => run.started_at).sort((a, b) => a.id - b.id);
+  const waiting = runs.filter((run) => !run.started_at).sort(inQueueOrder);
+  const controls: Column<RunSummary> = {
+    title: 'Actions',
+    kind: 'actions',
+    cell: (run, index) => (
+      <div class="row tight end">
+        {!run.started_at && <MoveButtons queue={waiting} index={index} />}
+        <QueueControls run={run} />
+      </div>
+    ),
+  };
+  if (runs.length === 0)
+    return (
+      <Empty icon="queue" title="The queue is empty">
+        Runs that have ended are under <a href="/runs">Runs</a>.
+      </Empty>
+    );
+  return (
+    <>
+      {started.length > 0 && (
+        <Panel title="Under way" flush>
+          <Table columns={[...UNDER_WAY, isOperator && controls]} rows={started} keyOf={({ id }) => id} />
+        </Panel>
+      )}
+      {waiting.length > 0 && (
+        <Panel title="Waiting" subtitle="First in line first. Each starts once its drive and a slot are free." flush>
+          <Table columns={[...WAITING, isOperator && controls]} rows={waiting} keyOf={({ id }) => id} />
+        </Panel>
+      )}
+    </>
+  );
+}
+
+export function QueuePage() {
+  const runs = useList<RunSummary>('/runs?state=active', { follow: 'events' });
+  return (
+    <Page title="Queue" actions={<QueueButton />}>
+      <Loaded resource={runs}>{(items) => <Queue runs={items} />}</Loaded>
+    </Page>
+  );
+}

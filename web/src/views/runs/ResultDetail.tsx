@@ -1,0 +1,86 @@
+// All that is known of one result.
+import { API } from '../../api/client';
+import type { Chart } from '../../api/report';
+import { useList, useResource } from '../../api/resource';
+import type { Kind, Metric, Result } from '../../api/types';
+import { ChartGrid } from '../../charts/ChartFigure';
+import { formatDuration, formatMetric, humanise, joinParts } from '../../lib/format';
+import { usePreferences } from '../../lib/preferences';
+import { withQuery } from '../../lib/router';
+import { Notices } from '../../ui/badges';
+import { ForOperators } from '../../ui/controls';
+import { FactList, type Entry } from '../../ui/Facts';
+import { Loaded } from '../../ui/states';
+import { ResultEdits } from './ResultEdits';
+
+/** CrystalDiskMark-style figures are decimal, like those that they are held against. */
+export const describeMetric = (result: Result, metric: Metric, value = result.metrics[metric.name]) =>
+  formatMetric(value, metric.unit, result.kind === 'crystal' ? 'decimal' : undefined);
+
+function withCorrection(result: Result, name: string, text: string, metric?: Metric): string {
+  const correction = result.corrections?.[name];
+  if (!correction) return text;
+  const { computed, note } = correction;
+  const before = metric && typeof computed === 'number' ? describeMetric(result, metric, computed) : computed;
+  return `${text} (corrected from ${before ?? 'nothing'}${note ? `: ${note}` : ''})`;
+}
+
+function figuresOf(result: Result, kind?: Kind): Entry[] {
+  const metricOf = (name: string): Metric =>
+    kind?.metrics.find((metric) => metric.name === name) ?? { name, title: humanise(name), unit: '', main: false };
+  const verdicts = Object.entries(result.verdicts).map(([name, word]): Entry => {
+    const title = kind?.verdicts.find((verdict) => verdict.name === name)?.title ?? humanise(name);
+    return [title, withCorrection(result, name, word)];
+  });
+  const metrics = Object.keys(result.metrics)
+    .map(metricOf)
+    .map((metric): Entry => [
+      metric.title,
+      withCorrection(result, metric.name, describeMetric(result, metric), metric),
+    ]);
+  return [...verdicts, ...metrics, ['Pause before it', result.pause_s !== null && formatDuration(result.pause_s)]];
+}
+
+function Attempts({ result }: { result: Result }) {
+  const { data } = useResource<Result>(`/results/${result.id}`);
+  const entries = data?.attempts?.map(({ attempt, state, reason }): Entry => [
+    `Attempt ${attempt}`,
+    joinParts(state, reason),
+  ]);
+  return <FactList entries={entries ?? []} />;
+}
+
+function ResultCharts({ result }: { result: Result }) {
+  const { units } = usePreferences();
+  const path = `/results/${result.id}/charts`;
+  const charts = useList<Chart>(withQuery(path, { units }), {
+    follow: result.state === 'running' ? 'events' : 'nothing',
+    everyMs: 2000,
+    keepPrevious: true,
+  });
+  const svgHref = (chart: Chart) => withQuery(`${API}${path}/${chart.id}`, { format: 'svg', units });
+  return <Loaded resource={charts}>{(items) => <ChartGrid charts={items} svgHref={svgHref} />}</Loaded>;
+}
+
+export function ResultDetail({ result, kind }: { result: Result; kind?: Kind }) {
+  const hasRun = result.state !== 'pending' && result.state !== 'skipped';
+  return (
+    <div class="result-detail stack">
+      <Notices title="Reasons for doubt" notices={result.flags} />
+      <Notices title="Deviations from the lab's method" notices={result.deviations} />
+      {hasRun ? <ResultCharts key={result.state} result={result} /> : <p class="muted">Nothing was measured.</p>}
+      <div class="columns">
+        <FactList entries={figuresOf(result, kind)} />
+      </div>
+      {result.attempt > 1 && <Attempts result={result} />}
+      {hasRun && (
+        <div class="row">
+          <ForOperators>{result.state === 'done' && <ResultEdits result={result} kind={kind} />}</ForOperators>
+          <a class="button" href={`${API}/results/${result.id}/samples.csv`} download>
+            Samples as CSV
+          </a>
+        </div>
+      )}
+    </div>
+  );
+}

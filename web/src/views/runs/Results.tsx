@@ -1,0 +1,94 @@
+// A run's results, one a line. Those that are open are in the URL, so a result can be linked to.
+import { useEffect, useRef } from 'preact/hooks';
+import { useList } from '../../api/resource';
+import type { Kind, Result } from '../../api/types';
+import { toggled } from '../../lib/collections';
+import { capitalise, plural } from '../../lib/format';
+import { changeQuery, parseIds, useQuery } from '../../lib/router';
+import { Badge, StateBadge } from '../../ui/badges';
+import { Icon } from '../../ui/Icon';
+import { Panel } from '../../ui/layout';
+import { Empty } from '../../ui/states';
+import { describeMetric, ResultDetail } from './ResultDetail';
+
+const FIGURES_IN_A_LINE = 3;
+
+function ResultMarks({ result }: { result: Result }) {
+  return (
+    <>
+      {result.state !== 'done' && <StateBadge state={result.state} />}
+      {result.flags.length > 0 && (
+        <Badge tone="warning" title={result.flags.map(({ message }) => message).join('\n')}>
+          {plural(result.flags.length, 'flag')}
+        </Badge>
+      )}
+      {result.attempt > 1 && <Badge tone="warning">Attempt {result.attempt}</Badge>}
+      {Object.keys(result.corrections ?? {}).length > 0 && <Badge tone="info">Corrected</Badge>}
+      {result.excluded && <Badge tone="bad">Excluded</Badge>}
+    </>
+  );
+}
+
+function ResultItem({
+  result,
+  kind,
+  isOpen,
+  toggle,
+}: {
+  result: Result;
+  kind?: Kind;
+  isOpen: boolean;
+  toggle: () => void;
+}) {
+  const figures = kind?.metrics.filter((metric) => metric.main && result.metrics[metric.name] != null) ?? [];
+  const sentence = result.reason ?? result.sentence;
+  return (
+    <li class={isOpen ? 'result open' : 'result'}>
+      <button class="result-line" aria-expanded={isOpen} onClick={toggle}>
+        <Icon name="down" />
+        <span class="result-text">
+          <span class="row tight">
+            <strong>{result.title}</strong>
+            <ResultMarks result={result} />
+          </span>
+          {sentence && <span class="muted block">{capitalise(sentence)}</span>}
+          {result.note && <em class="block">Note: {result.note}</em>}
+        </span>
+        <span class="result-figures">
+          {figures.slice(0, FIGURES_IN_A_LINE).map((metric) => (
+            <span key={metric.name}>
+              <strong class="block">{describeMetric(result, metric)}</strong>
+              <span class="muted small">{metric.title}</span>
+            </span>
+          ))}
+        </span>
+      </button>
+      {isOpen && <ResultDetail result={result} kind={kind} />}
+    </li>
+  );
+}
+
+export function Results({ results }: { results: Result[] }) {
+  const kinds = useList<Kind>('/kinds', { follow: 'nothing' }).data;
+  const open = parseIds(useQuery()('result'));
+  const list = useRef<HTMLUListElement>(null);
+  useEffect(() => {
+    list.current?.querySelector('.open')?.scrollIntoView({ block: 'center' });
+  }, []);
+  if (results.length === 0) return <Empty icon="runs" title="This run has no results" />;
+  return (
+    <Panel flush>
+      <ul ref={list} aria-label="Results">
+        {results.map((result) => (
+          <ResultItem
+            key={result.id}
+            result={result}
+            kind={kinds?.find(({ name }) => name === result.kind)}
+            isOpen={open.includes(result.id)}
+            toggle={() => changeQuery({ result: toggled(open, result.id).join() })}
+          />
+        ))}
+      </ul>
+    </Panel>
+  );
+}

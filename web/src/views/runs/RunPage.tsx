@@ -1,0 +1,127 @@
+import { change } from '../../api/client';
+import { useLiveDrive } from '../../api/live';
+import { useList, useResource } from '../../api/resource';
+import type { Facts, Run, TimelineEntry } from '../../api/types';
+import { capitalise, formatCapacity, formatSize, formatTime, joinParts } from '../../lib/format';
+import { useQuery } from '../../lib/router';
+import { DriveName, Marks, nameOf, Notices, StateBadge } from '../../ui/badges';
+import { Action, ForOperators } from '../../ui/controls';
+import { FactList, factEntries, type Entry } from '../../ui/Facts';
+import { Page, Panel, Tabs } from '../../ui/layout';
+import { Callout, Loaded } from '../../ui/states';
+import { toast } from '../../ui/Toasts';
+import { describeWaiting } from '../lab/activity';
+import { LivePanel } from '../lab/LiveChart';
+import { DeleteButton, isActive, NoteButton, QueueControls, RepeatLink } from '../queue/actions';
+import { ResolvedTests } from '../suites/ResolvedTests';
+import { HealthPanel } from './HealthPanel';
+import { Results } from './Results';
+import { TimelineStrip, TimelineTable } from './Timeline';
+
+const TABS = { results: 'Results', method: 'Method', smart: 'SMART', bench: 'Bench and drive' };
+
+function RunActions({ run }: { run: Run }) {
+  const analyse = () => change('POST', `/runs/${run.id}/analyse`).then(() => toast('Analysed again from its samples.'));
+  return (
+    <>
+      <ForOperators>
+        <NoteButton run={run} />
+        {isActive(run) ? <QueueControls run={run} /> : <DeleteButton run={run} />}
+        {!isActive(run) && run.target !== 'imported' && <Action act={analyse}>Analyse again</Action>}
+        <RepeatLink run={run} />
+      </ForOperators>
+      <a class="button primary" href={`/compare?runs=${run.id}`}>
+        Compare and export
+      </a>
+    </>
+  );
+}
+
+/** Apart from the rest of the page, because it changes every second. */
+function Now({ run }: { run: Run }) {
+  const activity = useLiveDrive(run.drive)?.activity;
+  if (activity?.run === run.id) return <LivePanel drive={run.drive} activity={activity} />;
+  return run.waiting && <Callout tone="info">{describeWaiting(run.waiting)}</Callout>;
+}
+
+function FactsPanel({ title, known, facts }: { title: string; known: Entry[]; facts: Facts | null }) {
+  const others = factEntries(facts).filter(([name]) => !known.some(([other]) => other === name));
+  return (
+    <Panel title={title} subtitle="As it was when the run started.">
+      <FactList entries={[...known, ...others]} />
+    </Panel>
+  );
+}
+
+function BenchAndDrive({ run }: { run: Run }) {
+  const drive: Entry[] = [
+    ['Model', run.model],
+    ['Serial', run.serial],
+    ['Firmware', run.firmware],
+    ['Capacity', formatCapacity(run.capacity_bytes)],
+  ];
+  return (
+    <div class="halves">
+      <FactsPanel title="Bench" known={[['Name', run.bench ?? 'None']]} facts={run.bench_facts} />
+      <FactsPanel title="Drive" known={drive} facts={run.drive_facts} />
+    </div>
+  );
+}
+
+function RunBody({ run }: { run: Run }) {
+  const tab = useQuery()('tab') || 'results';
+  const timeline = useList<TimelineEntry>(`/runs/${run.id}/timeline`, {
+    follow: run.state === 'running' ? 'events' : 'changes',
+    everyMs: 1500,
+  });
+  const entries = timeline.data ?? [];
+  const tabs = Object.entries(TABS).map(([id, title]) => ({ id, title, href: `/runs/${run.id}?tab=${id}` }));
+  return (
+    <>
+      {run.error && <Callout tone={run.state === 'failed' ? 'bad' : 'neutral'}>{capitalise(run.error)}</Callout>}
+      {run.note && <Callout tone="neutral">Note: {run.note}</Callout>}
+      {run.target !== 'imported' && <Notices title="This run is nonstandard" notices={run.deviations} />}
+      {isActive(run) && <Now run={run} />}
+      <Loaded resource={timeline}>{() => entries.length > 0 && <TimelineStrip entries={entries} />}</Loaded>
+      <Tabs tabs={tabs} current={tab} />
+      {tab === 'results' && <Results results={run.results} />}
+      {tab === 'method' && entries.length > 0 && <TimelineTable entries={entries} />}
+      {tab === 'method' && <ResolvedTests suite={run.resolved_suite} />}
+      {tab === 'smart' && <HealthPanel health={run.health} />}
+      {tab === 'bench' && <BenchAndDrive run={run} />}
+    </>
+  );
+}
+
+const describeRun = (run: Run) =>
+  joinParts(
+    `Run ${run.id}`,
+    run.bench && `on ${run.bench}`,
+    `${run.target === 'imported' ? 'imported' : 'queued'} ${formatTime(run.created_at)}${run.submitter ? ` by ${run.submitter}` : ''}`,
+    run.ended_at && `ended ${formatTime(run.ended_at)}`,
+    !!run.write_bytes && `${formatSize(run.write_bytes)} written`,
+  );
+
+export function RunPage({ id }: { id: number }) {
+  const resource = useResource<Run>(`/runs/${id}`);
+  const run = resource.data;
+  const heading = run && (
+    <>
+      <DriveName id={run.drive} name={nameOf(run)} href={`/drives/${run.drive}`} />
+      <span class="muted">{run.suite}</span>
+      <StateBadge state={run.state} />
+      <Marks target={run.target} deviations={run.deviations} />
+    </>
+  );
+  return (
+    <Page
+      title={`Run ${id}`}
+      parent={{ title: 'Runs', href: '/runs' }}
+      heading={heading}
+      subtitle={run && describeRun(run)}
+      actions={run && <RunActions run={run} />}
+    >
+      <Loaded resource={resource}>{(loaded) => <RunBody run={loaded} />}</Loaded>
+    </Page>
+  );
+}
