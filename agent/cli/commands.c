@@ -25,7 +25,7 @@ static const struct option_spec run_options[] = {
      .least = 1, .most = 1024},
     {"ca-file", OPTION_TEXT, AT(agent.daemon.ca_file), "FILE",
      "the authority that signed the daemon's certificate"},
-    {"temperature-limit", OPTION_COUNT, AT(agent.limits.temperature_c), "CELSIUS",
+    {"temperature-limit", OPTION_COUNT, AT(agent.limits.temperature_c), "C",
      "fail the run of a drive that gets this hot; 0 for no limit", "90", .most = 200},
     {"hang-timeout", OPTION_DURATION, AT(agent.limits.hang_timeout_ns), "TIME",
      "fail the run of a drive that answers nothing for this long", "90s"},

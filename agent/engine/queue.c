@@ -114,7 +114,9 @@ void queue_submit_and_wait(struct queue *queue)
         while (pool_is_low(&queue->pool) && !has_completions(queue))
             pool_restock(&queue->pool);
     }
-    if (queue->pending > 0)
+    bool needs_no_wait =
+        io_uring_sq_ready(&queue->ring) == 0 && io_uring_cq_ready(&queue->ring) > 0;
+    if (queue->pending > 0 && !needs_no_wait)
         enter(queue, 1);
 }
 
