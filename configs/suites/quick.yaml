@@ -11,3 +11,4 @@ tests:
      depth: [1, 4, 32], share_preparation: true}
   - {id: random-write, kind: io, pattern: random, read_percent: 0, block: 4KiB, depth: [1, 32]}
   - {id: random-mixed, kind: io, pattern: random, read_percent: 70, block: 4KiB, depth: 4}
+  - {id: linear-write, kind: linear-write, duration: 1m}

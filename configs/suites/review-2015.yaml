@@ -19,3 +19,4 @@ tests:
   - {id: sequential-mixed, kind: io, pattern: sequential, block: 128KiB, depth: 1, threads: 2,
      duration: 60s, read_percent: [100, 90, 80, 70, 60, 50, 40, 30, 20, 10, 0],
      headline: {read_percent: 80}}
+  - {id: degradation, kind: degradation, idle: 15m}

@@ -20,3 +20,7 @@ tests:
      read_percent: [100, 80, 60, 40, 20, 0], headline: false}
   - {id: random-mixed, kind: io, pattern: random, block: 4KiB, depth: 1, threads: 4,
      read_percent: [100, 80, 60, 40, 20, 0], headline: false}
+  - {id: linear-write, kind: linear-write}
+  - {id: degradation, kind: degradation, idle: 15m}
+  - {id: trim-stall, kind: trim-stall, size: 32GiB, pattern: random, block: 4KiB}
+  - {id: thermal, kind: thermal, read_percent: [100, 0]}

@@ -40,6 +40,7 @@ struct plan_inputs {
  *
  * {deviations: [{code, message}],   empty for a standard run
  *  trials: [{test, kind,            "fill" and "fill" for the fill
+ *            title,                 if it has several results
  *            settings: {},          whatever its analysis needs
  *            jobs: [{pause_ns,      before this job
  *                    measures,      false for a preparation

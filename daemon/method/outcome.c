@@ -160,3 +160,9 @@ struct figure say_queue(const struct step *load)
                  (int)load->threads);
     return figure;
 }
+
+struct figure say_iops(double iops)
+{
+    double unit = iops >= 1000 ? pow(10, floor(log10(iops)) - 2) : 0;
+    return units_format_number(unit > 0 ? round(iops / unit) * unit : iops);
+}

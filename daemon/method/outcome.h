@@ -48,6 +48,8 @@ void outcome_say_load(json_t *outcome);
 struct figure say_size(double bytes);
 struct figure say_speed(double bytes_per_s);
 struct figure say_seconds(double seconds);
+/* To three digits, without a unit: 89,100. */
+struct figure say_iops(double iops);
 /* "Random read", "Sequential 80% read" */
 struct figure say_access(const struct step *load);
 /* "4 KiB, depth 4, 2 threads" */

@@ -69,9 +69,10 @@ void plan_result(struct plan *plan, const json_t *settings, const char *title, c
     const struct test *test = plan->test;
     if (test->title != NULL)
         title = test->title;
+    else if (title == NULL)
+        title = kind_find(test->kind)->title;
     AUTO_FREE char *whole_title =
-        text_format("%s%s%s", title != NULL ? title : kind_find(test->kind)->title,
-                    detail != NULL ? ", " : "", detail != NULL ? detail : "");
+        text_format("%s%s%s", title, detail != NULL ? ", " : "", detail != NULL ? detail : "");
     if (point == NULL)
         point = json_object();
     json_t *definition = json_pack("{s:s}", "kind", test->kind);
@@ -82,7 +83,10 @@ void plan_result(struct plan *plan, const json_t *settings, const char *title, c
     plan->result = json_pack("{s:o, s:o, s:b, s:o, s:[], s:[]}", "title", json_text(whole_title),
                              "point", point, "headline", is_headline(test->headline, settings),
                              "definition", definition, "deviations", "flags");
-    json_array_append_new(json_object_get(plan->trial, "results"), plan->result);
+    json_t *results = json_object_get(plan->trial, "results");
+    json_array_append_new(results, plan->result);
+    if (json_array_size(results) > 1)
+        json_set_text(plan->trial, "title", title);
     note_deviations(plan, settings);
 }
 

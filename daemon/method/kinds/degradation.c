@@ -1,0 +1,160 @@
+/* Random writes until the drive is saturated, and what idling and TRIM then bring back. */
+#include <math.h>
+
+#include "daemon/method/kind.h"
+#include "daemon/method/series/saturation.h"
+#include "daemon/method/thresholds.h"
+
+static const struct setting_spec degradation_settings[] = {
+    {BLOCK_SETTING("4KiB")},          {DEPTH_SETTING("32")},
+    {SIZE_SETTING("region", "100%")}, {TIME_SETTING("duration", "2h")},
+    {TIME_SETTING("idle", "15m")},    {TIME_SETTING("probe", "60s")},
+    {INTERVAL_SETTING("1s")},         {0},
+};
+
+static const struct metric_spec degradation_metrics[] = {
+    {"slc_bytes", "Cache size", METRIC_BYTES, HIGHER_IS_BETTER},
+    {"slc_iops", "In the cache", METRIC_IOPS, HIGHER_IS_BETTER},
+    {"direct_iops", "Direct write", METRIC_IOPS, HIGHER_IS_BETTER, true},
+    {"steady_iops", "Steady state", METRIC_IOPS, HIGHER_IS_BETTER, true},
+    {"after_idle_iops", "After idling", METRIC_IOPS, HIGHER_IS_BETTER},
+    {"idle_recovered_bytes", "Taken at speed after idling", METRIC_BYTES, HIGHER_IS_BETTER, true},
+    {"after_trim_iops", "After TRIM", METRIC_IOPS, HIGHER_IS_BETTER},
+    {0},
+};
+
+static const char *const idle_words[] = {"none", "slc-only", "reserve", NULL};
+static const char *const trim_words[] = {"full", "partial", NULL};
+static const struct verdict_spec degradation_verdicts[] = {
+    {"idle_gc", "Recovery by idling", idle_words},
+    {"trim_recovery", "Recovery by TRIM", trim_words},
+    {0},
+};
+
+static void plan_degradation(struct plan *plan, const json_t *settings)
+{
+    struct step load = plan_load(plan, settings), probe = load;
+    probe.duration_ns = setting_number(settings, "probe");
+    plan_trial(plan, settings);
+    plan_result(plan, settings, NULL, NULL, NULL);
+    plan_require_load(plan, &load);
+    plan_prepare(plan);
+    plan_pause(plan);
+    plan_measure(plan, "saturate", 0, load);
+    plan_idle(plan, "idle", setting_number(settings, "idle"));
+    plan_measure(plan, "probe-after-idle", 0, probe);
+    if (!plan->drive->can_discard)
+        return;
+    plan_discard(plan, "trim");
+    plan_idle(plan, "idle-after-trim", setting_number(settings, "pause"));
+    plan_measure(plan, "probe-after-trim", 0, probe);
+}
+
+static double iops_until(const struct curve *curve, double seconds)
+{
+    return speed_between(curve->places[0], curve_at_seconds(curve, seconds)) / curve->request_bytes;
+}
+
+/* Says what came back, and returns the verdict. */
+static const char *judge_idle(const struct saturation *saturation, const struct curve *probe,
+                              struct place recovered, json_t *outcome)
+{
+    const struct cache *cache = &saturation->cache;
+    if (isnan(recovered.bytes)) {
+        outcome_say(outcome, " It had not slowed, so idling had nothing to bring back.");
+        return "undecided";
+    }
+    if (recovered.bytes <= RECOVERED_OF_CACHE * cache->end.bytes) {
+        outcome_say(outcome, " Idling brings nothing back.");
+        return "none";
+    }
+    bool outlasted = recovered.bytes >= curve_end(probe).bytes;
+    outcome_say(outcome, " After idling it takes %s%s at speed", outlasted ? "at least " : "",
+                say_size(recovered.bytes).text);
+    if (outlasted)
+        outcome_flag(outcome, "probe-too-short",
+                     "The probe after idling ended while the drive was still at speed.");
+    double sample_bytes = cache->end.bytes > 0 ? probe->places[1].bytes : 0;
+    bool beyond = recovered.bytes > RESERVE_OF_CACHE * cache->end.bytes + sample_bytes;
+    /* Only a drive that had run out of clean pages can show whether it made new ones. */
+    if (!saturation->steady || cache->shape == CACHE_UNDECIDED || (outlasted && !beyond)) {
+        outcome_say(outcome, ".");
+        return "undecided";
+    }
+    if (beyond)
+        outcome_say(outcome, ", a reserve%s.", cache->end.bytes > 0 ? " beyond its cache" : "");
+    else
+        outcome_say(outcome, ", only its cache.");
+    return beyond ? "reserve" : "slc-only";
+}
+
+static void report_idle(const struct saturation *saturation, const struct curve *curve,
+                        const struct curve *probe, json_t *outcome)
+{
+    struct place recovered = saturation_find_recovery(saturation, curve, probe);
+    outcome_metric(outcome, "after_idle_iops", iops_until(probe, INFINITY));
+    outcome_metric(outcome, "idle_recovered_bytes", round(recovered.bytes));
+    curve_add_phase(probe, outcome, "recovered", "At speed", probe->places[0], recovered);
+    outcome_verdict(outcome, "idle_gc", judge_idle(saturation, probe, recovered, outcome));
+}
+
+static void report_trim(const struct curve *curve, const struct curve *probe, json_t *outcome)
+{
+    double seconds = fmin(curve_end(curve).seconds, curve_end(probe).seconds);
+    double share = iops_until(probe, seconds) / iops_until(curve, seconds);
+    outcome_metric(outcome, "after_trim_iops", iops_until(probe, INFINITY));
+    if (!isfinite(share))
+        return;
+    bool full = share >= TRIM_RECOVERY_FULL;
+    outcome_verdict(outcome, "trim_recovery", full ? "full" : "partial");
+    outcome_detail(outcome, "trim_recovery_percent", json_number(100 * share));
+    if (full)
+        outcome_say(outcome, " TRIM restores it fully.");
+    else
+        outcome_say(outcome, " TRIM restores only %.0f%% of its speed.", floor(100 * share));
+}
+
+static void add_state(json_t *states, const char *name, const char *title, double iops)
+{
+    if (isfinite(iops))
+        json_array_append_new(
+            states, json_pack("{s:s, s:s, s:f}", "name", name, "title", title, "iops", iops));
+}
+
+static void analyse_degradation(const struct trial_record *record, size_t result, json_t *outcome)
+{
+    AUTO_CURVE struct curve curve = curve_of(record_measured(record, result));
+    AUTO_CURVE struct curve after_idle = curve_of(record_find(record, "probe-after-idle"));
+    AUTO_CURVE struct curve after_trim = curve_of(record_find(record, "probe-after-trim"));
+    if (curve_end(&curve).bytes == 0 || isnan(curve.request_bytes)) {
+        outcome_fail(outcome, "The measurement has no samples with requests.");
+        return;
+    }
+    struct saturation saturation = saturation_find(
+        &curve, record->capacity_bytes > 0 ? (double)record->capacity_bytes : INFINITY);
+    saturation_report(&saturation, &curve, outcome);
+    outcome_verdict(outcome, "idle_gc", "undecided");
+    outcome_verdict(outcome, "trim_recovery", "undecided");
+    if (after_idle.count > 0)
+        report_idle(&saturation, &curve, &after_idle, outcome);
+    if (after_trim.count > 0)
+        report_trim(&curve, &after_trim, outcome);
+
+    json_t *states = json_array();
+    add_state(states, "clean", "Clean", iops_until(&curve, curve_end(&after_idle).seconds));
+    add_state(states, "saturated", "Saturated",
+              curve_speed(&curve, saturation.tail) / curve.request_bytes);
+    add_state(states, "after-idle", "After idling", iops_until(&after_idle, INFINITY));
+    add_state(states, "after-trim", "After TRIM", iops_until(&after_trim, INFINITY));
+    outcome_detail(outcome, "states", states);
+}
+
+const struct kind degradation_kind = {
+    .title = "Degradation and recovery",
+    .version = 1,
+    .settings = degradation_settings,
+    .metrics = degradation_metrics,
+    .verdicts = degradation_verdicts,
+    .plan = plan_degradation,
+    .analyse = analyse_degradation,
+};

@@ -1,0 +1,221 @@
+/* Reads while other data is trimmed, and times how long the reads suffer. */
+#include <math.h>
+
+#include "daemon/method/kind.h"
+#include "daemon/method/series/curve.h"
+#include "daemon/method/thresholds.h"
+
+static const char *const via_words[] = {"discard", NULL};
+
+static const struct setting_spec trim_settings[] = {
+    {SIZE_SETTING("size", "32GiB")},
+    {"via", SETTING_WORD, "discard", .words = via_words},
+    {PATTERN_SETTING("random")},
+    {BLOCK_SETTING("4KiB")},
+    {DEPTH_SETTING("1")},
+    {SIZE_SETTING("region", NULL)},
+    {TIME_SETTING("baseline", "10s")},
+    {TIME_SETTING("duration", "60s")},
+    {INTERVAL_SETTING("500ms")},
+    {0},
+};
+
+static const struct metric_spec trim_metrics[] = {
+    {"disturbed_s", "Disturbed for", METRIC_SECONDS, LOWER_IS_BETTER, true},
+    {"stalled_s", "Stopped for", METRIC_SECONDS, LOWER_IS_BETTER, true},
+    {"latency_ratio", "Rise in latency", METRIC_RATIO, LOWER_IS_BETTER},
+    {0},
+};
+
+static const char *const trim_words[] = {"none", "slowdown", "full-stop", NULL};
+static const struct verdict_spec trim_verdicts[] = {{"trim", "Effect of TRIM", trim_words}, {0}};
+
+static void plan_trim_stall(struct plan *plan, const json_t *settings)
+{
+    struct step load = plan_load(plan, settings);
+    load.victim_length_bytes = plan_bytes(plan, settings, "size");
+    if (json_object_get(settings, "region") == NULL)
+        load.length_bytes = load.victim_length_bytes;
+    load.victim_offset_bytes = load.length_bytes;
+    load.read_percent = 100;
+    /* A sensor reading is a command that can itself hold up the queue. */
+    load.read_sensors = false;
+    load.disturbance = DISTURB_DISCARD;
+    load.disturb_after_ns = setting_number(settings, "baseline");
+    load.duration_ns += load.disturb_after_ns;
+
+    plan_trial(plan, settings);
+    plan_result(plan, settings, NULL, NULL, NULL);
+    if (!plan->drive->can_discard)
+        plan_skip(plan, "The drive cannot discard.");
+    if (load.victim_length_bytes == 0)
+        plan_skip(plan, "On this drive the size to trim is less than a page.");
+    plan_require_room(plan, "The data to trim and to read",
+                      load.length_bytes + load.victim_length_bytes);
+    plan_require_load(plan, &load);
+    plan_prepare(plan);
+    plan_write(plan, "write-victim", load.victim_offset_bytes, load.victim_length_bytes);
+    plan_write(plan, "prepare", 0, load.length_bytes);
+    plan_pause(plan);
+    plan_measure(plan, "measure", 0, load);
+}
+
+struct trim {
+    struct place start, end; /* of the commands: the drive may work on for much longer */
+    struct span baseline;
+    double baseline_bytes_per_s;
+};
+
+struct disturbance {
+    struct span span; /* from its first slow sample to its last */
+    size_t samples;
+    double disturbed_s, stalled_s, lowest_share;
+};
+
+static double share_at(const struct curve *curve, const struct trim *trim, size_t sample)
+{
+    return curve_sample_speed(curve, sample) / trim->baseline_bytes_per_s;
+}
+
+static bool is_slow(const struct curve *curve, const struct trim *trim, size_t sample)
+{
+    return sample < curve->count && share_at(curve, trim, sample) < TRIM_SLOWDOWN;
+}
+
+/* A lone slow sample, long after the TRIM and any trouble from it, has some other cause. */
+static bool is_chance(const struct curve *curve, const struct trim *trim, size_t sample,
+                      double trouble_until_s)
+{
+    if (share_at(curve, trim, sample) < TRIM_STOP ||
+        curve->places[sample].seconds <= trouble_until_s + TRIM_NEARBY_S)
+        return false;
+    double until_s = curve->places[sample + 1].seconds + TRIM_NEARBY_S;
+    for (size_t i = sample + 1; i < curve->count && curve->places[i].seconds <= until_s; i++)
+        if (is_slow(curve, trim, i))
+            return false;
+    return true;
+}
+
+static struct disturbance find_disturbance(const struct curve *curve, const struct trim *trim)
+{
+    struct disturbance found = {.lowest_share = 1};
+    double trouble_until_s = trim->end.seconds;
+    for (size_t i = trim->baseline.to; i < curve->count; i++) {
+        if (!is_slow(curve, trim, i) || is_chance(curve, trim, i, trouble_until_s))
+            continue;
+        double share = share_at(curve, trim, i);
+        double seconds = curve_seconds(curve, (struct span){i, i + 1});
+        if (found.samples++ == 0)
+            found.span.from = i;
+        found.span.to = i + 1;
+        found.disturbed_s += seconds;
+        found.stalled_s += share < TRIM_STOP ? seconds : 0;
+        found.lowest_share = fmin(found.lowest_share, share);
+        trouble_until_s = fmax(trouble_until_s, curve->places[i + 1].seconds);
+    }
+    return found;
+}
+
+/* Whether the reads were about as uneven before the TRIM as after it. */
+static bool baseline_explains(const struct curve *curve, const struct trim *trim,
+                              const struct disturbance *found)
+{
+    double limit = found->stalled_s > 0 ? TRIM_STOP : TRIM_SLOWDOWN, before = 0;
+    for (size_t i = 0; i < trim->baseline.to; i++)
+        before += share_at(curve, trim, i) < limit;
+    double expected =
+        before / (double)trim->baseline.to * (double)(curve->count - trim->baseline.to);
+    return found->samples > 0 && (double)found->samples <= 1.5 * expected;
+}
+
+/* The worst sample's mean latency after the TRIM began, over the mean before. */
+static double latency_ratio(const struct series *samples, double start_s)
+{
+    double sum_ns = 0, requests = 0, worst_ns = NAN;
+    for (const struct sample *at = samples->items; at < samples->items + samples->count; at++) {
+        if ((double)at->end_ns / NS_PER_S <= start_s) {
+            sum_ns += (double)at->latency_sum_ns;
+            requests += (double)at->read_ios;
+        } else {
+            worst_ns = fmax(worst_ns, sample_latency_mean_ns(at));
+        }
+    }
+    return sum_ns > 0 ? worst_ns * requests / sum_ns : NAN;
+}
+
+static const char *judge_trim(const struct disturbance *found, bool uneven, json_t *outcome)
+{
+    if (uneven) {
+        outcome_say(outcome, "The reads were too uneven before the TRIM to tell its effect.");
+        return "undecided";
+    }
+    if (found->samples == 0) {
+        outcome_say(outcome, "TRIM does not disturb reads.");
+        return "none";
+    }
+    struct figure disturbed = say_seconds(found->disturbed_s);
+    if (found->stalled_s == 0) {
+        outcome_say(outcome, "TRIM slows reads for %s, at worst to %.0f%% of their speed.",
+                    disturbed.text, 100 * found->lowest_share);
+        return "slowdown";
+    }
+    if (found->stalled_s < found->disturbed_s)
+        outcome_say(outcome, "TRIM disturbs reads for %s, and stops them for %s of that.",
+                    disturbed.text, say_seconds(found->stalled_s).text);
+    else
+        outcome_say(outcome, "TRIM stops reads for %s.", disturbed.text);
+    return "full-stop";
+}
+
+static bool find_trim(const struct step_record *step, const struct curve *curve, struct trim *trim)
+{
+    uint64_t start_ns = 0, end_ns = 0;
+    if (!step_report_find_event(&step->report, "trim-start", &start_ns))
+        return false;
+    if (!step_report_find_event(&step->report, "trim-end", &end_ns))
+        end_ns = start_ns;
+    trim->start = curve_at_seconds(curve, (double)start_ns / NS_PER_S);
+    trim->end = curve_at_seconds(curve, (double)end_ns / NS_PER_S);
+    trim->baseline = curve_span(curve, curve->places[0], trim->start);
+    trim->baseline_bytes_per_s = curve_speed(curve, trim->baseline);
+    return trim->baseline_bytes_per_s > 0 && trim->baseline.to < curve->count;
+}
+
+static void analyse_trim_stall(const struct trial_record *record, size_t result, json_t *outcome)
+{
+    const struct step_record *step = record_measured(record, result);
+    AUTO_CURVE struct curve curve = curve_of(step);
+    struct trim trim;
+    if (!find_trim(step, &curve, &trim)) {
+        outcome_fail(outcome, "The record lacks the TRIM, or a whole sample of reads before it.");
+        return;
+    }
+    struct disturbance found = find_disturbance(&curve, &trim);
+    bool uneven = baseline_explains(&curve, &trim, &found);
+    outcome_verdict(outcome, "trim", judge_trim(&found, uneven, outcome));
+    outcome_detail(outcome, "baseline_bytes_per_s", json_number(trim.baseline_bytes_per_s));
+    outcome_detail(outcome, "command_s", json_number(trim.end.seconds - trim.start.seconds));
+    curve_add_phase(&curve, outcome, "baseline", "Baseline", curve.places[0],
+                    curve.places[trim.baseline.to]);
+    curve_add_event(&curve, outcome, "trim-start", "TRIM", trim.start);
+    if (uneven)
+        return;
+    outcome_metric(outcome, "disturbed_s", round(found.disturbed_s * 1000) / 1000);
+    outcome_metric(outcome, "stalled_s", round(found.stalled_s * 1000) / 1000);
+    outcome_metric(outcome, "latency_ratio", latency_ratio(&step->samples, trim.start.seconds));
+    curve_add_phase(&curve, outcome, "disturbed", "Disturbed", curve.places[found.span.from],
+                    curve.places[found.span.to]);
+    if (found.span.to == curve.count)
+        outcome_flag(outcome, "still-disturbed",
+                     "The reads had not recovered when the test ended, so the times are too low.");
+}
+
+const struct kind trim_stall_kind = {
+    .title = "TRIM stall",
+    .version = 1,
+    .settings = trim_settings,
+    .metrics = trim_metrics,
+    .verdicts = trim_verdicts,
+    .plan = plan_trim_stall,
+    .analyse = analyse_trim_stall,
+};

@@ -1,0 +1,162 @@
+#include "daemon/method/series/saturation.h"
+
+#include <math.h>
+
+#include "daemon/method/outcome.h"
+#include "daemon/method/thresholds.h"
+
+enum { EDGE_LEVEL_SAMPLES = 4 };
+
+struct saturation saturation_find(const struct curve *curve, double capacity_bytes)
+{
+    AUTO_SEGMENTS struct segments segments = segments_find(curve);
+    AUTO_STAGES struct stages stages = stages_find(curve, &segments, LASTING_DROP);
+    double cliff_bytes = STEADY_CLIFF_OF_DRIVE * capacity_bytes;
+    struct place end = curve_end(curve);
+    struct saturation found = {
+        cache_find(curve, &segments, &stages, (struct cache_limits){cliff_bytes, cliff_bytes}),
+        .direct_end = end};
+    for (size_t i = 0; i + 1 < stages.count && !found.steady; i++) {
+        found.steady = stages.items[i].end.bytes > cliff_bytes;
+        if (found.steady)
+            found.direct_end = stages.items[i].end;
+    }
+    if (!found.steady && end.bytes >= STEADY_SURELY_OF_DRIVE * capacity_bytes) {
+        found.steady = true;
+        found.direct_end = curve_at_bytes(curve, capacity_bytes);
+    }
+    found.direct_bytes_per_s = speed_between(found.cache.end, found.direct_end);
+    /* Steady state is often entered with an undershoot or a slide, which the later half is past. */
+    found.tail = curve_span(curve, found.steady ? found.direct_end : found.cache.end, end);
+    found.tail.from += (found.tail.to - found.tail.from) / 2;
+    return found;
+}
+
+/* The root mean square of the samples' distances from the moving mean, over the mean speed. */
+static double variation(const struct curve *curve, struct span span)
+{
+    size_t count = span.to - span.from;
+    size_t reach =
+        (size_t)fmax(1, CONSISTENCY_WINDOW_S / 2 * (double)count / curve_seconds(curve, span));
+    double squares = 0;
+    for (size_t i = span.from; i < span.to; i++) {
+        struct span window = {i - span.from > reach ? i - reach : span.from,
+                              span.to - i > reach ? i + reach + 1 : span.to};
+        double distance = curve_sample_speed(curve, i) - curve_speed(curve, window);
+        squares += distance * distance;
+    }
+    return sqrt(squares / (double)count) / curve_speed(curve, span);
+}
+
+static void add_consistency(const struct curve *curve, const char *phase, struct place from,
+                            struct place to, json_t *list)
+{
+    struct span span = curve_span(curve, from, to);
+    size_t count = span.to - span.from;
+    if (count < 2)
+        return;
+    AUTO_FREE double *speeds = memory_new(count, sizeof *speeds);
+    double zero_s = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct span sample = {span.from + i, span.from + i + 1};
+        speeds[i] = curve_speed(curve, sample);
+        zero_s += speeds[i] == 0 ? curve_seconds(curve, sample) : 0;
+    }
+    values_sort(speeds, count);
+    json_t *entry = json_pack("{s:s}", "phase", phase);
+    json_set_number(entry, "iops", speed_between(from, to) / curve->request_bytes);
+    json_set_number(entry, "variation_percent", 100 * variation(curve, span));
+    json_set_number(entry, "p1_iops", values_quantile(speeds, count, 0.01) / curve->request_bytes);
+    json_set_number(entry, "zero_s", zero_s);
+    json_array_append_new(list, entry);
+}
+
+static void say_phases(const struct saturation *found, const struct curve *curve, json_t *outcome)
+{
+    double request = curve->request_bytes;
+    outcome_say(outcome, "Writes ");
+    if (!isnan(found->cache.bytes_per_s))
+        outcome_say(outcome, "%s at %s IOPS, then ", say_size(found->cache.end.bytes).text,
+                    say_iops(found->cache.bytes_per_s / request).text);
+    outcome_say(outcome, "at %s IOPS", say_iops(found->direct_bytes_per_s / request).text);
+    if (found->steady)
+        outcome_say(outcome, " up to %s, and settles at %s IOPS.",
+                    say_size(found->direct_end.bytes).text,
+                    say_iops(curve_speed(curve, found->tail) / request).text);
+    else
+        outcome_say(outcome, ", and does not reach steady state in %s and %s.",
+                    say_seconds(curve_end(curve).seconds).text,
+                    say_size(curve_end(curve).bytes).text);
+    if (found->cache.shape == CACHE_SAWTOOTH)
+        outcome_say(outcome, " Its speed is a sawtooth that falls every %s.",
+                    say_seconds(found->cache.period_s).text);
+    if (found->cache.shape == CACHE_UNDECIDED)
+        outcome_say(outcome, " Whether there is a cache is undecided, as %s.", found->cache.doubt);
+}
+
+void saturation_report(const struct saturation *saturation, const struct curve *curve,
+                       json_t *outcome)
+{
+    const struct cache *cache = &saturation->cache;
+    struct place end = curve_end(curve), direct_end = saturation->direct_end;
+    cache_report(cache, curve, outcome);
+    curve_add_phase(curve, outcome, "direct", "Direct write", cache->end, direct_end);
+    outcome_metric(outcome, "slc_iops", cache->bytes_per_s / curve->request_bytes);
+    outcome_metric(outcome, "direct_iops", saturation->direct_bytes_per_s / curve->request_bytes);
+    if (saturation->steady) {
+        curve_add_phase(curve, outcome, "steady", "Steady state", direct_end, end);
+        curve_add_event(curve, outcome, "steady-start", "Clean pages used up", direct_end);
+        outcome_metric(outcome, "steady_iops",
+                       curve_speed(curve, saturation->tail) / curve->request_bytes);
+    } else {
+        outcome_flag(outcome, "not-steady",
+                     "The drive wrote too little in the time to reach steady state.");
+    }
+    json_t *consistency = json_array();
+    add_consistency(curve, "cache", curve->places[0], cache->first_end, consistency);
+    add_consistency(curve, "direct", cache->end, direct_end, consistency);
+    add_consistency(curve, "steady", direct_end, end, consistency);
+    outcome_detail(outcome, "consistency", consistency);
+    outcome_detail(outcome, "steady_reached", json_boolean(saturation->steady));
+    outcome_detail(outcome, "written_bytes", json_integer(llround(end.bytes)));
+    outcome_detail(outcome, "cache",
+                   json_string(cache->shape == CACHE_UNDECIDED ? "undecided"
+                                                               : cache_shape_words[cache->shape]));
+    say_phases(saturation, curve, outcome);
+}
+
+/* How many of the first samples are, taken together, farthest above this speed. */
+static size_t count_fast_samples(const struct curve *probe, double divide)
+{
+    size_t best = 0;
+    double best_lead = 0;
+    for (size_t i = 1; i <= probe->count; i++) {
+        double lead = probe->places[i].bytes - divide * probe->places[i].seconds;
+        if (lead > best_lead) {
+            best_lead = lead;
+            best = i;
+        }
+    }
+    return best;
+}
+
+struct place saturation_find_recovery(const struct saturation *saturation,
+                                      const struct curve *curve, const struct curve *probe)
+{
+    /* Both levels are known, so the likeliest change is where the lead over their middle peaks. */
+    double slow = curve_speed(curve, saturation->tail), fast = saturation->direct_bytes_per_s;
+    if (!saturation->steady || !(fast * (1 - LASTING_DROP) >= slow))
+        fast = saturation->cache.bytes_per_s;
+    if (!(fast * (1 - LASTING_DROP) >= slow))
+        return (struct place){NAN, NAN};
+    size_t count = count_fast_samples(probe, (fast + slow) / 2);
+    if (count == 0 || curve_speed(probe, (struct span){0, count}) - slow <=
+                          DISTINCT_DEVIATIONS * curve_wander(curve, saturation->tail, count))
+        return (struct place){0};
+    if (count == probe->count)
+        return curve_end(probe);
+    size_t last = count - 1;
+    struct span before = {last > EDGE_LEVEL_SAMPLES ? last - EDGE_LEVEL_SAMPLES : 0, last};
+    double high = last > 0 ? curve_speed(probe, before) : fmax(fast, curve_sample_speed(probe, 0));
+    return curve_edge(probe, (struct span){last, count + 1}, high, slow);
+}

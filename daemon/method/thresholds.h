@@ -1,0 +1,52 @@
+/* Every threshold that a verdict rests on. Shares are of 1. Changing one changes outcomes, so raise
+ * the version of each kind that uses it. */
+#pragma once
+
+/* Falls in speed */
+#define LASTING_DROP 0.08       /* the least that ends a cache */
+#define DOUBTFUL_DROP 0.05      /* from here, noise may hide that it is as large as that */
+#define LASTING_SAMPLES 3       /* the least for a return, or for a fall at the end */
+#define LASTING_END_SHARE 0.01  /* of the whole time, for a fall at the end */
+#define RETURN_OF_FALL 0.1      /* a return lasts this share of the fall... */
+#define RETURN_OF_PLATEAU 0.5   /* ...or of the time at speed before it */
+#define LIKE_DIP_LENGTH 1.5     /* a fall at the end is like a dip if at most this much longer... */
+#define LIKE_DIP_DEPTH 1.5      /* ...and deeper */
+#define STAGE_OF_PREVIOUS 0.05  /* anything shorter is a transition between stages */
+#define DISTINCT_DEVIATIONS 4.0 /* how far a level stands out from the wander of another */
+
+/* Caches */
+#define LEAST_SAMPLES 5            /* with fewer nothing is decided */
+#define START_BURST_RATIO 1.5      /* a single first sample below this is start-up, not a cache */
+#define SECOND_STAGE_OF_DRIVE 0.85 /* a second drop later than this is not the cache's */
+#define SAWTOOTH_FALLS 3
+#define SAWTOOTH_LOW 0.25 /* of the peak */
+#define SAWTOOTH_HIGH 0.5
+#define SAWTOOTH_JITTER 0.25 /* how far a regular gap is from the median gap */
+#define SAWTOOTH_REGULAR 0.7 /* the share of the gaps that are regular */
+
+/* Degradation */
+#define STEADY_CLIFF_OF_DRIVE 0.75 /* a drop after this volume is the one into steady state */
+#define STEADY_SURELY_OF_DRIVE 1.5 /* with this volume it is steady state even without a drop */
+#define CONSISTENCY_WINDOW_S 30.0
+#define RECOVERED_OF_CACHE 0.1 /* less is no recovery */
+#define RESERVE_OF_CACHE 1.15  /* more, and a sample more, is a reserve */
+#define TRIM_RECOVERY_FULL 0.9
+
+/* Reads from the cache */
+#define READ_BOOST 0.03
+
+/* TRIM stalls, as shares of the baseline */
+#define TRIM_STOP 0.05
+#define TRIM_SLOWDOWN 0.8
+#define TRIM_NEARBY_S 2.0 /* a slow interval farther from the TRIM and from others is chance */
+
+/* Throttling */
+#define THROTTLE_DROP 0.1
+#define THROTTLE_HOT_C 70.0 /* below this a fall needs the drive's counters or its limit */
+#define THROTTLE_NEAR_C 3.0 /* this close to the limit or the peak is at it */
+#define THROTTLE_HELD_C 6.0 /* a throttling drive stays this close to where it began to */
+
+/* Steady state */
+#define STEADY_WINDOW_ROUNDS 5
+#define STEADY_RANGE 0.2
+#define STEADY_SLOPE 0.1
