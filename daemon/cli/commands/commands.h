@@ -1,0 +1,32 @@
+/* Every client command, by the file that holds it. main.c lists them in the order of the help. */
+#pragma once
+
+#include "daemon/cli/command.h"
+
+/* drives.c */
+extern const struct command drives_command, drives_admit_command, drives_label_command,
+    benches_command;
+/* The number of the one drive in the list that goes by this name; 0 if there is not just one. */
+int64_t drives_find(const json_t *drives, const char *name, struct error *error);
+
+/* suites.c */
+extern const struct command suites_command, suites_show_command, suites_add_command,
+    suites_remove_command;
+
+/* submit.c */
+extern const struct command submit_command, watch_command;
+
+/* runs.c */
+extern const struct command runs_command, cancel_command, hold_command, resume_command,
+    delete_command, analyse_command;
+
+/* compare.c */
+extern const struct command compare_command;
+
+/* uploads.c */
+extern const struct command traces_command, traces_add_command, traces_remove_command,
+    import_command;
+
+/* administer.c */
+extern const struct command tokens_command, tokens_create_command, tokens_revoke_command,
+    audit_command, backup_command;

@@ -1,0 +1,179 @@
+#include <inttypes.h>
+
+#include "daemon/cli/commands/commands.h"
+#include "daemon/cli/describe.h"
+#include "proto/text.h"
+
+struct drives_flags {
+    struct common_flags common;
+    const char *bench, *state, *search;
+};
+
+struct admit_flags {
+    struct common_flags common;
+    const char *serial;
+};
+
+static bool goes_by(const json_t *drive, const char *name)
+{
+    AUTO_FREE char *id = text_format("%" PRId64, json_get_integer(drive, "id"));
+    if (text_starts_with(name, "id:"))
+        return text_equal(name + 3, id);
+    /* The path of a drive that is gone may be another's by now. */
+    bool present = !text_equal(json_get_text(drive, "state"), "offline");
+    return name[0] != '\0' &&
+           (text_equal(name, id) || text_equal(name, json_get_text(drive, "label")) ||
+            text_equal(name, json_get_text(drive, "serial")) ||
+            (present && text_equal(name, json_get_text(drive, "path"))));
+}
+
+int64_t drives_find(const json_t *drives, const char *name, struct error *error)
+{
+    AUTO_BUFFER struct buffer ids = {0};
+    int64_t id = 0;
+    size_t matches = 0;
+    for (size_t i = 0; i < json_array_size(drives); i++) {
+        if (!goes_by(json_array_get(drives, i), name))
+            continue;
+        id = json_get_integer(json_array_get(drives, i), "id");
+        buffer_format(&ids, "%sid:%" PRId64, matches++ > 0 ? " or " : "", id);
+    }
+    if (matches == 0)
+        error_set(error, ERROR_NOT_FOUND,
+                  "no drive has the number, label, serial or path \"%.200s\"; see `ssdlab drives`",
+                  name);
+    if (matches > 1)
+        error_set(error, ERROR_INVALID, "\"%.200s\" fits %zu drives: write %s", name, matches,
+                  buffer_text(&ids));
+    return matches == 1 ? id : 0;
+}
+
+static void describe_status(struct buffer *out, const json_t *drive)
+{
+    const json_t *activity = json_object_get(drive, "activity");
+    if (json_is_object(activity)) {
+        buffer_format(out, "run %" PRId64 ", ", json_get_integer(activity, "run"));
+        describe_progress(out, activity);
+    } else {
+        buffer_add_text(out, json_get_text_or_empty(drive, "reason"));
+    }
+}
+
+static bool list_drives(const struct invocation *call, struct error *error)
+{
+    static const struct column columns[] = {
+        {"ID", "id", COLUMN_NUMBER},
+        {"DRIVE", .describe = describe_drive_name},
+        {"SERIAL", "serial"},
+        {"SIZE", "capacity_bytes", COLUMN_CAPACITY},
+        {"TARGET", "target"},
+        {"BENCH", "bench"},
+        {"PATH", "path"},
+        {"STATE", "state"},
+        {"", .describe = describe_status},
+        {NULL},
+    };
+    const struct drives_flags *flags = call->flags;
+    AUTO_BUFFER struct buffer path = {0};
+    buffer_add_text(&path, "/drives");
+    client_add_query(&path, "bench", flags->bench);
+    client_add_query(&path, "state", flags->state);
+    client_add_query(&path, "search", flags->search);
+    return command_list(call, path.data, 0, columns,
+                        "No drives. An agent offers them: see ssdlab-agent run --help.", error);
+}
+
+/* Sends {key: value} to the drive that the first argument names. */
+static json_t *tell_drive(const struct invocation *call, const char *method, const char *action,
+                          const char *key, const char *value, struct error *error)
+{
+    json_auto_t *drives = client_list(call->client, "/drives", 0, error);
+    int64_t id = drives != NULL ? drives_find(drives, call->arguments[0], error) : 0;
+    if (id == 0)
+        return NULL;
+    AUTO_FREE char *path = text_format("/drives/%" PRId64 "%s", id, action);
+    json_auto_t *body = json_object();
+    json_set_text(body, key, value);
+    return client_call(call->client, method, path, body, error);
+}
+
+static bool admit_drive(const struct invocation *call, struct error *error)
+{
+    const struct admit_flags *flags = call->flags;
+    json_auto_t *drive = tell_drive(call, "POST", "/admit", "serial", flags->serial, error);
+    if (drive != NULL)
+        command_confirm(call, drive, "Admitted the drive with serial %s. Tests will erase it.",
+                        flags->serial);
+    return drive != NULL;
+}
+
+static bool label_drive(const struct invocation *call, struct error *error)
+{
+    json_auto_t *drive = tell_drive(call, "PATCH", "", "label", call->arguments[1], error);
+    if (drive != NULL)
+        command_confirm(call, drive, "Drive %" PRId64 " is now \"%s\".",
+                        json_get_integer(drive, "id"), drive_name(drive));
+    return drive != NULL;
+}
+
+static bool list_benches(const struct invocation *call, struct error *error)
+{
+    static const struct column columns[] = {
+        {"BENCH", "name"},
+        {"STATE", "state"},
+        {"SLOTS", "slots", COLUMN_NUMBER},
+        {"BUSY", "busy_slots", COLUMN_NUMBER},
+        {"VERSION", "version"},
+        {"SEEN", "seen_at", COLUMN_TIME},
+        {NULL},
+    };
+    return command_list(call, "/benches", 0, columns, "No agent has called yet.", error);
+}
+
+static const struct option_spec drives_options[] = {
+    {"bench", OPTION_TEXT, offsetof(struct drives_flags, bench), "NAME", "only this bench's"},
+    {"state", OPTION_TEXT, offsetof(struct drives_flags, state), "STATE",
+     "only those ready, busy, refused or offline"},
+    {"search", OPTION_TEXT, offsetof(struct drives_flags, search), "TEXT",
+     "only those with this in their label, model or serial"},
+    {NULL},
+};
+
+static const struct option_spec admit_options[] = {
+    {"serial", OPTION_TEXT, offsetof(struct admit_flags, serial), "SERIAL",
+     "the serial printed on the drive, as proof that it is the one you mean", .required = true},
+    {NULL},
+};
+
+const struct command drives_command = {
+    .spec = {"ssdlab drives", NULL, "List the drives, and what each is doing.",
+             "  ssdlab drives\n"
+             "  ssdlab drives --bench east --state ready\n"
+             "  ssdlab drives --json\n",
+             drives_options},
+    .run = list_drives,
+    .flags_bytes = sizeof(struct drives_flags),
+};
+
+const struct command drives_admit_command = {
+    .spec = {"ssdlab drives admit", "DRIVE", "Consent to using and erasing a drive in a bay.",
+             "  ssdlab drives admit 4 --serial S466NX0K701234\n", admit_options},
+    .run = admit_drive,
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .flags_bytes = sizeof(struct admit_flags),
+};
+
+const struct command drives_label_command = {
+    .spec = {"ssdlab drives label", "DRIVE LABEL", "Name a drive for tables and charts.",
+             "  ssdlab drives label 4 'Alpha 500 GB'\n"
+             "  ssdlab drives label /dev/nvme1n1 'Alpha 500 GB'\n"},
+    .run = label_drive,
+    .least_arguments = 2,
+    .most_arguments = 2,
+};
+
+const struct command benches_command = {
+    .spec = {"ssdlab benches", NULL, "List the benches.", "  ssdlab benches\n"},
+    .run = list_benches,
+};

@@ -1,0 +1,162 @@
+#include <inttypes.h>
+
+#include "daemon/cli/commands/commands.h"
+#include "daemon/cli/describe.h"
+#include "daemon/cli/run_view.h"
+#include "daemon/cli/terminal.h"
+#include "proto/text.h"
+
+struct runs_flags {
+    struct common_flags common;
+    const char *drive, *suite, *state, *search;
+    uint64_t limit;
+};
+
+static bool show_run(const struct invocation *call, struct error *error)
+{
+    json_auto_t *ids = command_read_runs(call, error);
+    if (ids == NULL)
+        return false;
+    AUTO_FREE char *path = client_path("/runs", call->arguments[0]);
+    json_auto_t *run = client_call(call->client, "GET", path, NULL, error);
+    if (run != NULL && call->json)
+        terminal_print_json(run);
+    return run != NULL && (call->json || run_view_print(call->client, run, error));
+}
+
+static bool list_runs(const struct invocation *call, struct error *error)
+{
+    const struct runs_flags *flags = call->flags;
+    if (call->count > 0)
+        return show_run(call, error);
+    AUTO_BUFFER struct buffer path = {0};
+    buffer_add_text(&path, "/runs");
+    if (flags->drive != NULL) {
+        json_auto_t *drives = client_list(call->client, "/drives", 0, error);
+        int64_t id = drives != NULL ? drives_find(drives, flags->drive, error) : 0;
+        if (id == 0)
+            return false;
+        buffer_format(&path, "?drive=%" PRId64, id);
+    }
+    client_add_query(&path, "suite", flags->suite);
+    client_add_query(&path, "state", flags->state);
+    client_add_query(&path, "search", flags->search);
+    return command_list(call, path.data, flags->limit, run_columns, "No runs.", error);
+}
+
+/* One run that refuses does not keep the others from being dealt with. */
+static bool act_on_runs(const struct invocation *call, const char *method, const char *action,
+                        const char *done, struct error *error)
+{
+    json_auto_t *ids = command_read_runs(call, error);
+    if (ids == NULL)
+        return false;
+    json_auto_t *answers = json_array();
+    bool failed = false;
+    for (size_t i = 0; i < json_array_size(ids); i++) {
+        int64_t id = json_integer_value(json_array_get(ids, i));
+        AUTO_FREE char *path = text_format("/runs/%" PRId64 "%s", id, action);
+        struct error refusal;
+        json_t *answer = client_call(call->client, method, path, NULL, &refusal);
+        if (answer == NULL) {
+            if (failed)
+                command_fail(error, EXIT_FAILURE);
+            *error = refusal;
+            failed = true;
+            continue;
+        }
+        json_set_integer(answer, "id", id);
+        json_array_append_new(answers, answer);
+        if (!call->json)
+            printf("%s run %" PRId64 ".\n", done, id);
+    }
+    if (call->json)
+        command_print_list(call, run_columns, answers, "");
+    return !failed;
+}
+
+static bool cancel_runs(const struct invocation *call, struct error *error)
+{
+    return act_on_runs(call, "POST", "/cancel", "Cancelled", error);
+}
+
+static bool hold_runs(const struct invocation *call, struct error *error)
+{
+    return act_on_runs(call, "POST", "/hold", "Holding", error);
+}
+
+static bool resume_runs(const struct invocation *call, struct error *error)
+{
+    return act_on_runs(call, "POST", "/resume", "Resumed", error);
+}
+
+static bool delete_runs(const struct invocation *call, struct error *error)
+{
+    return act_on_runs(call, "DELETE", "", "Deleted", error);
+}
+
+static bool analyse_runs(const struct invocation *call, struct error *error)
+{
+    return act_on_runs(call, "POST", "/analyse", "Analysed", error);
+}
+
+#define AT(member) offsetof(struct runs_flags, member)
+
+static const struct option_spec runs_options[] = {
+    {"drive", OPTION_TEXT, AT(drive), "DRIVE", "only this drive's"},
+    {"suite", OPTION_TEXT, AT(suite), "NAME", "only this suite's"},
+    {"state", OPTION_TEXT, AT(state), "STATE",
+     "only those queued, running, held, done, failed or cancelled; active is the first three"},
+    {"search", OPTION_TEXT, AT(search), "TEXT", "only those that mention this"},
+    {"limit", OPTION_COUNT, AT(limit), "N", "the most to list; 0 for all", "50", .most = 1000000},
+    {NULL},
+};
+
+const struct command runs_command = {
+    .spec = {"ssdlab runs", "[RUN]", "List runs, newest first, or show one with its results.",
+             "  ssdlab runs --state active\n"
+             "  ssdlab runs --drive 'Alpha 500 GB' --suite review-2018\n"
+             "  ssdlab runs 7\n",
+             runs_options},
+    .run = list_runs,
+    .most_arguments = 1,
+    .flags_bytes = sizeof(struct runs_flags),
+};
+
+const struct command cancel_command = {
+    .spec = {"ssdlab cancel", "RUN...", "Stop runs for good. Their finished results stay.",
+             "  ssdlab cancel 7 8\n"},
+    .run = cancel_runs,
+    .least_arguments = 1,
+    .most_arguments = ANY_NUMBER,
+};
+
+const struct command hold_command = {
+    .spec = {"ssdlab hold", "RUN...", "Keep runs from starting another test.", "  ssdlab hold 7\n"},
+    .run = hold_runs,
+    .least_arguments = 1,
+    .most_arguments = ANY_NUMBER,
+};
+
+const struct command resume_command = {
+    .spec = {"ssdlab resume", "RUN...", "Let held runs go on.", "  ssdlab resume 7\n"},
+    .run = resume_runs,
+    .least_arguments = 1,
+    .most_arguments = ANY_NUMBER,
+};
+
+const struct command delete_command = {
+    .spec = {"ssdlab delete", "RUN...", "Delete ended runs with their results and samples.",
+             "  ssdlab delete 7\n"},
+    .run = delete_runs,
+    .least_arguments = 1,
+    .most_arguments = ANY_NUMBER,
+};
+
+const struct command analyse_command = {
+    .spec = {"ssdlab analyse", "RUN...", "Work out runs' figures again from their samples.",
+             "  ssdlab analyse 7 8\n"},
+    .run = analyse_runs,
+    .least_arguments = 1,
+    .most_arguments = ANY_NUMBER,
+};

@@ -1,0 +1,95 @@
+#include <string.h>
+
+#include "daemon/cli/commands/commands.h"
+#include "daemon/cli/terminal.h"
+
+struct add_flags {
+    struct common_flags common;
+    bool dry_run;
+};
+
+static bool list_suites(const struct invocation *call, struct error *error)
+{
+    static const struct column columns[] = {
+        {"SUITE", "name"},
+        {"VERSION", "version", COLUMN_NUMBER},
+        {"TESTS", "tests", COLUMN_NUMBER},
+        {"BUILT IN", "built_in"},
+        {"TITLE", "title"},
+        {NULL},
+    };
+    return command_list(call, "/suites", 0, columns, "No suites.", error);
+}
+
+static bool show_suite(const struct invocation *call, struct error *error)
+{
+    AUTO_FREE char *path = client_path("/suites", call->arguments[0]);
+    json_auto_t *suite = client_call(call->client, "GET", path, NULL, error);
+    if (suite == NULL)
+        return false;
+    const char *text = json_get_text_or_empty(suite, "text");
+    if (call->json)
+        terminal_print_json(suite);
+    else
+        terminal_print_document(text, strlen(text));
+    return true;
+}
+
+static bool add_suite(const struct invocation *call, struct error *error)
+{
+    const struct add_flags *flags = call->flags;
+    AUTO_FREE char *place = client_path("/suites", call->arguments[0]);
+    AUTO_BUFFER struct buffer path = {0};
+    buffer_add_text(&path, place);
+    client_add_query(&path, "dry_run", flags->dry_run ? "true" : NULL);
+    json_auto_t *suite = client_upload(call->client, "PUT", path.data, call->arguments[1], error);
+    if (suite == NULL)
+        return false;
+    if (flags->dry_run)
+        command_confirm(call, suite, "The suite is sound. Nothing was saved.");
+    else
+        command_confirm(call, suite, "Saved the suite %s.", call->arguments[0]);
+    return true;
+}
+
+static bool remove_suite(const struct invocation *call, struct error *error)
+{
+    return command_remove(call, "/suites", "Removed the suite", error);
+}
+
+static const struct option_spec add_options[] = {
+    {"dry-run", OPTION_FLAG, offsetof(struct add_flags, dry_run), NULL, "only check it"},
+    {NULL},
+};
+
+const struct command suites_command = {
+    .spec = {"ssdlab suites", NULL, "List the suites.", "  ssdlab suites\n"},
+    .run = list_suites,
+};
+
+const struct command suites_show_command = {
+    .spec = {"ssdlab suites show", "NAME", "Print a suite as it was written.",
+             "  ssdlab suites show review-2018 > mine.yaml\n"},
+    .run = show_suite,
+    .least_arguments = 1,
+    .most_arguments = 1,
+};
+
+const struct command suites_add_command = {
+    .spec = {"ssdlab suites add", "NAME FILE", "Save a suite, or a new version of one.",
+             "  ssdlab suites add mine mine.yaml\n"
+             "  ssdlab suites add mine mine.yaml --dry-run\n",
+             add_options},
+    .run = add_suite,
+    .least_arguments = 2,
+    .most_arguments = 2,
+    .flags_bytes = sizeof(struct add_flags),
+};
+
+const struct command suites_remove_command = {
+    .spec = {"ssdlab suites remove", "NAME", "Remove a suite. Its runs stay.",
+             "  ssdlab suites remove mine\n"},
+    .run = remove_suite,
+    .least_arguments = 1,
+    .most_arguments = 1,
+};

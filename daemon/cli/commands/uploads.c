@@ -1,0 +1,92 @@
+#include "daemon/cli/commands/commands.h"
+#include "daemon/cli/describe.h"
+
+struct import_flags {
+    struct common_flags common;
+    const char *model, *kind, *capacity;
+};
+
+static bool list_traces(const struct invocation *call, struct error *error)
+{
+    static const struct column columns[] = {
+        {"TRACE", "name"},
+        {"REQUESTS", "requests", COLUMN_NUMBER},
+        {"READS", "read_bytes", COLUMN_SIZE},
+        {"WRITES", "write_bytes", COLUMN_SIZE},
+        {"FORMAT", "format"},
+        {"BUILT IN", "built_in"},
+        {NULL},
+    };
+    return command_list(call, "/traces", 0, columns, "No traces.", error);
+}
+
+static bool add_trace(const struct invocation *call, struct error *error)
+{
+    AUTO_FREE char *path = client_path("/traces", call->arguments[0]);
+    json_auto_t *trace = client_upload(call->client, "PUT", path, call->arguments[1], error);
+    if (trace != NULL)
+        command_confirm(call, trace, "Saved the trace %s.", call->arguments[0]);
+    return trace != NULL;
+}
+
+static bool remove_trace(const struct invocation *call, struct error *error)
+{
+    return command_remove(call, "/traces", "Removed the trace", error);
+}
+
+static bool import_file(const struct invocation *call, struct error *error)
+{
+    const struct import_flags *flags = call->flags;
+    AUTO_BUFFER struct buffer path = {0};
+    buffer_add_text(&path, "/imports");
+    client_add_query(&path, "model", flags->model);
+    client_add_query(&path, "kind", flags->kind);
+    client_add_query(&path, "capacity", flags->capacity);
+    json_auto_t *answer = client_upload(call->client, "POST", path.data, call->arguments[0], error);
+    if (answer != NULL)
+        command_print_list(call, run_columns, json_object_get(answer, "items"), "No runs.");
+    return answer != NULL;
+}
+
+#define AT(member) offsetof(struct import_flags, member)
+
+static const struct option_spec import_options[] = {
+    {"model", OPTION_TEXT, AT(model), "NAME", "the drive that was measured"},
+    {"kind", OPTION_TEXT, AT(kind), "KIND", "of a time series: linear-write or degradation"},
+    {"capacity", OPTION_TEXT, AT(capacity), "SIZE", "of a time series: the drive's, such as 500GB"},
+    {NULL},
+};
+
+const struct command traces_command = {
+    .spec = {"ssdlab traces", NULL, "List the traces that a suite can replay.",
+             "  ssdlab traces\n"},
+    .run = list_traces,
+};
+
+const struct command traces_add_command = {
+    .spec = {"ssdlab traces add", "NAME FILE", "Save a trace.",
+             "  ssdlab traces add build-server build.iolog\n"
+             "  blkparse -i sda | ssdlab traces add boot -\n"},
+    .run = add_trace,
+    .least_arguments = 2,
+    .most_arguments = 2,
+};
+
+const struct command traces_remove_command = {
+    .spec = {"ssdlab traces remove", "NAME", "Remove a trace.",
+             "  ssdlab traces remove build-server\n"},
+    .run = remove_trace,
+    .least_arguments = 1,
+    .most_arguments = 1,
+};
+
+const struct command import_command = {
+    .spec = {"ssdlab import", "FILE", "Take in results that another tool measured.",
+             "  ssdlab import fio.json --model 'Alpha 500'\n"
+             "  ssdlab import bw.1.log --model 'Alpha 500' --kind degradation --capacity 500GB\n",
+             import_options},
+    .run = import_file,
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .flags_bytes = sizeof(struct import_flags),
+};

@@ -1,0 +1,111 @@
+#include "daemon/cli/comparison_view.h"
+
+#include <math.h>
+
+#include "daemon/cli/describe.h"
+#include "daemon/cli/terminal.h"
+
+static enum alignment column_alignment(const json_t *columns, size_t index)
+{
+    return json_get_flag(json_array_get(columns, index), "numeric") ? ALIGN_RIGHT : ALIGN_LEFT;
+}
+
+static void add_heading(struct table *table, const char *first, const json_t *columns,
+                        const char *key)
+{
+    bool any = false;
+    for (size_t i = 0; i < json_array_size(columns); i++)
+        any |= json_get_text_or_empty(json_array_get(columns, i), key)[0] != '\0';
+    if (!any)
+        return;
+    table_add(table, ALIGN_LEFT, first);
+    for (size_t i = 0; i < json_array_size(columns); i++)
+        table_add(table, column_alignment(columns, i),
+                  json_get_text_or_empty(json_array_get(columns, i), key));
+    table_end_row(table);
+}
+
+static void describe_cell(struct buffer *out, const json_t *cell, bool has_rivals)
+{
+    double percent = json_get_number(cell, "percent_of_reference");
+    const json_t *notes = json_object_get(cell, "notes");
+    if (has_rivals && json_get_integer(cell, "rank") == 1)
+        buffer_add_char(out, '*');
+    buffer_add_text(out, json_get_text_or_empty(cell, "text"));
+    if (!isnan(percent))
+        buffer_format(out, " (%.0f%%)", percent);
+    for (size_t i = 0; i < json_array_size(notes); i++)
+        buffer_format(out, " [%.0f]", json_number_value(json_array_get(notes, i)));
+}
+
+void comparison_view_print_table(const json_t *source)
+{
+    const json_t *columns = json_object_get(source, "columns");
+    const json_t *rows = json_object_get(source, "rows");
+    const json_t *notes = json_object_get(source, "notes");
+    const char *subtitle = json_get_text_or_empty(source, "subtitle");
+    terminal_say(stdout, "%s%s%s", json_get_text_or_empty(source, "title"),
+                 subtitle[0] != '\0' ? ": " : "", subtitle);
+    AUTO_TABLE struct table table = {0};
+    add_heading(&table, json_get_text_or_empty(source, "heading"), columns, "title");
+    add_heading(&table, "", columns, "unit");
+    for (size_t row = 0; row < json_array_size(rows); row++) {
+        const json_t *cells = json_object_get(json_array_get(rows, row), "cells");
+        table_add(&table, ALIGN_LEFT, json_get_text_or_empty(json_array_get(rows, row), "title"));
+        for (size_t i = 0; i < json_array_size(cells); i++) {
+            AUTO_BUFFER struct buffer text = {0};
+            describe_cell(&text, json_array_get(cells, i), json_array_size(rows) > 1);
+            table_add(&table, column_alignment(columns, i), buffer_text(&text));
+        }
+        table_end_row(&table);
+    }
+    table_print(&table);
+    for (size_t i = 0; i < json_array_size(notes); i++)
+        terminal_say(stdout, "[%zu] %s", i + 1, json_string_value(json_array_get(notes, i)));
+}
+
+static const char *run_label(const json_t *runs, int64_t id)
+{
+    for (size_t i = 0; i < json_array_size(runs); i++)
+        if (json_get_integer(json_array_get(runs, i), "id") == id)
+            return drive_name(json_array_get(runs, i));
+    return "";
+}
+
+static void print_section(const json_t *section, const json_t *runs)
+{
+    size_t index;
+    const json_t *item;
+    putchar('\n');
+    terminal_say(stdout, "== %s (%s) ==", json_get_text_or_empty(section, "title"),
+                 json_get_text_or_empty(section, "id"));
+    json_array_foreach (json_object_get(section, "tables"), index, item) {
+        putchar('\n');
+        comparison_view_print_table(item);
+    }
+    json_array_foreach (json_object_get(section, "findings"), index, item) {
+        if (index == 0)
+            putchar('\n');
+        terminal_say(stdout, "%s: %s", run_label(runs, json_get_integer(item, "run")),
+                     json_get_text_or_empty(item, "text"));
+    }
+}
+
+void comparison_view_print(const json_t *comparison)
+{
+    const json_t *runs = json_object_get(comparison, "runs");
+    terminal_say(stdout, "%s%s", json_get_text_or_empty(comparison, "title"),
+                 json_array_size(runs) > 1 ? " (* marks the best)" : "");
+    size_t index;
+    const json_t *item;
+    json_array_foreach (runs, index, item) {
+        AUTO_BUFFER struct buffer marks = {0};
+        describe_marks(&marks, item);
+        if (marks.size > 0)
+            terminal_say(stdout, "%s: %s", drive_name(item), marks.data);
+    }
+    describe_print_remarks("", json_object_get(comparison, "notes"));
+    json_array_foreach (json_object_get(comparison, "sections"), index, item)
+        if (json_get_flag(item, "shown"))
+            print_section(item, runs);
+}

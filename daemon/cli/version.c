@@ -1,8 +1,0 @@
-#include "daemon/cli/version.h"
-
-#include <stdio.h>
-
-void version_print(void)
-{
-    puts("ssdlab " SSDLAB_VERSION);
-}

@@ -1,3 +1,0 @@
-#pragma once
-
-void version_print(void);
