@@ -1,6 +1,7 @@
 #include "agent/cli/commands.h"
 
 #include "agent/drive/drive.h"
+#include "agent/link/session.h"
 #include "proto/clock.h"
 #include "proto/text.h"
 #include "proto/units.h"
@@ -42,6 +43,12 @@ static const struct option_spec list_options[] = {
     {"state", OPTION_TEXT, AT(agent.state), "DIR",
      "the agent's folder, to tell apart what it left on a drive itself"},
     {"json", OPTION_FLAG, AT(json), NULL, "print JSON"},
+    {0},
+};
+
+static const struct option_spec forget_options[] = {
+    {"state", OPTION_TEXT, AT(agent.state), "DIR", "the folder of an agent that is not running",
+     .required = true},
     {0},
 };
 
@@ -87,6 +94,17 @@ static bool doctor(const struct flags *flags, struct error *error)
     return true;
 }
 
+static bool forget(const struct flags *flags, struct error *error)
+{
+    if (flags->arguments.count != 1)
+        return error_set(error, ERROR_INVALID, "name one drive, as it was given to --drive");
+    AUTO_CLOSE int lock = session_lock_state(flags->agent.state, error);
+    if (lock < 0 || !drive_forget(flags->agent.state, flags->arguments.items[0], error))
+        return false;
+    printf("The next start binds %s to the drive that it names then.\n", flags->arguments.items[0]);
+    return true;
+}
+
 const struct command agent_commands[] = {
     {"run",
      {"ssdlab-agent run", NULL, "Test this bench's drives for a daemon. It overwrites them.",
@@ -103,5 +121,10 @@ const struct command agent_commands[] = {
      {"ssdlab-agent doctor", NULL, "Say what on this bench would skew results, and how to fix it.",
       "ssdlab-agent doctor\n", no_options},
      doctor},
+    {"forget",
+     {"ssdlab-agent forget", "DRIVE",
+      "Unbind a --drive or --erase from the drive that it first named.",
+      "ssdlab-agent forget /dev/nvme1n1 --state /var/lib/ssdlab-agent\n", forget_options},
+     forget},
     {0},
 };

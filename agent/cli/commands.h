@@ -6,6 +6,7 @@
 /* What the flags of any command fill in. */
 struct flags {
     struct agent_settings agent;
+    struct text_list arguments;
     const char *token_file;
     bool json;
 };

@@ -24,6 +24,7 @@ static int run_command(const struct command *command, int count, char *const wor
                 command->spec.name);
         return EXIT_USAGE;
     }
+    flags.arguments = line.arguments;
     if (line.wants_help) {
         options_print_help(&command->spec, stdout);
     } else if (!command->run(&flags, &error)) {

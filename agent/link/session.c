@@ -15,16 +15,17 @@ static void make_id(char id[2 * SESSION_ID_BYTES + 1])
     sodium_bin2hex(id, 2 * SESSION_ID_BYTES + 1, random, sizeof random);
 }
 
-static bool lock_folder(struct session *session, const char *state, struct error *error)
+int session_lock_state(const char *state, struct error *error)
 {
     AUTO_FREE char *path = text_format("%s/agent.lock", state);
     for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
-        session->lock = file_lock(path, error);
-        if (session->lock >= 0 || error->kind != ERROR_CONFLICT)
-            return session->lock >= 0;
+        int lock = file_lock(path, error);
+        if (lock >= 0 || error->kind != ERROR_CONFLICT)
+            return lock;
         usleep(LOCK_RETRY_US);
     }
-    return error_set(error, ERROR_CONFLICT, "another agent is using the state folder %s", state);
+    error_write(error, ERROR_CONFLICT, "another agent is using the state folder %s", state);
+    return -1;
 }
 
 static bool read_folder_id(const char *state, struct buffer *id, struct error *error)
@@ -46,7 +47,8 @@ bool session_open(struct session *session, const char *state, struct error *erro
     make_id(session->id);
     AUTO_BUFFER struct buffer folder_id = {0};
     AUTO_BUFFER struct buffer boot_id = {0};
-    if (!file_make_folder(state, 0700, error) || !lock_folder(session, state, error) ||
+    if (!file_make_folder(state, 0700, error) ||
+        (session->lock = session_lock_state(state, error)) < 0 ||
         !read_folder_id(state, &folder_id, error) ||
         !file_read("/proc/sys/kernel/random/boot_id", ID_MAX_BYTES, &boot_id, error))
         return false;

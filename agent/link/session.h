@@ -15,3 +15,6 @@ struct session {
 /* After sodium_init. Makes the folder. It needs closing whether or not this succeeds. */
 bool session_open(struct session *session, const char *state, struct error *error);
 void session_close(struct session *session);
+
+/* The lock alone, held until the returned descriptor is closed; -1 on failure. */
+int session_lock_state(const char *state, struct error *error);
