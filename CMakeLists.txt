@@ -39,6 +39,7 @@ add_subdirectory(db)
 add_subdirectory(web)
 add_subdirectory(daemon)
 add_subdirectory(agent)
+add_subdirectory(packaging)
 
 if(SSDLAB_TESTS)
   enable_testing()
