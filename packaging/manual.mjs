@@ -25,7 +25,9 @@ function readCommands(words) {
   const help = ask(...words, '--help');
   const parts = /^Usage: (.*?)\n\n(.*?)\n\nFlags:\n(.*?)(?:\nExamples:\n(.*))?$/s.exec(help);
   if (parts) return [{ words, usage: parts[1], summary: parts[2], flags: readFlags(parts[3]), examples: parts[4] }];
-  const listed = [...help.matchAll(/^ {2}([a-z][-a-z]*(?: [a-z][-a-z]*)?) {2,}\S/gm)].map((match) => match[1].split(' '));
+  const listed = [...help.matchAll(/^ {2}([a-z][-a-z]*(?: [a-z][-a-z]*)?) {2,}\S/gm)].map((match) =>
+    match[1].split(' '),
+  );
   if (listed.length === 0 || words.length > 1) throw new Error(`cannot read the help of ${[name, ...words].join(' ')}`);
   return listed.flatMap((more) => readCommands(more[0] === words[0] ? more : [...words, ...more]));
 }
@@ -35,7 +37,11 @@ const escapeCharacter = (character) =>
   ROFF_ESCAPES[character] ?? `\\[u${character.codePointAt(0).toString(16).toUpperCase().padStart(4, '0')}]`;
 const roff = (text) => text.replace(/[-\\'`"]|[^\n -~]/gu, escapeCharacter).replace(/^\./gm, '\\&.');
 
-const describeFlag = ({ flag, value, help }) => ['.TP', `\\fB${roff(flag)}\\fR${value ? ` \\fI${roff(value)}\\fR` : ''}`, roff(help)];
+const describeFlag = ({ flag, value, help }) => [
+  '.TP',
+  `\\fB${roff(flag)}\\fR${value ? ` \\fI${roff(value)}\\fR` : ''}`,
+  roff(help),
+];
 
 function describeCommand({ words, usage, summary, flags, examples }) {
   return [
@@ -63,20 +69,33 @@ function writeManPage(commands) {
 
 // Flags are offered after a dash; anywhere else after the command, bash offers file names.
 function writeCompletion(commands) {
-  const following = (first) => [...new Set(commands.filter(({ words }) => !first || words[0] === first).map(({ words }) => words[first ? 1 : 0]))];
-  const groups = [...new Set(commands.filter(({ words }) => words.length > 1).map(({ words }) => words[0]))];
+  const following = (...start) =>
+    [
+      ...new Set(
+        commands
+          .filter(({ words }) => start.every((word, i) => words[i] === word))
+          .map(({ words }) => words[start.length]),
+      ),
+    ]
+      .filter(Boolean)
+      .join(' ');
+  const groups = following()
+    .split(' ')
+    .filter((word) => following(word));
+  const offerFlags = ({ words, flags }) =>
+    `'${words.join(' ')} '*-) offers='${flags.map(({ flag }) => flag).join(' ')} --help' ;;`;
   const cases = [
-    ...[...commands].sort((a, b) => b.words.length - a.words.length).map(
-      ({ words, flags }) => `'${words.join(' ')} '*) [[ $word != -* ]] || offers='${flags.map(({ flag }) => flag).join(' ')} --help' ;;`,
-    ),
-    ...groups.map((group) => `'${group} ') offers='${following(group).join(' ')}' ;;`),
-    `' ') offers='${following().join(' ')} --help --version' ;;`,
+    ...[...commands].sort((a, b) => b.words.length - a.words.length).map(offerFlags),
+    ...groups.map((group) => `'${group} ') offers='${following(group)}' ;;`),
+    `' ') offers='${following()}' ;;`,
+    `' -') offers='--help --version' ;;`,
   ];
   const completer = `_${name.replace('-', '_')}`;
   const script = `# shellcheck shell=bash
 ${completer}() {
-    local word=\${COMP_WORDS[COMP_CWORD]} offers=
-    case "\${COMP_WORDS[*]:1:COMP_CWORD-1} " in
+    local word=\${COMP_WORDS[COMP_CWORD]} dash= offers=
+    [[ $word != -* ]] || dash=-
+    case "\${COMP_WORDS[*]:1:COMP_CWORD-1} $dash" in
     ${cases.join('\n    ')}
     esac
     mapfile -t COMPREPLY < <(compgen -W "$offers" -- "$word")

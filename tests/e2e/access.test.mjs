@@ -5,7 +5,7 @@ import https from 'node:https';
 import { test } from 'node:test';
 
 import { Lab, startLab, until } from './support/index.mjs';
-import { assertProblem, followEvents, metric, ScriptedBench, TINY_SUITE } from './support/wire.mjs';
+import { addScriptedBench, assertProblem, followEvents, metric, TINY_SUITE } from './support/wire.mjs';
 
 const createToken = async (lab, request) => (await lab.api.post('/tokens', request)).token;
 
@@ -31,7 +31,8 @@ test('every route checks the token and the role before anything else', async (t)
     }
   }
   assert.deepEqual(open, ['POST /session', 'DELETE /session']);
-  for (const path of ['/tokens', '/audit', '/backup']) assertProblem(await lab.as('viewer').request('GET', path), 403, /role/);
+  for (const path of ['/tokens', '/audit', '/backup'])
+    assertProblem(await lab.as('viewer').request('GET', path), 403, /role/);
   assert.match((await lab.as(null).request('GET', '/no-such')).headers.get('www-authenticate'), /^Bearer/);
   assert.equal((await fetch(`${lab.url}/metrics`)).status, 401);
 });
@@ -68,9 +69,9 @@ test('named tokens are stored hashed, outlive a restart, and stay revoked', asyn
 test('a bound token speaks only for its bench, and revoking ends streams and waiting polls', async (t) => {
   const lab = await startLab(t);
   const api = lab.as(await createToken(lab, { name: 'left', role: 'agent', bench: 'left' }));
-  const [own, other] = [new ScriptedBench(api, 'left'), new ScriptedBench(api, 'right')];
-  await own.hello();
-  for (const route of ['hello', 'poll', 'report']) assertProblem(await other.send(route, other.helloMessage()), 403, /left/);
+  const own = await addScriptedBench({ as: () => api }, 'left');
+  const other = { bench: 'right', instance: 'folder', drives: [] };
+  for (const route of ['hello', 'poll', 'report']) assertProblem(await own.send(route, other), 403, /left/);
 
   const poll = own.send('poll');
   await until(async () => (await metric(lab, 'ssdlab_http_requests_in_progress')) === 1);
@@ -109,7 +110,7 @@ test('the sign-in cookie cannot be used by another site', async (t) => {
 
 test('the audit log has each change once, and nothing that changed nothing', async (t) => {
   const lab = await startLab(t);
-  await new ScriptedBench(lab.as('agent')).hello();
+  await addScriptedBench(lab);
   const secret = await createToken(lab, { name: 'anna', role: 'operator' });
   const anna = lab.as(secret);
   await anna.put('/suites/tiny?dry_run=true', TINY_SUITE);
@@ -156,7 +157,11 @@ test('with TLS, clients verify the daemon', async (t) => {
   [, lab.url] = await daemon.printed(/listening on (https:\S+)/);
   const signIn = (options) =>
     new Promise((resolve, reject) => {
-      const request = https.request(`${lab.url}/api/v1/session`, { method: 'POST', headers: { 'X-Ssdlab': 1 }, ...options });
+      const request = https.request(`${lab.url}/api/v1/session`, {
+        method: 'POST',
+        headers: { 'X-Ssdlab': 1 },
+        ...options,
+      });
       request.on('response', (response) => resolve(response.resume())).on('error', reject);
       request.end(JSON.stringify({ token: lab.token('viewer') }));
     });
@@ -165,7 +170,12 @@ test('with TLS, clients verify the daemon', async (t) => {
   const list = (certificate) => lab.cli(['drives', '--ca-file', certificate]);
   assert.match((await list(other.certificate)).stderr, /certificate/);
   const start = (bench, certificate) =>
-    lab.startAgent({ bench, drives: [lab.scratchFile(bench, 2 ** 26)], flags: ['--ca-file', certificate], wait: false });
+    lab.startAgent({
+      bench,
+      drives: [lab.scratchFile(bench, 2 ** 26)],
+      flags: ['--ca-file', certificate],
+      wait: false,
+    });
   await (await start('doubting', other.certificate)).printed(/certificate/);
   await start('trusting', own.certificate);
   await until(async () => /trusting/.test((await list(own.certificate)).stdout));

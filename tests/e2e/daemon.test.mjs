@@ -8,7 +8,16 @@ import { json } from 'node:stream/consumers';
 import { test } from 'node:test';
 
 import { Lab, needsRoot, startLab, until } from './support/index.mjs';
-import { assertProblem, connect, followEvents, head, metric, ScriptedBench, TINY_SUITE } from './support/wire.mjs';
+import {
+  addScriptedBench,
+  assertProblem,
+  connect,
+  failNextJob,
+  followEvents,
+  head,
+  metric,
+  TINY_SUITE,
+} from './support/wire.mjs';
 
 test('mistakes at the start are named', async (t) => {
   const lab = await startLab(t);
@@ -38,16 +47,16 @@ test('the policy comes from the config file', async (t) => {
   const lab = new Lab(t);
   const config = lab.writeFile('daemon.yaml', 'policy-fills: 0\npolicy-trim: false\npolicy-pause: 1s\n');
   await lab.startDaemon({ flags: ['--config', config] });
-  await new ScriptedBench(lab.as('agent')).hello();
-  const order = (pause) => lab.submit({ ...TINY_SUITE, method: { ...TINY_SUITE.method, pause } }, 1, { nonstandard: false });
+  await addScriptedBench(lab);
+  const order = (pause) =>
+    lab.submit({ ...TINY_SUITE, method: { ...TINY_SUITE.method, pause } }, 1, { nonstandard: false });
   assert.equal((await order('1s'))[0].standard, true);
   await assert.rejects(order('0s'), /422.*pause/);
 });
 
 test('events give all drives and then those that change, and SIGTERM answers all who wait', async (t) => {
   const lab = await startLab(t);
-  const bench = new ScriptedBench(lab.as('agent'), 'scripted', 3);
-  await bench.hello();
+  const bench = await addScriptedBench(lab, 'scripted', 3);
   const { events, ended } = await followEvents(lab);
   const first = await until(() => events[0]);
   assert.deepEqual([first.full, first.drives.length, first.benches[0].name], [true, 3, 'scripted']);
@@ -66,15 +75,22 @@ test('events give all drives and then those that change, and SIGTERM answers all
 
 test('metrics are well formed and follow the lab', async (t) => {
   const lab = await startLab(t);
-  await new ScriptedBench(lab.as('agent'), 'scripted', 2).hello();
+  await addScriptedBench(lab, 'scripted', 2);
   await lab.submit(TINY_SUITE, [1, 2], { hold: true });
   await lab.api.post('/runs/1/cancel');
-  const text = await (await fetch(`${lab.url}/metrics`, { headers: { Authorization: `Bearer ${lab.token('viewer')}` } })).text();
+  const text = await (
+    await fetch(`${lab.url}/metrics`, { headers: { Authorization: `Bearer ${lab.token('viewer')}` } })
+  ).text();
   for (const line of text.trimEnd().split('\n')) {
     assert.match(line, /^# (HELP|TYPE) \w+ .+$|^\w+({(\w+="([^"\\]|\\.)*",?)+})? [-+.e\d]+$/);
     assert.ok(line.startsWith('#') || text.includes(`# TYPE ${/^\w+/.exec(line)[0]} `), line);
   }
-  const expected = ['bench_up{bench="scripted"} 1', 'runs{state="held"} 1', 'runs{state="cancelled"} 1', 'runs{state="done"} 0'];
+  const expected = [
+    'bench_up{bench="scripted"} 1',
+    'runs{state="held"} 1',
+    'runs{state="cancelled"} 1',
+    'runs{state="done"} 0',
+  ];
   for (const line of expected) assert.ok(text.includes(`\nssdlab_${line}\n`), `${line} in ${text}`);
 });
 
@@ -93,20 +109,30 @@ async function startReceiver(lab, decide) {
 
 test('the webhook is told of runs, with bounded retries', async (t) => {
   const lab = new Lab(t);
-  const statuses = { flaky: (count) => (count < 3 ? 503 : 204), broken: () => 500, refusing: () => 404, hung: () => null };
-  const { notices, url } = await startReceiver(lab, ({ run }, count) => statuses[run.error]?.(count) ?? (run.error ? null : 200));
+  const statuses = {
+    flaky: (count) => (count < 3 ? 503 : 204),
+    broken: () => 500,
+    refusing: () => 404,
+    hung: () => null,
+  };
+  const { notices, url } = await startReceiver(
+    lab,
+    ({ run }, count) => statuses[run.error]?.(count) ?? (run.error ? null : 200),
+  );
   const secret = lab.writeFile('hook.token', 'sesame\n');
   await lab.startDaemon({ flags: ['--webhook', url, '--webhook-retry', '1ms', '--webhook-token-file', secret] });
-  const bench = new ScriptedBench(lab.as('agent'));
-  await bench.hello();
+  const bench = await addScriptedBench(lab);
   const settled = async () =>
     (await metric(lab, 'ssdlab_webhook_delivered_total')) + (await metric(lab, 'ssdlab_webhook_dropped_total'));
   for (const [index, cause] of ['flaky', 'broken', 'refusing'].entries()) {
     await lab.submit(TINY_SUITE, 1);
-    await bench.failNextJob(cause);
+    await failNextJob(bench, cause);
     await until(async () => (await settled()) === index + 1);
   }
-  assert.deepEqual(notices.map(({ run }) => run.id), [1, 1, 1, 2, 2, 2, 2, 2, 3]);
+  assert.deepEqual(
+    notices.map(({ run }) => run.id),
+    [1, 1, 1, 2, 2, 2, 2, 2, 3],
+  );
   assert.equal(new Set(notices.map(({ id }) => id)).size, 3);
   const { event, text, path, authorization } = notices[0];
   assert.deepEqual([event, path, authorization], ['run-failed', '/hook/', 'Bearer sesame']);
@@ -117,7 +143,7 @@ test('the webhook is told of runs, with bounded retries', async (t) => {
   await until(() => notices.at(-1).event === 'run-done');
 
   await lab.submit(TINY_SUITE, 1);
-  await bench.failNextJob('hung');
+  await failNextJob(bench, 'hung');
   await until(() => notices.at(-1).run.error === 'hung');
   assert.equal((await lab.daemon.stop()).code, 0);
 });
@@ -127,11 +153,18 @@ test('a backup made during a run restores as the manual says', async (t) => {
   const agent = await lab.startAgent({ drives: [lab.scratchFile('disk', 2 ** 26)] });
   const done = await lab.runSuite(TINY_SUITE, agent.drives[0]);
   const samples = await lab.api.list(`/results/${done.results[0].id}/samples`);
-  const [long] = await lab.submit({ ...TINY_SUITE, method: { ...TINY_SUITE.method, duration: '10m' } }, agent.drives[0]);
+  const [long] = await lab.submit(
+    { ...TINY_SUITE, method: { ...TINY_SUITE.method, duration: '10m' } },
+    agent.drives[0],
+  );
   await lab.untilRun(long, (run) => run.results[0].state === 'running');
+  assert.equal((await lab.cli(['backup', lab.path('copy.db')])).code, 0);
   const backup = await lab.api.request('GET', '/backup');
   assert.match(backup.headers.get('content-disposition'), /^attachment; filename="ssdlab-[-\d]+\.db"/);
-  assert.deepEqual(fs.readdirSync(lab.data).filter((name) => name.includes('draft')), []);
+  assert.deepEqual(
+    fs.readdirSync(lab.data).filter((name) => name.includes('draft')),
+    [],
+  );
   await lab.api.put('/suites/later', TINY_SUITE);
   const oldOperator = lab.token('operator');
 
@@ -139,7 +172,7 @@ test('a backup made during a run restores as the manual says', async (t) => {
   await lab.daemon.stop();
   fs.renameSync(lab.data, lab.path('old-data'));
   fs.mkdirSync(lab.data);
-  fs.writeFileSync(lab.path('data', 'ssdlab.db'), backup.bytes);
+  fs.copyFileSync(lab.path('copy.db'), lab.path('data', 'ssdlab.db'));
   await lab.startDaemon();
   assert.deepEqual(await lab.as(oldOperator).get(`/runs/${done.id}`), done);
   assert.deepEqual(await lab.api.list(`/results/${done.results[0].id}/samples`), samples);
@@ -166,10 +199,11 @@ test('a full disk gives 503, and the daemon recovers by itself', needsRoot, asyn
   assertProblem(refusal, 503, /full|space/);
   assert.ok(refusal.headers.has('retry-after'));
   assertProblem(await lab.api.request('GET', '/backup'), 503, /full|space/);
-  assertProblem(await lab.api.request('PUT', '/traces/x', 'fio version 2 iolog\n'), 503, /full|space/);
   assert.equal((await lab.api.list('/audit')).length, count - 1);
 
   fs.rmSync(ballast);
-  await until(async () => (await lab.api.request('POST', '/tokens', { name: `t${count}`, role: 'viewer' })).status === 201);
+  await until(
+    async () => (await lab.api.request('POST', '/tokens', { name: `t${count}`, role: 'viewer' })).status === 201,
+  );
   assert.equal((await lab.api.list('/audit')).length, count);
 });

@@ -10,14 +10,24 @@ import { TINY_SUITE } from './support/wire.mjs';
 
 const PROGRAMS = ['ssdlab', 'ssdlab-agent'];
 const run = (file, ...words) =>
-  execFileSync(file, words, { encoding: 'utf8', stdio: 'pipe', env: { ...process.env, PATH: `${process.env.PATH}:/usr/sbin` } });
+  execFileSync(file, words, {
+    encoding: 'utf8',
+    stdio: 'pipe',
+    env: { ...process.env, PATH: `${process.env.PATH}:/usr/sbin` },
+  });
 
 describe('the packages', () => {
   const lab = new Lab(null);
   const installed = (path) => lab.path('root', path);
   const packageOf = (name) => lab.path(fs.readdirSync(lab.folder).find((file) => file.startsWith(`${name}_`)));
   const dpkg = (...words) =>
-    run('dpkg', `--root=${installed('')}`, `--log=${lab.path('dpkg.log')}`, '--force-script-chrootless,not-root,depends', ...words);
+    run(
+      'dpkg',
+      `--root=${installed('')}`,
+      `--log=${lab.path('dpkg.log')}`,
+      '--force-script-chrootless,not-root,depends',
+      ...words,
+    );
 
   before(() => {
     run('cpack', '--config', programPath('CPackConfig.cmake'), '-B', lab.folder);
@@ -28,7 +38,7 @@ describe('the packages', () => {
 
   it("keep the server's libraries off the bench", () => {
     const [daemon, agent] = PROGRAMS.map((name) => run('dpkg-deb', '--field', packageOf(name), 'Depends'));
-    for (const library of [/libmicrohttpd/, /libsqlite3/, /libxlsxwriter/]) {
+    for (const library of [/libmicrohttpd/, /libsqlite3/]) {
       assert.match(daemon, library);
       assert.doesNotMatch(agent, library);
     }
@@ -43,7 +53,16 @@ describe('the packages', () => {
     const places = ['--daemon', lab.url, '--token-file', lab.tokenFile('agent'), '--state', lab.path('state')];
     const unedited = await start('ssdlab-agent', 'run', 'agent', ...places).ended;
     assert.equal(unedited.code, 2, 'the status that keeps systemd from restarting it');
-    const agent = start('ssdlab-agent', 'run', 'agent', ...places, '--bench', 'b', '--drive', lab.scratchFile('disk', 64 * MiB));
+    const agent = start(
+      'ssdlab-agent',
+      'run',
+      'agent',
+      ...places,
+      '--bench',
+      'b',
+      '--drive',
+      lab.scratchFile('disk', 64 * MiB),
+    );
     const [drive] = await until(async () => (await lab.api.list('/drives')).length > 0 && lab.api.list('/drives'));
     assert.ok((await lab.runSuite(TINY_SUITE, drive)).results[0].metrics.iops > 0);
     assert.equal((await lab.api.get('/suites/quick')).built_in, true);
@@ -51,7 +70,10 @@ describe('the packages', () => {
   });
 
   it('have example configs whose every key is a flag', () => {
-    for (const [name, command, config] of [['ssdlab', 'serve', 'daemon'], ['ssdlab-agent', 'run', 'agent']]) {
+    for (const [name, command, config] of [
+      ['ssdlab', 'serve', 'daemon'],
+      ['ssdlab-agent', 'run', 'agent'],
+    ]) {
       const help = run(installed(`usr/bin/${name}`), command, '--help');
       const keys = fs.readFileSync(installed(`etc/ssdlab/${config}.yaml`), 'utf8').match(/(?<=^#?)[-a-z]+(?=:)/gm);
       for (const key of keys) assert.ok(help.includes(`  --${key} `), key);
@@ -64,7 +86,8 @@ describe('the packages', () => {
       const copy = lab.writeFile(`${name}.service`, unit.replace('ExecStart=', `ExecStart=${installed('usr/bin')}/`));
       const { status, stderr } = spawnSync('systemd-analyze', ['verify', '--man=no', copy], { encoding: 'utf8' });
       assert.deepEqual([status, stderr.split('\n').filter((line) => line.includes('ssdlab'))], [0, []]);
-      if (name === 'ssdlab-agent') assert.doesNotMatch(unit, /^(Protect|Private|\w+Paths=)/m, 'the guards would be blind');
+      if (name === 'ssdlab-agent')
+        assert.doesNotMatch(unit, /^(Protect|Private|\w+Paths=)/m, 'the guards would be blind');
     }
     assert.match(fs.readFileSync(installed('etc/passwd'), 'utf8'), /^ssdlab:/m);
   });
@@ -84,6 +107,8 @@ describe('the packages', () => {
       return run('bash', '-c', script, installed(`usr/share/bash-completion/completions/${words[0]}`), ...words).trim();
     };
     assert.equal(complete('ssdlab', 'ser'), 'serve');
+    assert.equal(complete('ssdlab', 'tokens', ''), 'create revoke');
+    assert.equal(complete('ssdlab', 'tokens', 'create', '--ro'), '--role');
     assert.equal(complete('ssdlab', 'serve', '--data', 'x', '--tls'), '--tls-certificate --tls-key');
     assert.equal(complete('ssdlab-agent', 'run', '--er'), '--erase');
     assert.equal(complete('ssdlab-agent', 'run', '--erase', ''), '');

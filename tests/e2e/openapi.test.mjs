@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import Ajv from 'ajv';
 
 import { Api, MiB, startLab, until } from './support/index.mjs';
-import { followEvents, ScriptedBench, TINY_SUITE } from './support/wire.mjs';
+import { addScriptedBench, failNextJob, followEvents, TINY_SUITE } from './support/wire.mjs';
 
 // Clients must allow for new keys, but the document must have all that this release sends.
 function closeObjects(value) {
@@ -50,7 +50,8 @@ class Contract {
     if (answer.json) this.checkValue(response.content[type].schema, answer.json, `${title} ${answer.status}`);
     if (answer.status >= 300) return;
     this.untried.delete(title);
-    if (body?.constructor === Object) this.checkValue(requestBody.content['application/json'].schema, body, `${title} request`);
+    if (body?.constructor === Object)
+      this.checkValue(requestBody.content['application/json'].schema, body, `${title} request`);
   }
 }
 
@@ -73,9 +74,20 @@ async function visitRuns(lab, contract) {
   const { api } = lab;
   const agent = await lab.startAgent({ drives: [lab.scratchFile('disk', 64 * MiB)], simulate: ['two-stage'] });
   const [file, simulated] = agent.drives;
-  await api.patch(`/drives/${simulated.id}`, { label: 'A', spec: { tbw_bytes: 6e14, price: 59.9, currency: 'USD', tags: ['x'] } });
+  await api.patch(`/drives/${simulated.id}`, {
+    label: 'A',
+    spec: { tbw_bytes: 6e14, price: 59.9, currency: 'USD', tags: ['x'] },
+  });
   await api.post('/runs', { suite: 'quick', drives: [simulated.id], nonstandard: true, dry_run: true });
-  const standard = await lab.runSuite({ tests: [{ id: 'write', kind: 'linear-write' }, { id: 'heat', kind: 'thermal' }] }, simulated);
+  const standard = await lab.runSuite(
+    {
+      tests: [
+        { id: 'write', kind: 'linear-write' },
+        { id: 'heat', kind: 'thermal' },
+      ],
+    },
+    simulated,
+  );
 
   const stream = await followEvents(lab);
   contract.untried.delete('GET /events');
@@ -83,7 +95,15 @@ async function visitRuns(lab, contract) {
   await until(async () => (await api.get(`/drives/${file.id}/live`)).samples.length > 0);
   await until(() => stream.events.some(({ drives }) => drives.some(({ activity }) => activity?.iops)));
   for (const event of stream.events) contract.checkValue({ $ref: '#/components/schemas/LabEvent' }, event, 'event');
-  await getAll(api, '/benches', '/drives', `/drives/${file.id}`, `/drives/${simulated.id}/live`, '/runs?limit=1', `/runs/${long.id}/timeline`);
+  await getAll(
+    api,
+    '/benches',
+    '/drives',
+    `/drives/${file.id}`,
+    `/drives/${simulated.id}/live`,
+    '/runs?limit=1',
+    `/runs/${long.id}/timeline`,
+  );
   await api.patch(`/runs/${long.id}`, { priority: 1, note: 'n' });
   for (const verb of ['hold', 'resume', 'cancel']) await api.post(`/runs/${long.id}/${verb}`);
   await until(async () => (await api.request('DELETE', `/runs/${long.id}`)).status === 204);
@@ -96,12 +116,12 @@ async function visitRuns(lab, contract) {
 }
 
 async function visitAgents(lab) {
-  const bench = new ScriptedBench(lab.as('agent'), 'scripted', 2);
+  const bench = await addScriptedBench(lab, 'scripted', 2);
   Object.assign(bench.drives[1], { state: 'refused', reason: 'it waits in a bay', admittable: true });
   await bench.hello();
   const [ready, waiting] = await lab.api.list('/drives?bench=scripted');
   const [run] = await lab.submit(TINY_SUITE, ready);
-  await bench.failNextJob('broken');
+  await failNextJob(bench, 'broken');
   await lab.finished(run, 'failed');
   await lab.api.post(`/drives/${waiting.id}/admit`, { serial: waiting.serial });
 }
@@ -112,7 +132,19 @@ async function visitTheRest(lab) {
   await api.post('/session', { token: lab.token('viewer') });
   await api.put('/suites/own', TINY_SUITE);
   await api.put('/suites/own?dry_run=true', TINY_SUITE);
-  await getAll(api, '/me', '/tokens', '/audit', '/kinds', '/suites', '/suites/own', '/suites/quick', '/metrics', '/backup', '/openapi.json');
+  await getAll(
+    api,
+    '/me',
+    '/tokens',
+    '/audit',
+    '/kinds',
+    '/suites',
+    '/suites/own',
+    '/suites/quick',
+    '/metrics',
+    '/backup',
+    '/openapi.json',
+  );
   for (const path of ['/tokens/b', '/session', '/suites/own']) await api.delete(path);
   await api.request('PUT', '/suites/bad', 'tests:\n  - {id: a, kind: no}\n');
   await api.request('GET', '/runs/999');
@@ -127,7 +159,10 @@ test('the OpenAPI document describes every real reply', async (t) => {
   lab.as = (who) => new CheckedApi(plain(who), contract);
 
   for (const [, reference] of JSON.stringify(document).matchAll(/"\$ref":"#\/([^"]+)"/g)) {
-    assert.ok(reference.split('/').reduce((value, key) => value?.[key], document), `${reference} is not defined`);
+    assert.ok(
+      reference.split('/').reduce((value, key) => value?.[key], document),
+      `${reference} is not defined`,
+    );
   }
   assert.equal(new Set(contract.operations.map(({ operationId }) => operationId)).size, contract.operations.length);
 

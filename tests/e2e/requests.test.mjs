@@ -3,13 +3,19 @@ import assert from 'node:assert/strict';
 import { after, before, describe, it, test } from 'node:test';
 
 import { MiB, startLab, until } from './support/index.mjs';
-import { assertProblem, connect, head, metric, ScriptedBench } from './support/wire.mjs';
+import { addScriptedBench, assertProblem, connect, head, metric } from './support/wire.mjs';
+
+// On a connection of its own, which the test can watch.
+function sendAsAgent(lab, route) {
+  const body = JSON.stringify({ protocol: 1, bench: 'b', session: 's', instance: 'i', slots: 1, drives: [] });
+  return connect(lab, head('POST', `/agent/${route}`, lab.token('agent'), { 'Content-Length': body.length }) + body);
+}
 
 describe('one daemon', () => {
   let lab;
   before(async () => {
     lab = await startLab(null);
-    await new ScriptedBench(lab.as('agent'), 'many', 5).hello();
+    await addScriptedBench(lab, 'many', 5);
   });
   after(() => lab.close());
 
@@ -67,7 +73,10 @@ describe('one daemon', () => {
 
   it('keeps a connection through refusals, and outlives garbage', async () => {
     const token = lab.token('viewer');
-    const socket = await connect(lab, head('GET', '/me', null) + head('GET', '/runs', token) + head('HEAD', '/me', token));
+    const socket = await connect(
+      lab,
+      head('GET', '/me', null) + head('GET', '/runs', token) + head('HEAD', '/me', token),
+    );
     await socket.answered(/HTTP\/1.1 401 .*HTTP\/1.1 200 .*"items".*HTTP\/1.1 200 .*\r\n\r\n$/s);
     const garbage = ['\0\0\0\r\n\r\n', 'GET\r\n\r\n', head('GET', '/me', 'x'.repeat(100_000))];
     for (const text of [...garbage, head('POST', '/session', null, { 'Content-Length': -1, 'X-Ssdlab': 1 })]) {
@@ -81,7 +90,10 @@ describe('one daemon', () => {
   it('carries the filters to the next page', async () => {
     const first = await lab.api.get('/drives?limit=2&search=scripted+drive');
     assert.equal(first.next, '/api/v1/drives?after=2&limit=2&search=scripted%20drive');
-    assert.deepEqual((await lab.api.list(first.next)).map(({ id }) => id), [3, 4, 5]);
+    assert.deepEqual(
+      (await lab.api.list(first.next)).map(({ id }) => id),
+      [3, 4, 5],
+    );
   });
 
   it('tags and compresses what is fetched', async () => {
@@ -111,21 +123,14 @@ test('connections that do nothing cannot keep agents out', async (t) => {
   const lab = await startLab(t, { flags: ['--max-connections', 16, '--idle-timeout', '24h'] });
   const loiterers = [];
   while (loiterers.length < 40) loiterers.push(await connect(lab, 'GET / HTTP/1.1\r\n'));
-  const body = JSON.stringify(new ScriptedBench().helloMessage());
-  const hello = head('POST', '/agent/hello', lab.token('agent'), { 'Content-Length': body.length }) + body;
-  await (await connect(lab, hello)).answered(/^HTTP\/1.1 200 /);
+  await (await sendAsAgent(lab, 'hello')).answered(/^HTTP\/1.1 200 /);
   await until(() => loiterers.filter((socket) => socket.isClosed).length >= 40 - 16);
 });
 
 test('silent and trickling clients are closed, but not a waiting poll', async (t) => {
   const lab = await startLab(t, { flags: ['--idle-timeout', '1s'] });
-  const send = (route, message) => {
-    const body = JSON.stringify(message);
-    return connect(lab, head('POST', `/agent/${route}`, lab.token('agent'), { 'Content-Length': body.length }) + body);
-  };
-  const bench = new ScriptedBench();
-  await (await send('hello', bench.helloMessage())).answered(/^HTTP\/1.1 200 /);
-  const poll = await send('poll', bench.envelope);
+  await (await sendAsAgent(lab, 'hello')).answered(/^HTTP\/1.1 200 /);
+  const poll = await sendAsAgent(lab, 'poll');
   const stalled = await connect(lab, head('POST', '/runs', lab.token('operator'), { 'Content-Length': 9 }));
   const trickling = await connect(lab, 'GET /');
   await until(() => trickling.write('a') !== null && trickling.isClosed && stalled.isClosed);

@@ -1,8 +1,9 @@
-// What fetch cannot do: raw connections, event streams, and an agent's messages written by hand.
+// What fetch cannot do: raw connections and event streams. With a few short cuts for tests of the server.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import net from 'node:net';
 
+import { describedDrive, ScriptedAgent } from './scripted-agent.mjs';
 import { until } from './wait.mjs';
 
 // Gives the socket, with `received` (all text so far), `isClosed` and `answered(pattern)`.
@@ -59,41 +60,17 @@ export const TINY_SUITE = {
   tests: [{ id: 'read', kind: 'io', pattern: 'random', read_percent: 100, block: '4KiB', depth: 1 }],
 };
 
-// A bench whose messages the test sends itself. Its drives exist nowhere.
-export class ScriptedBench {
-  constructor(api, bench = 'scripted', driveCount = 1) {
-    this.api = api;
-    this.envelope = { protocol: 1, bench, session: 'first', clock_ns: 1 };
-    this.drives = Array.from({ length: driveCount }, (_, index) => ({
-      key: `${bench}-${index}`,
-      path: `nowhere-${index}`,
-      model: 'Scripted drive',
-      serial: `S${index}`,
-      firmware: '1',
-      interface: 'file',
-      state: 'ready',
-      traits: { target: 'stand-in', capacity_bytes: 2 ** 30, sector_bytes: 512, can_discard: true },
-    }));
-  }
+// A ScriptedAgent that has said hello with this many drives.
+export async function addScriptedBench(lab, bench = 'scripted', driveCount = 1) {
+  const drives = Array.from({ length: driveCount }, (_, index) =>
+    describedDrive(`${bench}-${index}`, { model: 'Scripted drive' }),
+  );
+  const agent = new ScriptedAgent(lab, { bench, drives });
+  assert.equal((await agent.hello()).status, 200);
+  return agent;
+}
 
-  send(route, message = {}) {
-    return this.api.request('POST', `/agent/${route}`, { ...this.envelope, ...message });
-  }
-
-  helloMessage(more) {
-    return { ...this.envelope, instance: 'only', version: '0', slots: 1, drives: this.drives, ...more };
-  }
-
-  hello(more) {
-    return this.api.post('/agent/hello', this.helloMessage(more));
-  }
-
-  async failNextJob(error) {
-    const [{ job }] = await until(async () => {
-      const { start } = await this.api.post('/agent/poll', this.envelope);
-      return start?.length > 0 && start;
-    });
-    const records = [{ job, seq: 1, type: 'job-end', outcome: 'failed', error }];
-    await this.api.post('/agent/report', { ...this.envelope, records });
-  }
+export async function failNextJob(agent, error) {
+  const { job } = await agent.nextJob();
+  await agent.report([{ job, seq: 1, type: 'job-end', outcome: 'failed', error }]);
 }
