@@ -81,7 +81,7 @@ static void add_asides(struct table *table, const json_t *result)
 {
     const json_t *flags = json_object_get(result, "flags");
     for (size_t i = 0; i < json_array_size(flags); i++)
-        add_aside(table, "Doubt: ", json_get_text(json_array_get(flags, i), "message"));
+        add_aside(table, "Flag: ", json_get_text(json_array_get(flags, i), "message"));
     const char *name;
     json_t *correction;
     json_object_foreach (json_object_get(result, "corrections"), name, correction) {
@@ -195,9 +195,10 @@ void run_view_print_plan(const json_t *plan)
         {"STEPS", .describe = describe_trial_steps},
         {NULL},
     };
-    terminal_say(stdout, "%s would erase drive %" PRId64 ": %s, serial %s, at %s on %s.",
+    const char *serial = json_get_text_or_empty(plan, "serial");
+    terminal_say(stdout, "%s would erase drive %" PRId64 ": %s%s%s, at %s on %s.",
                  json_get_text_or_empty(plan, "suite"), json_get_integer(plan, "drive"),
-                 drive_name(plan), json_get_text_or_empty(plan, "serial"),
+                 drive_name(plan), serial[0] != '\0' ? ", serial " : "", serial,
                  json_get_text_or_empty(plan, "path"), json_get_text_or_empty(plan, "bench"));
     putchar('\n');
     table_print_items(columns, json_object_get(plan, "trials"));
