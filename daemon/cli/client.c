@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -91,6 +92,16 @@ json_t *client_call(struct client *client, const char *method, const char *path,
         json_write(&text, body);
     struct http_request request = {method, path, .body = text.data, .body_size = text.size};
     return exchange_json(client, request, error);
+}
+
+json_t *client_call_run(struct client *client, const char *method, int64_t id, const char *action,
+                        struct error *error)
+{
+    AUTO_FREE char *path = text_format("/runs/%" PRId64 "%s", id, action);
+    json_t *answer = client_call(client, method, path, NULL, error);
+    if (answer == NULL && client->exchange.status != 0)
+        error_prefix(error, "run %" PRId64, id);
+    return answer;
 }
 
 json_t *client_list(struct client *client, const char *path, size_t most, struct error *error)

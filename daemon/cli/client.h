@@ -23,6 +23,9 @@ bool client_open(struct client *client, const char *url, const char *token_file,
 /* body may be NULL. An empty answer gives an empty object. */
 json_t *client_call(struct client *client, const char *method, const char *path, const json_t *body,
                     struct error *error);
+/* Calls /runs/ID followed by the action, and names the run in any refusal. */
+json_t *client_call_run(struct client *client, const char *method, int64_t id, const char *action,
+                        struct error *error);
 /* The items of as many pages as it takes, up to `most`; 0 for all. */
 json_t *client_list(struct client *client, const char *path, size_t most, struct error *error);
 /* Sends a file as the body; "-" is standard input. */

@@ -70,8 +70,7 @@ static json_t *fetch_run(struct client *client, const json_t *active, int64_t id
     for (size_t i = 0; i < json_array_size(active); i++)
         if (json_get_integer(json_array_get(active, i), "id") == id)
             return json_incref(json_array_get(active, i));
-    AUTO_FREE char *path = text_format("/runs/%" PRId64, id);
-    return client_call(client, "GET", path, NULL, error);
+    return client_call_run(client, "GET", id, "", error);
 }
 
 static bool is_news(const json_t *before, const json_t *now)

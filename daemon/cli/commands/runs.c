@@ -4,7 +4,6 @@
 #include "daemon/cli/describe.h"
 #include "daemon/cli/run_view.h"
 #include "daemon/cli/terminal.h"
-#include "proto/text.h"
 
 struct runs_flags {
     struct common_flags common;
@@ -17,8 +16,10 @@ static bool show_run(const struct invocation *call, struct error *error)
     json_auto_t *ids = command_read_runs(call, error);
     if (ids == NULL)
         return false;
-    AUTO_FREE char *path = client_path("/runs", call->arguments[0]);
-    json_auto_t *run = client_call(call->client, "GET", path, NULL, error);
+    if (json_array_size(ids) > 1)
+        return error_set(error, ERROR_INVALID, "give one run; `ssdlab compare` shows several");
+    json_auto_t *run =
+        client_call_run(call->client, "GET", json_integer_value(json_array_get(ids, 0)), "", error);
     if (run != NULL && call->json)
         terminal_print_json(run);
     return run != NULL && (call->json || run_view_print(call->client, run, error));
@@ -55,9 +56,8 @@ static bool act_on_runs(const struct invocation *call, const char *method, const
     bool failed = false;
     for (size_t i = 0; i < json_array_size(ids); i++) {
         int64_t id = json_integer_value(json_array_get(ids, i));
-        AUTO_FREE char *path = text_format("/runs/%" PRId64 "%s", id, action);
         struct error refusal;
-        json_t *answer = client_call(call->client, method, path, NULL, &refusal);
+        json_t *answer = client_call_run(call->client, method, id, action, &refusal);
         if (answer == NULL) {
             if (failed)
                 command_fail(error, EXIT_FAILURE);
