@@ -61,9 +61,12 @@ bool handle_get_suite(struct call *call, struct lab_context *lab, struct error *
 
 bool handle_put_suite(struct call *call, struct lab_context *lab, struct error *error)
 {
-    return call_flag(call, "dry_run", &call->changed_nothing, error) &&
-           reply_json(call, lab_put_suite(lab, call->name, call->body, call->body_size,
-                                          call->changed_nothing, error));
+    if (!call_flag(call, "dry_run", &call->changed_nothing, error))
+        return false;
+    json_t *suite =
+        lab_put_suite(lab, call->name, call->body, call->body_size, call->changed_nothing, error);
+    call->audit_detail = json_pack("{s:O?}", "version", json_object_get(suite, "version"));
+    return reply_json(call, suite);
 }
 
 bool handle_delete_suite(struct call *call, struct lab_context *lab, struct error *error)
