@@ -1,4 +1,4 @@
-foreach(module IN ITEMS drive engine sim steps link cli)
+foreach(module IN ITEMS drive engine files replay sim steps link cli)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${module}/CMakeLists.txt)
     add_subdirectory(${module})
   endif()

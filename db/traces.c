@@ -7,8 +7,7 @@
 
 enum { CHUNK_BYTES = 1 << 20 };
 
-struct download
-{
+struct download {
     int output;
     size_t chunks;
 };

@@ -97,3 +97,14 @@ int file_lock(const char *path, struct error *error)
     descriptor_release(&descriptor);
     return -1;
 }
+
+int file_open_scratch(const char *folder, struct error *error)
+{
+    AUTO_FREE char *path = text_format("%s/scratch.XXXXXX", folder);
+    int descriptor = mkostemp(path, O_CLOEXEC);
+    if (descriptor < 0)
+        error_write_errno(error, errno, "cannot make a scratch file");
+    else
+        unlink(path);
+    return descriptor;
+}

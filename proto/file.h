@@ -19,3 +19,5 @@ bool file_sync_parent(const char *path, struct error *error);
 bool file_make_folder(const char *path, mode_t mode, struct error *error);
 /* Held until the returned descriptor is closed; -1 on failure, ERROR_CONFLICT if it is taken. */
 int file_lock(const char *path, struct error *error);
+/* A new file without a name, which is gone once it is closed; -1 on failure. */
+int file_open_scratch(const char *folder, struct error *error);

@@ -3,15 +3,25 @@
 #include "proto/fields.h"
 #include "proto/text.h"
 
-const char *const step_kind_names[] = {
-    [STEP_LOAD] = "load",   [STEP_DISCARD] = "discard",         [STEP_IDLE] = "idle",
-    [STEP_PURGE] = "purge", [STEP_WRITE_CACHE] = "write-cache", NULL};
+const char *const step_kind_names[] = {[STEP_LOAD] = "load",
+                                       [STEP_DISCARD] = "discard",
+                                       [STEP_IDLE] = "idle",
+                                       [STEP_PURGE] = "purge",
+                                       [STEP_WRITE_CACHE] = "write-cache",
+                                       [STEP_REPLAY] = "replay",
+                                       [STEP_MAKE_FILESYSTEM] = "make-filesystem",
+                                       [STEP_WRITE_SET] = "write-set",
+                                       [STEP_COPY] = "copy",
+                                       [STEP_ARCHIVE] = "archive",
+                                       [STEP_EXTRACT] = "extract",
+                                       [STEP_VERIFY] = "verify",
+                                       NULL};
 const char *const step_pattern_names[] = {[PATTERN_SEQUENTIAL] = "sequential",
                                           [PATTERN_RANDOM] = "random",
                                           [PATTERN_SHUFFLED] = "shuffled",
                                           NULL};
 static const char *const disturbance_names[] = {
-    [DISTURB_NONE] = "none", [DISTURB_DISCARD] = "discard", NULL};
+    [DISTURB_NONE] = "none", [DISTURB_DISCARD] = "discard", [DISTURB_DELETE] = "delete", NULL};
 
 static const struct field step_fields[] = {
     FIELD(struct step, kind, FIELD_WORD, step_kind_names),
@@ -37,6 +47,17 @@ static const struct field step_fields[] = {
     FIELD(struct step, disturb_after_ns, FIELD_COUNT, NULL),
     FIELD(struct step, victim_offset_bytes, FIELD_COUNT, NULL),
     FIELD(struct step, victim_length_bytes, FIELD_COUNT, NULL),
+    FIELD(struct step, victim_files, FIELD_COUNT, NULL),
+    FIELD(struct step, filesystem, FIELD_TEXT, NULL),
+    FIELD(struct step, file, FIELD_TEXT, NULL),
+    FIELD(struct step, source_offset_bytes, FIELD_COUNT, NULL),
+    FIELD(struct step, set, FIELD_TEXT, NULL),
+    FIELD(struct step, set_hash, FIELD_TEXT, NULL),
+    FIELD(struct step, set_bytes, FIELD_COUNT, NULL),
+    FIELD(struct step, trace, FIELD_TEXT, NULL),
+    FIELD(struct step, trace_first_byte, FIELD_COUNT, NULL),
+    FIELD(struct step, keeps_timing, FIELD_FLAG, NULL),
+    FIELD(struct step, keeps_discards, FIELD_FLAG, NULL),
     {0},
 };
 
@@ -65,15 +86,34 @@ static bool check_load(const struct step *step, struct error *error)
                          "block, depth, threads or read share is out of range");
     if (step->length_bytes == 0)
         return error_set(error, ERROR_INVALID, "a load needs a range");
-    return step->duration_ns > 0 || step->limit_bytes > 0 ||
+    return step->duration_ns > 0 || step->limit_bytes > 0 || step->kind == STEP_REPLAY ||
            error_set(error, ERROR_INVALID, "a load needs an end");
+}
+
+/* These names become paths on the bench. */
+static bool check_names(const struct step *step, struct error *error)
+{
+    if ((step->file[0] != '\0' && !text_check_name(step->file, "a file's name", error)) ||
+        (step->set[0] != '\0' && !text_check_name(step->set, "a set's name", error)))
+        return false;
+    return (step->trace[0] == '\0' && step->kind != STEP_REPLAY) || hash_is_valid(step->trace) ||
+           error_set(error, ERROR_INVALID, "the trace is not named by a hash");
+}
+
+static bool check_kind(const struct step *step, struct error *error)
+{
+    bool on_files = step->kind >= STEP_MAKE_FILESYSTEM || step->file[0] != '\0' ||
+                    step->disturbance == DISTURB_DELETE;
+    if (on_files != (step->filesystem[0] != '\0'))
+        return error_set(error, ERROR_INVALID, "files and a file system go together");
+    return (step->kind != STEP_LOAD && step->kind != STEP_REPLAY) || check_load(step, error);
 }
 
 bool step_from_json(const json_t *json, struct step *step, struct error *error)
 {
     *step = (struct step){0};
-    return (fields_from_json(step_fields, json, step, error) &&
-            (step->kind != STEP_LOAD || check_load(step, error))) ||
+    return (fields_from_json(step_fields, json, step, error) && check_names(step, error) &&
+            check_kind(step, error)) ||
            error_prefix(error, "step \"%s\"", step->name);
 }
 

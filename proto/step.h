@@ -5,8 +5,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "proto/hash.h"
 #include "proto/histogram.h"
 #include "proto/json.h"
+#include "proto/text.h"
 
 enum { STEP_MAX_DEPTH = 1024, STEP_MAX_THREADS = 64, STEP_MAX_BLOCK_BYTES = 64 << 20 };
 
@@ -16,6 +18,15 @@ enum step_kind {
     STEP_IDLE,        /* for duration_ns */
     STEP_PURGE,       /* secure erase, else a discard; facts: {method} */
     STEP_WRITE_CACHE, /* on or off until the job ends; facts: {write_cache}, a flag if it cannot */
+    STEP_REPLAY, /* the trace, wrapped onto the range; longer requests than a block are split */
+
+    /* These work on the file system, and count what the drive did rather than the files' bytes. */
+    STEP_MAKE_FILESYSTEM, /* facts: {mkfs, mount_options} */
+    STEP_WRITE_SET,       /* the file set, as the source; facts from here on: {files, set_bytes} */
+    STEP_COPY,            /* the source */
+    STEP_ARCHIVE,         /* the source; facts: also {archive_bytes} */
+    STEP_EXTRACT,         /* the archive */
+    STEP_VERIFY,          /* what was copied or extracted is the set; then it is deleted */
 };
 
 enum step_pattern {
@@ -26,7 +37,11 @@ enum step_pattern {
 
 /* What another thread does to the victim while a load runs. It gives the events "trim-start" and
  * "trim-end", and the load goes on past duration_ns until it is over. */
-enum step_disturbance { DISTURB_NONE, DISTURB_DISCARD };
+enum step_disturbance {
+    DISTURB_NONE,
+    DISTURB_DISCARD,
+    DISTURB_DELETE, /* the files victim-0 and on; facts: {discarded_bytes} */
+};
 
 struct step {
     enum step_kind kind;
@@ -57,6 +72,21 @@ struct step {
     enum step_disturbance disturbance;
     uint64_t disturb_after_ns;
     uint64_t victim_offset_bytes, victim_length_bytes;
+    uint64_t victim_files;
+
+    /* With a file system the step has it mounted, for its own length only. A load is then on the
+     * first length_bytes of `file`. A simulated drive has no files, and keeps what the step reads
+     * at source_offset_bytes and the file or output at offset_bytes. */
+    char filesystem[16];
+    char file[32];
+    uint64_t source_offset_bytes;
+    char set[NAME_MAX_BYTES + 1];
+    char set_hash[HASH_TEXT_BYTES]; /* of a lab's own folder; "" for a generated set */
+    uint64_t set_bytes;
+
+    char trace[HASH_TEXT_BYTES]; /* the agent fetches it before the job, whatever the step's kind */
+    uint64_t trace_first_byte;   /* the trace's address that falls on offset_bytes */
+    bool keeps_timing, keeps_discards;
 };
 
 /* Owns its pointers. Make one with step_report_new. */

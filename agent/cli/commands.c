@@ -1,6 +1,9 @@
 #include "agent/cli/commands.h"
 
+#include <inttypes.h>
+
 #include "agent/drive/drive.h"
+#include "agent/files/set.h"
 #include "agent/link/session.h"
 #include "proto/clock.h"
 #include "proto/text.h"
@@ -105,6 +108,19 @@ static bool forget(const struct flags *flags, struct error *error)
     return true;
 }
 
+static bool describe_set(const struct flags *flags, struct error *error)
+{
+    if (flags->arguments.count != 1)
+        return error_set(error, ERROR_INVALID, "name one folder");
+    AUTO_FILE_SET struct file_set set = {0};
+    struct hash hash;
+    if (!file_set_list(&set, flags->arguments.items[0], error) ||
+        !file_set_hash(&set, NULL, &hash, error))
+        return false;
+    printf("# files: %zu\nsize: %" PRIu64 "B\nhash: %s\n", set.count, set.bytes, hash.text);
+    return true;
+}
+
 const struct command agent_commands[] = {
     {"run",
      {"ssdlab-agent run", NULL, "Test this bench's drives for a daemon. It overwrites them.",
@@ -126,5 +142,9 @@ const struct command agent_commands[] = {
       "Unbind a --drive or --erase from the drive that it first named.",
       "ssdlab-agent forget /dev/nvme1n1 --state /var/lib/ssdlab-agent\n", forget_options},
      forget},
+    {"set",
+     {"ssdlab-agent set", "FOLDER", "Give the size and hash by which a suite names a set of files.",
+      "ssdlab-agent set /var/lib/ssdlab-agent/sets/photos\n", no_options},
+     describe_set},
     {0},
 };

@@ -20,6 +20,7 @@ struct control {
     void (*take_sample)(void *context, const struct sample *sample);
     void *context;
     struct control_limits limits; /* none until they are set */
+    const char *state;            /* the agent's folder, with its traces and file sets */
 
     atomic_uint stopping;
     _Atomic uint64_t overdue_at_ns;

@@ -23,6 +23,9 @@ bool engine_check_ranges(const struct step *step, uint64_t capacity_bytes, uint6
         return error_set(error, ERROR_INVALID,
                          "a block of %" PRIu64 " bytes is not whole sectors of %" PRIu64,
                          step->block_bytes, sector_bytes);
+    if (step->source_offset_bytes > 0 && !check_range(step->source_offset_bytes, step->length_bytes,
+                                                      capacity_bytes, sector_bytes, error))
+        return false;
     return check_range(step->offset_bytes, step->length_bytes, capacity_bytes, sector_bytes,
                        error) &&
            check_range(step->victim_offset_bytes, step->victim_length_bytes, capacity_bytes,

@@ -74,13 +74,15 @@ static void refresh_one(struct pool *pool)
     pool->fresh.buffers[pool->fresh.count++] = buffer;
 }
 
-char *pool_take(struct pool *pool, bool is_write)
+char *pool_take(struct pool *pool, size_t write_bytes)
 {
-    if (!is_write && pool->spent.count > 0)
+    if (write_bytes == 0 && pool->spent.count > 0)
         return pop(&pool->spent);
-    if (pool->fresh.count == 0)
-        refresh_one(pool);
-    return pop(&pool->fresh);
+    if (pool->fresh.count > 0)
+        return pop(&pool->fresh);
+    char *buffer = pop(&pool->spent);
+    fresh_data_fill(&pool->data, buffer, write_bytes);
+    return buffer;
 }
 
 void pool_give_back(struct pool *pool, char *buffer)

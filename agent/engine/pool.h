@@ -24,8 +24,8 @@ uint64_t pool_size_bytes(const struct step *step);
 bool pool_open(struct pool *pool, const struct step *step, struct error *error);
 void pool_close(struct pool *pool);
 
-/* For a write it holds data that has never been written. */
-char *pool_take(struct pool *pool, bool is_write);
+/* Its first write_bytes, 0 for a read, are data that has never been written. */
+char *pool_take(struct pool *pool, size_t write_bytes);
 void pool_give_back(struct pool *pool, char *buffer);
 bool pool_is_low(const struct pool *pool);
 /* Makes one more buffer fresh, if the pool is low. */

@@ -71,7 +71,7 @@ void queue_add(struct queue *queue, const struct request *request)
     struct queue_slot *slot = queue->order[queue->depth - ++queue->pending];
     queue->unsent++;
     slot->request = *request;
-    slot->buffer = pool_take(&queue->pool, request->is_write);
+    slot->buffer = pool_take(&queue->pool, request->is_write ? request->length_bytes : 0);
     struct io_uring_sqe *entry = io_uring_get_sqe(&queue->ring);
     io_uring_prep_rw(opcode_for(queue, request->is_write), entry, queue->file, slot->buffer,
                      request->length_bytes, request->offset_bytes);
@@ -86,14 +86,19 @@ static void note_fault(struct queue *queue, int result, struct request request)
 }
 
 /* Whatever the kernel did not take stays in the ring, and goes with the next call. */
-static void enter(struct queue *queue, unsigned completions)
+static void check_entry(struct queue *queue, int result)
 {
-    int result = io_uring_submit_and_wait(&queue->ring, completions);
-    if (result >= 0 || result == -EINTR || result == -EAGAIN || result == -EBUSY)
+    if (result >= 0 || result == -ETIME || result == -EINTR || result == -EAGAIN ||
+        result == -EBUSY)
         return;
     note_fault(queue, result, (struct request){0});
     /* The ring is of no more use, but the kernel keeps the pages that the drive may still touch. */
     queue->pending = 0;
+}
+
+static void enter(struct queue *queue, unsigned completions)
+{
+    check_entry(queue, io_uring_submit_and_wait(&queue->ring, completions));
 }
 
 static bool has_completions(const struct queue *queue)
@@ -102,12 +107,29 @@ static bool has_completions(const struct queue *queue)
            (IO_URING_READ_ONCE(*queue->ring.sq.kflags) & IORING_SQ_TASKRUN) != 0;
 }
 
-void queue_submit_and_wait(struct queue *queue)
+static uint64_t stamp_unsent(struct queue *queue)
 {
     uint64_t now_ns = clock_boot_ns();
     for (; queue->unsent > 0; queue->unsent--)
         queue->order[queue->depth - queue->pending + queue->unsent - 1]->submitted_ns = now_ns;
+    return now_ns;
+}
 
+void queue_submit_and_wait_until(struct queue *queue, uint64_t boot_ns)
+{
+    uint64_t now_ns = stamp_unsent(queue);
+    uint64_t left_ns = boot_ns > now_ns ? boot_ns - now_ns : 0;
+    struct __kernel_timespec left = {(int64_t)(left_ns / NS_PER_S), (int64_t)(left_ns % NS_PER_S)};
+    struct io_uring_cqe *first = NULL;
+    if (boot_ns == UINT64_MAX)
+        enter(queue, 1);
+    else
+        check_entry(queue, io_uring_submit_and_wait_timeout(&queue->ring, &first, 1, &left, NULL));
+}
+
+void queue_submit_and_wait(struct queue *queue)
+{
+    stamp_unsent(queue);
     if (pool_is_low(&queue->pool)) {
         enter(queue, 0);
         /* A completion that waited for this would seem slower than it was. */

@@ -42,6 +42,8 @@ void queue_close(struct queue *queue);
 void queue_add(struct queue *queue, const struct request *request);
 /* Hands over what was added, and waits for a completion. */
 void queue_submit_and_wait(struct queue *queue);
+/* Likewise, until the boot clock reads this at most, and without making data ahead. */
+void queue_submit_and_wait_until(struct queue *queue, uint64_t boot_ns);
 /* Counts what has completed, and gives the boot clock's time. */
 uint64_t queue_reap(struct queue *queue, struct meter *meter, const struct timetable *timetable);
 

@@ -1,18 +1,10 @@
 #include "agent/engine/worker.h"
 
 #include <string.h>
-#include <time.h>
 
 #include "agent/engine/wakeup.h"
 #include "proto/clock.h"
 #include "proto/file.h"
-
-static uint64_t own_cpu_ns(void)
-{
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (uint64_t)used.tv_sec * NS_PER_S + (uint64_t)used.tv_nsec;
-}
 
 /* 0 on a kernel that keeps no scheduler statistics. */
 static uint64_t own_wait_for_cpu_ns(void)
@@ -65,7 +57,7 @@ void *worker_run(void *argument)
     worker->failed = !queue_open(&queue, crew->descriptor, crew->step, &worker->error);
     if (worker->failed)
         control_stop(crew->control);
-    uint64_t cpu_before_ns = own_cpu_ns(), wanting_before_ns = own_wait_for_cpu_ns();
+    uint64_t cpu_before_ns = clock_thread_cpu_ns(), wanting_before_ns = own_wait_for_cpu_ns();
 
     count_down(&crew->preparing);
     while (atomic_load(&crew->started) == 0)
@@ -77,7 +69,7 @@ void *worker_run(void *argument)
     }
     count_down(&crew->working);
 
-    worker->cpu_ns = own_cpu_ns() - cpu_before_ns;
+    worker->cpu_ns = clock_thread_cpu_ns() - cpu_before_ns;
     worker->wanting_cpu_ns = own_wait_for_cpu_ns() - wanting_before_ns;
     queue_close(&queue);
     return NULL;

@@ -193,7 +193,8 @@ static bool open_roster(struct agent *agent, struct error *error)
 {
     const struct agent_settings *settings = agent->settings;
     struct roster_settings roster = {
-        settings->state, settings->spool_limit_bytes, settings->limits, &agent->bench, wake, agent};
+        settings->state,  settings->spool_limit_bytes, settings->limits, &agent->bench, wake, agent,
+        &settings->daemon};
     return (agent->roster = roster_open(&roster, error)) != NULL;
 }
 

@@ -171,6 +171,7 @@ static void start_if_free(struct roster *roster, struct entry *entry)
     const struct entry *holder = find_holder(roster, entry->drive);
     if (holder == NULL) {
         entry->started = true;
+        job_supply(entry->job, settings->state, settings->daemon);
         job_start(entry->job, bench_find_engine(settings->bench, entry->drive), settings->limits,
                   settings->bench->facts);
     } else if (job_is_hung(holder->job)) {

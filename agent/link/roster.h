@@ -5,6 +5,7 @@
 
 #include "agent/link/journal.h"
 #include "agent/steps/bench.h"
+#include "proto/http_client.h"
 
 struct roster_settings {
     const char *state;
@@ -14,6 +15,7 @@ struct roster_settings {
     /* From any thread: there is something to send at once, or to advance. */
     void (*wake)(void *context);
     void *context;
+    const struct http_target *daemon;
 };
 
 struct roster;

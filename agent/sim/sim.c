@@ -116,7 +116,8 @@ static json_t *describe_drive(const struct sim_drive *drive)
                                   .capacity_bytes = (uint64_t)drive->profile.capacity_bytes,
                                   .sector_bytes = SIM_SECTOR_BYTES,
                                   .can_discard = true,
-                                  .has_sensor = drive->profile.heat.idle_c > 0};
+                                  .has_sensor = drive->profile.heat.idle_c > 0,
+                                  .filesystems = "ext4 xfs btrfs"};
     AUTO_FREE char *serial =
         text_format("SIM%08X", (unsigned)chance_hash(drive->key, strlen(drive->key)));
     json_t *json = json_object();

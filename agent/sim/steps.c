@@ -1,6 +1,7 @@
 #include "agent/sim/steps.h"
 
 #include "agent/engine/engine.h"
+#include "agent/sim/real_work.h"
 #include "proto/clock.h"
 
 /* It takes this long to see that a temperature has stopped falling. */
@@ -70,6 +71,17 @@ static bool play_kind(struct playback *playback, struct error *error)
         playback->model->buffered = step->write_cache;
         json_set_flag(playback->report->facts, "write_cache", step->write_cache);
         return true;
+    case STEP_REPLAY:
+        return sim_play_trace(playback, error);
+    case STEP_MAKE_FILESYSTEM:
+        sim_play_mkfs(playback);
+        return true;
+    case STEP_WRITE_SET:
+    case STEP_COPY:
+    case STEP_ARCHIVE:
+    case STEP_EXTRACT:
+    case STEP_VERIFY:
+        return sim_play_file_set(playback, error);
     default:
         return error_set(error, ERROR_INVALID, "a simulated drive cannot take a step of kind %s",
                          step_kind_names[step->kind]);

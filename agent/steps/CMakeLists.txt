@@ -1,1 +1,1 @@
-add_module(steps USES engine drive sim)
+add_module(steps USES engine drive files replay sim)

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "agent/replay/cache.h"
 #include "agent/steps/order.h"
 #include "agent/steps/recorder.h"
 #include "proto/log.h"
@@ -27,6 +28,7 @@ struct job {
     struct error misreading;
     struct engine engine;
     json_t *bench_facts;
+    const struct http_target *daemon;
     struct control control;
     struct recorder recorder;
 
@@ -80,6 +82,12 @@ struct job *job_new(const json_t *order, struct job_outlet outlet)
     control_open(&job->control, take_sample, &job->recorder);
     recorder_open(&job->recorder, outlet, &job->control);
     return job;
+}
+
+void job_supply(struct job *job, const char *state, const struct http_target *daemon)
+{
+    job->control.state = state;
+    job->daemon = daemon;
 }
 
 /* How a job ends whose drive has not failed. */
@@ -141,11 +149,25 @@ static json_t *run_on_claimed_drive(struct job *job, json_t *start_record)
     return record;
 }
 
+static bool fetch_traces(struct job *job, struct error *error)
+{
+    for (size_t i = 0; i < job->order.step_count; i++) {
+        const char *hash = job->order.steps[i].trace;
+        if (hash[0] != '\0' &&
+            !trace_cache_fetch(job->control.state, job->daemon, hash, &job->control, error))
+            return false;
+    }
+    return true;
+}
+
 /* Gives the job-end record. */
 static json_t *run_job(struct job *job)
 {
     json_auto_t *record = json_pack("{s:s, s:[]}", "type", "job-start", "flags");
     struct ending ending = {JOB_FAILED};
+    if (!fetch_traces(job, &ending.cause))
+        return job_end_record(JOB_FAILED, ending.cause.message);
+    ending = (struct ending){JOB_FAILED};
     switch (job->engine.begin_job(job->engine.drive, &job->order.job, &job->control, record,
                                   &ending.cause)) {
     case ENGINE_STARTED:

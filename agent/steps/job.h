@@ -3,6 +3,7 @@
 #pragma once
 
 #include "agent/engine/engine.h"
+#include "proto/http_client.h"
 
 enum job_outcome { JOB_DONE, JOB_SPOILED, JOB_INTERRUPTED, JOB_CANCELLED, JOB_FAILED };
 
@@ -22,6 +23,8 @@ struct job;
 
 /* From an entry of a poll's `start` list. */
 struct job *job_new(const json_t *order, struct job_outlet outlet);
+/* Before job_start: where traces are kept, and fetched from. Both outlive the job. */
+void job_supply(struct job *job, const char *state, const struct http_target *daemon);
 /* Once. bench_facts are for the job-start record, if the engine gives none. A job that cannot be
  * read, or whose engine has no drive, fails. */
 void job_start(struct job *job, struct engine engine, struct control_limits limits,

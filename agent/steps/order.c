@@ -4,7 +4,8 @@
 static bool step_writes(const struct step *step)
 {
     if (step->kind == STEP_LOAD)
-        return step->read_percent < 100 || step->disturbance != DISTURB_NONE;
+        return step->read_percent < 100 || step->disturbance != DISTURB_NONE ||
+               step->filesystem[0] != '\0';
     return step->kind != STEP_IDLE && step->kind != STEP_WRITE_CACHE;
 }
 

@@ -1,6 +1,8 @@
 #include "agent/steps/real_drive.h"
 
 #include "agent/engine/load.h"
+#include "agent/files/file_steps.h"
+#include "agent/replay/replay.h"
 #include "agent/steps/idle.h"
 #include "agent/steps/sensors.h"
 #include "proto/clock.h"
@@ -51,6 +53,23 @@ static bool run_load(const struct task *task, struct error *error)
     return load_run(&target, task->step, task->control, task->report, error);
 }
 
+static bool discard_for_replay(void *context, uint64_t offset_bytes, uint64_t length_bytes,
+                               struct error *error)
+{
+    const struct task *task = context;
+    return discard_range(task->drive, offset_bytes, length_bytes, task->control, error);
+}
+
+static bool run_replay(const struct task *task, struct error *error)
+{
+    struct replay_target target = {drive_descriptor(task->drive), task->thermometer,
+                                   discard_for_replay, (void *)task};
+    AUTO_FEED struct feed feed = {0};
+    return feed_open(&feed, task->control->state, task->step,
+                     drive_get_traits(task->drive).sector_bytes, error) &&
+           replay_run(&target, &feed, task->control, task->report, error);
+}
+
 static bool run_discard(const struct task *task, struct error *error)
 {
     return discard_range(task->drive, task->step->offset_bytes, task->step->length_bytes,
@@ -87,7 +106,12 @@ static bool run_timed(const struct task *task, bool (*run)(const struct task *, 
 
 static bool run_task(const struct task *task, struct error *error)
 {
+    if (task->step->filesystem[0] != '\0')
+        return files_run_step(task->drive, task->thermometer, task->step, task->control,
+                              task->report, error);
     switch (task->step->kind) {
+    case STEP_REPLAY:
+        return run_replay(task, error);
     case STEP_LOAD:
         return run_load(task, error);
     case STEP_DISCARD:

@@ -15,5 +15,10 @@ tests:
   - {id: linear-write, kind: linear-write}
   - {id: degradation, kind: degradation, idle: 30m}
   - {id: slc-read, kind: slc-read}
-  - {id: trim-stall, kind: trim-stall, size: 32GiB, pattern: sequential, block: 1MiB}
+  - {id: trim-stall, kind: trim-stall, size: 32GiB, via: delete, files: 4, pattern: sequential,
+     block: 1MiB}
   - {id: thermal, kind: thermal, read_percent: 0}
+  - {id: crystal, kind: crystal, version: 8}
+  - {id: files, kind: files, set: work, evict: 40%}
+  - {id: applications, kind: replay,
+     trace: [app-writer, app-calc, app-impress, app-gimp, app-inkscape]}

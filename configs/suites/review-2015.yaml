@@ -20,3 +20,7 @@ tests:
      duration: 60s, read_percent: [100, 90, 80, 70, 60, 50, 40, 30, 20, 10, 0],
      headline: {read_percent: 80}}
   - {id: degradation, kind: degradation, idle: 15m}
+  - {id: crystal, kind: crystal, version: 3}
+  - {id: files, kind: files, set: [iso, program, work]}
+  - {id: applications, kind: replay,
+     trace: [app-writer, app-calc, app-impress, app-gimp, app-inkscape]}

@@ -22,5 +22,12 @@ tests:
      read_percent: [100, 80, 60, 40, 20, 0], headline: false}
   - {id: linear-write, kind: linear-write}
   - {id: degradation, kind: degradation, idle: 15m}
-  - {id: trim-stall, kind: trim-stall, size: 32GiB, pattern: random, block: 4KiB}
+  - {id: trim-stall, kind: trim-stall, size: 32GiB, via: delete, files: 1, pattern: random,
+     block: 4KiB}
   - {id: thermal, kind: thermal, read_percent: [100, 0]}
+  - {id: crystal, kind: crystal, version: 6}
+  - {id: files, kind: files, set: work}
+  - {id: applications, kind: replay,
+     trace: [app-writer, app-calc, app-impress, app-gimp, app-inkscape]}
+  - {id: game-start, kind: replay, trace: game-start}
+  - {id: desktop-start, kind: replay, trace: desktop-start}

@@ -17,13 +17,9 @@ bool body_check_size(const struct route *route, uint64_t size, struct error *err
 
 static bool open_spool(struct body *body, const char *folder, struct error *error)
 {
-    AUTO_FREE char *path = text_format("%s/upload.XXXXXX", folder);
-    body->file = mkostemp(path, O_CLOEXEC);
-    if (body->file < 0)
-        return error_from_errno(error, errno, "cannot make a file for the upload");
-    unlink(path);
-    body->spooled = true;
-    return true;
+    body->file = file_open_scratch(folder, error);
+    body->spooled = body->file >= 0;
+    return body->spooled;
 }
 
 static bool spool(const struct body *body, const char *data, size_t size, struct error *error)

@@ -3,6 +3,7 @@
 #include "daemon/http/handlers/access.h"
 #include "daemon/http/handlers/daemon.h"
 #include "daemon/http/handlers/lab.h"
+#include "daemon/http/handlers/traces.h"
 #include "proto/units.h"
 
 /* clang-format off */
@@ -30,6 +31,15 @@ const struct route routes[] = {
      .body = BODY_TEXT, .audit = "suite.save"},
     {"DELETE", "/suites/{name}", ROLE_OPERATOR, .write = handle_delete_suite,
      .audit = "suite.delete"},
+
+    {"GET", "/traces", ROLE_VIEWER, .read = handle_list_traces},
+    {"GET", "/traces/{name}", ROLE_VIEWER, .read = handle_get_trace},
+    {"PUT", "/traces/{name}", ROLE_OPERATOR, .read = handle_convert_trace,
+     .write = handle_put_trace, .query = "description", .body = BODY_UPLOAD,
+     .body_limit_bytes = 8 * GIB, .audit = "trace.save"},
+    {"DELETE", "/traces/{name}", ROLE_OPERATOR, .write = handle_delete_trace,
+     .audit = "trace.delete"},
+    {"GET", "/agent/traces/{hash}", ROLE_AGENT, .read = handle_fetch_trace},
 
     {"GET", "/runs", ROLE_VIEWER, .read = handle_list_runs,
      .query = "after limit drive suite state search"},

@@ -1,1 +1,1 @@
-add_module(lab USES db method schedule)
+add_module(lab USES db method schedule trace)

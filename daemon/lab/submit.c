@@ -7,6 +7,7 @@
 #include "daemon/lab/progress.h"
 #include "daemon/lab/runs.h"
 #include "daemon/lab/suites.h"
+#include "daemon/lab/traces.h"
 #include "db/drives.h"
 #include "db/runs.h"
 #include "db/trials.h"
@@ -245,8 +246,10 @@ static json_t *take_order(struct lab_context *context, const json_t *order, cons
         blame_order(error);
         return NULL;
     }
+    json_auto_t *traces = lab_describe_traces(context, error);
     submission.suite = suite;
-    return carry_out(&submission, error);
+    submission.traces = traces;
+    return traces != NULL ? carry_out(&submission, error) : NULL;
 }
 
 static json_t *take_order_once(struct lab_context *context, const json_t *order,

@@ -27,7 +27,9 @@ static void check_steps(const struct trial_record *record, size_t result, json_t
         if (step->measured ? step->result == result : step->kind != STEP_LOAD)
             json_merge_remarks(json_object_get(outcome, "flags"), entry->report.flags);
     }
-    if (record_measured(record, result) == NULL)
+    const struct kind *kind = kind_find(record->kind);
+    if (record_measured(record, result) == NULL &&
+        (kind->is_derived == NULL || !kind->is_derived(record, result)))
         outcome_fail(outcome, "Nothing was measured.");
 }
 

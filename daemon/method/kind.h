@@ -20,6 +20,10 @@ struct kind {
     void (*analyse)(const struct trial_record *record, size_t result, json_t *outcome);
     /* For kinds with checkpoints, or NULL. */
     bool (*is_complete)(const struct trial_record *record);
+    /* For rules that span several settings, or NULL. The message starts with the key. */
+    bool (*check)(const json_t *settings, struct error *error);
+    /* Whether a result comes from the others, and has no steps of its own; or NULL. */
+    bool (*is_derived)(const struct trial_record *record, size_t result);
 };
 
 #define KIND(name, symbol) extern const struct kind symbol;

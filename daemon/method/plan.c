@@ -202,6 +202,14 @@ static double nominal_bytes_per_s(const struct step *load)
     return fmax(1, fmin(NOMINAL_BYTES_PER_S, iops * (double)load->block_bytes));
 }
 
+static void add_expectation(json_t *job, double seconds, double written)
+{
+    json_set_count(job, "expected_ns",
+                   json_get_count(job, "expected_ns") + (uint64_t)llround(seconds * NS_PER_S));
+    json_set_count(job, "write_bytes",
+                   json_get_count(job, "write_bytes") + (uint64_t)llround(written));
+}
+
 static void add_estimate(json_t *job, const struct step *step)
 {
     double seconds = (double)step->duration_ns / NS_PER_S, written = 0;
@@ -214,11 +222,19 @@ static void add_estimate(json_t *job, const struct step *step)
         seconds = NOMINAL_ERASE_S;
     } else if (step->until_settled) {
         seconds = fmin(seconds, NOMINAL_SETTLING_S);
+    } else if (step->set_bytes > 0) {
+        written = step->kind == STEP_VERIFY ? 0 : (double)step->set_bytes;
+        seconds = ((double)step->set_bytes + written) / NOMINAL_BYTES_PER_S;
     }
-    json_set_count(job, "expected_ns",
-                   json_get_count(job, "expected_ns") + (uint64_t)llround(seconds * NS_PER_S));
-    json_set_count(job, "write_bytes",
-                   json_get_count(job, "write_bytes") + (uint64_t)llround(written));
+    add_expectation(job, seconds, written);
+}
+
+void plan_expect(struct plan *plan, uint64_t requests, uint64_t read_bytes, uint64_t write_bytes,
+                 uint64_t least_ns)
+{
+    double seconds = (double)requests / NOMINAL_IOPS_PER_REQUEST +
+                     (double)(read_bytes + write_bytes) / NOMINAL_BYTES_PER_S;
+    add_expectation(plan->job, fmax(seconds, (double)least_ns / NS_PER_S), (double)write_bytes);
 }
 
 void plan_step(struct plan *plan, const char *name, struct step step)
@@ -235,8 +251,8 @@ void plan_measure(struct plan *plan, const char *name, size_t result, struct ste
     plan_step(plan, name, step);
 }
 
-static struct step sequential_write(const struct plan *plan, uint64_t offset_bytes,
-                                    uint64_t length_bytes)
+struct step plan_sequential_write(const struct plan *plan, uint64_t offset_bytes,
+                                  uint64_t length_bytes)
 {
     struct step step = plan_load(plan, NULL);
     step.pattern = PATTERN_SEQUENTIAL;
@@ -249,7 +265,7 @@ static struct step sequential_write(const struct plan *plan, uint64_t offset_byt
 
 void plan_write(struct plan *plan, const char *name, uint64_t offset_bytes, uint64_t length_bytes)
 {
-    plan_step(plan, name, sequential_write(plan, offset_bytes, length_bytes));
+    plan_step(plan, name, plan_sequential_write(plan, offset_bytes, length_bytes));
 }
 
 void plan_evict(struct plan *plan, uint64_t kept_bytes)
@@ -268,7 +284,8 @@ void plan_evict(struct plan *plan, uint64_t kept_bytes)
     }
     /* With less room than volume the write goes round again, which evicts as well. */
     uint64_t room_bytes = capacity_bytes - kept_bytes;
-    struct step step = sequential_write(plan, kept_bytes, bytes < room_bytes ? bytes : room_bytes);
+    struct step step =
+        plan_sequential_write(plan, kept_bytes, bytes < room_bytes ? bytes : room_bytes);
     step.limit_bytes = bytes;
     plan_step(plan, "evict", step);
 }

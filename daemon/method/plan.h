@@ -54,7 +54,12 @@ void plan_job(struct plan *plan, uint64_t pause_ns, bool measures);
 void plan_step(struct plan *plan, const char *name, struct step step);
 /* A step whose samples belong to one of the trial's results, counted from 0. */
 void plan_measure(struct plan *plan, const char *name, size_t result, struct step step);
+/* Adds to the job's estimates, for a step that does not itself tell how much it does. */
+void plan_expect(struct plan *plan, uint64_t requests, uint64_t read_bytes, uint64_t write_bytes,
+                 uint64_t least_ns);
 /* Writes the range once, in order. */
+struct step plan_sequential_write(const struct plan *plan, uint64_t offset_bytes,
+                                  uint64_t length_bytes);
 void plan_write(struct plan *plan, const char *name, uint64_t offset_bytes, uint64_t length_bytes);
 /* Writes the `evict` setting's volume, if any, behind the drive's first kept_bytes. Skips the
  * trial if there is no room. */

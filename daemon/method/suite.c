@@ -157,6 +157,14 @@ static bool check_limits(const struct node *map, const json_t *settings, struct 
                          units_format_size(MAX_IN_FLIGHT_BYTES, UNITS_BINARY).text);
 }
 
+static bool check_kind_rules(const struct node *map, const struct test *test, struct error *error)
+{
+    const struct kind *kind = kind_find(test->kind);
+    struct error cause;
+    return kind->check == NULL || kind->check(test->settings, &cause) ||
+           error_at_line(error, map->line, "%s", cause.message);
+}
+
 static bool parse_test(const struct node *map, struct suite *suite, struct error *error)
 {
     struct test *test = ARRAY_APPEND(suite->tests, suite->test_count);
@@ -171,7 +179,7 @@ static bool parse_test(const struct node *map, struct suite *suite, struct error
            parse_prose(map, "title", MAX_TITLE_BYTES, &test->title, error) &&
            settings_parse(specs, map, suite->method, test->settings, error) &&
            settings_parse(preparation_settings, map, suite->method, test->settings, error) &&
-           check_limits(map, test->settings, error) &&
+           check_limits(map, test->settings, error) && check_kind_rules(map, test, error) &&
            parse_headline(node_find(map, "headline"), test, error);
 }
 

@@ -7,8 +7,9 @@
 /* Reads a trace in any supported format and replaces the output's content with its stored form.
  * Both are seekable files. The caller owns the statistics:
  *
- * {format, hash, requests, reads, writes, discards, flushes, read_bytes, write_bytes, discard_bytes,
- *  duration_ns, files, first_byte, end_byte, largest_bytes, alignment_bytes, stored_bytes}
+ * {format, hash, requests, reads, writes, discards, flushes, read_bytes, write_bytes,
+ * discard_bytes, duration_ns, files, first_byte, end_byte, largest_bytes, alignment_bytes,
+ * stored_bytes}
  *
  * largest_bytes is of reads and writes. alignment_bytes divides every offset and length. */
 json_t *trace_convert(int input, int output, struct error *error);

@@ -1,15 +1,21 @@
 /* Reads while other data is trimmed, and times how long the reads suffer. */
 #include <math.h>
 
+#include "daemon/method/file_plan.h"
 #include "daemon/method/kind.h"
 #include "daemon/method/series/curve.h"
 #include "daemon/method/thresholds.h"
+#include "proto/text.h"
 
-static const char *const via_words[] = {"discard", NULL};
+enum { MOST_VICTIM_FILES = 64 };
+
+static const char *const via_words[] = {"discard", "delete", NULL};
 
 static const struct setting_spec trim_settings[] = {
     {SIZE_SETTING("size", "32GiB")},
     {"via", SETTING_WORD, "discard", .words = via_words},
+    {"files", SETTING_COUNT, "1", 1, MOST_VICTIM_FILES},
+    {FILESYSTEM_SETTING},
     {PATTERN_SETTING("random")},
     {BLOCK_SETTING("4KiB")},
     {DEPTH_SETTING("1")},
@@ -29,6 +35,25 @@ static const struct metric_spec trim_metrics[] = {
 
 static const char *const trim_words[] = {"none", "slowdown", "full-stop", NULL};
 static const struct verdict_spec trim_verdicts[] = {{"trim", "Effect of TRIM", trim_words}, {0}};
+
+/* Writes the victim as files of equal size, and gives the load that deletes them. */
+static struct step prepare_files(struct plan *plan, struct step load)
+{
+    load.disturbance = DISTURB_DELETE;
+    load.victim_files = setting_number(plan->settings, "files");
+    uint64_t file_bytes = load.victim_length_bytes / load.victim_files / (4 * KIB) * (4 * KIB);
+    if (file_bytes == 0)
+        plan_skip(plan, "The size to trim is less than a page for each file.");
+    file_plan_require(plan, load.length_bytes + load.victim_length_bytes);
+    file_plan_make_filesystem(plan);
+    for (uint64_t i = 0; i < load.victim_files; i++) {
+        AUTO_FREE char *name = text_format("victim-%d", (int)i);
+        uint64_t place_bytes = load.victim_offset_bytes + i * file_bytes;
+        plan_step(plan, "write-victim", file_plan_write(plan, name, place_bytes, file_bytes));
+    }
+    plan_step(plan, "prepare", file_plan_write(plan, "read", 0, load.length_bytes));
+    return file_plan_load(plan, load, "read", 0);
+}
 
 static void plan_trim_stall(struct plan *plan, const json_t *settings)
 {
@@ -54,8 +79,14 @@ static void plan_trim_stall(struct plan *plan, const json_t *settings)
                       load.length_bytes + load.victim_length_bytes);
     plan_require_load(plan, &load);
     plan_prepare(plan);
-    plan_write(plan, "write-victim", load.victim_offset_bytes, load.victim_length_bytes);
-    plan_write(plan, "prepare", 0, load.length_bytes);
+    if (text_equal(json_get_text(settings, "via"), "delete")) {
+        load = prepare_files(plan, load);
+    } else {
+        json_object_del(json_object_get(plan->result, "definition"), "files");
+        json_object_del(json_object_get(plan->result, "definition"), "filesystem");
+        plan_write(plan, "write-victim", load.victim_offset_bytes, load.victim_length_bytes);
+        plan_write(plan, "prepare", 0, load.length_bytes);
+    }
     plan_pause(plan);
     plan_measure(plan, "measure", 0, load);
 }
@@ -181,6 +212,21 @@ static bool find_trim(const struct step_record *step, const struct curve *curve,
     return trim->baseline_bytes_per_s > 0 && trim->baseline.to < curve->count;
 }
 
+/* Deleting proves nothing about the drive unless the file system passed it on. */
+static bool check_deletion(const struct step_record *step, json_t *outcome)
+{
+    double discarded_bytes = json_get_number(step->report.facts, "discarded_bytes");
+    if (isnan(discarded_bytes))
+        return true;
+    outcome_detail(outcome, "discarded_bytes", json_integer((json_int_t)discarded_bytes));
+    if (discarded_bytes == 0)
+        outcome_fail(outcome, "The file system discarded nothing after the files were deleted.");
+    else if (discarded_bytes < 0.9 * (double)step->step.victim_length_bytes)
+        outcome_flag(outcome, "partly-trimmed",
+                     "The file system had not discarded all of the files when the test ended.");
+    return discarded_bytes > 0;
+}
+
 static void analyse_trim_stall(const struct trial_record *record, size_t result, json_t *outcome)
 {
     const struct step_record *step = record_measured(record, result);
@@ -190,6 +236,9 @@ static void analyse_trim_stall(const struct trial_record *record, size_t result,
         outcome_fail(outcome, "The record lacks the TRIM, or a whole sample of reads before it.");
         return;
     }
+    file_outcome_note_filesystem(record, outcome);
+    if (!check_deletion(step, outcome))
+        return;
     struct disturbance found = find_disturbance(&curve, &trim);
     bool uneven = baseline_explains(&curve, &trim, &found);
     outcome_verdict(outcome, "trim", judge_trim(&found, uneven, outcome));

@@ -1,0 +1,1 @@
+add_module(files USES engine drive proto PACKAGES libarchive)

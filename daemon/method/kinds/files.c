@@ -1,0 +1,190 @@
+/* Copying, archiving and extracting a set of files, each after its own pause. */
+#include <math.h>
+
+#include "daemon/method/file_plan.h"
+#include "daemon/method/kind.h"
+#include "proto/file_sets.h"
+#include "proto/text.h"
+
+/* With its one thread this busy, the time is the processor's rather than the drive's. */
+static const double CPU_LIMITED_PERCENT = 80;
+
+static const struct setting_spec files_settings[] = {
+    {"set", SETTING_NAME, "work", .list = true},
+    {"hash", SETTING_NAME},
+    {"size", SETTING_EXTENT, "8GiB", 1},
+    {FILESYSTEM_SETTING, .list = true},
+    {EVICT_SETTING("0B")},
+    {INTERVAL_SETTING("1s")},
+    {0},
+};
+
+static const struct metric_spec files_metrics[] = {
+    {"copy_bytes_per_s", "Copy", METRIC_BYTES_PER_S, HIGHER_IS_BETTER, true},
+    {"archive_bytes_per_s", "Archive", METRIC_BYTES_PER_S, HIGHER_IS_BETTER, true},
+    {"extract_bytes_per_s", "Extract", METRIC_BYTES_PER_S, HIGHER_IS_BETTER, true},
+    {"copy_cpu_percent", "CPU while copying", METRIC_PERCENT, NOT_RANKED},
+    {"archive_cpu_percent", "CPU while archiving", METRIC_PERCENT, NOT_RANKED},
+    {"extract_cpu_percent", "CPU while extracting", METRIC_PERCENT, NOT_RANKED},
+    {0},
+};
+
+/* The drive holds three things of the set's size, and then the eviction. */
+enum place { SOURCE, OUTPUT, ARCHIVE, EVICTION };
+
+static bool check_files(const json_t *settings, struct error *error)
+{
+    const char *hash = json_get_text(settings, "hash");
+    if (hash != NULL && !hash_is_valid(hash))
+        return error_set(error, ERROR_INVALID, "hash: write the 64 digits of `ssdlab-agent set`");
+    if (hash != NULL)
+        return (json_get_text(settings, "set") != NULL &&
+                setting_extent(settings, "size").percent == 0) ||
+               error_set(error, ERROR_INVALID, "hash: it goes with one set and its size in bytes");
+    for (size_t i = 0; i < settings_count_points(settings); i++) {
+        json_auto_t *point = settings_point(files_settings, settings, i);
+        if (text_find_word(file_set_names, json_get_text(point, "set")) < 0)
+            return error_set(error, ERROR_INVALID,
+                             "set: \"%s\" is not work, iso or program; a lab's own needs its hash",
+                             json_get_text(point, "set"));
+    }
+    return true;
+}
+
+static uint64_t set_bytes(const struct plan *plan)
+{
+    return units_resolve_extent(setting_extent(plan->settings, "size"),
+                                plan->drive->capacity_bytes);
+}
+
+static uint64_t place_bytes(const struct plan *plan, enum place place)
+{
+    return place * (set_bytes(plan) / MIB + 1) * MIB;
+}
+
+static struct step set_step(const struct plan *plan, enum step_kind kind, enum place from,
+                            enum place to)
+{
+    struct step step = file_plan_step(plan, kind);
+    text_copy(step.set, sizeof step.set, json_get_text(plan->settings, "set"));
+    text_copy(step.set_hash, sizeof step.set_hash, json_get_text_or_empty(plan->settings, "hash"));
+    step.set_bytes = set_bytes(plan);
+    step.source_offset_bytes = place_bytes(plan, from);
+    step.offset_bytes = place_bytes(plan, to);
+    step.length_bytes = place_bytes(plan, OUTPUT);
+    step.sample_interval_ns = setting_number(plan->settings, "sample_interval");
+    step.read_sensors = plan->drive->has_sensor;
+    return step;
+}
+
+static void plan_eviction(struct plan *plan)
+{
+    uint64_t bytes = plan_bytes(plan, plan->settings, "evict");
+    if (bytes > 0)
+        plan_step(plan, "evict",
+                  file_plan_write(plan, "evict", place_bytes(plan, EVICTION), bytes));
+}
+
+static void add_result(struct plan *plan, const json_t *sweep, const json_t *settings)
+{
+    const char *set = json_get_text(settings, "set");
+    const char *filesystem = json_get_text(settings, "filesystem");
+    uint64_t evict_bytes = plan_bytes(plan, settings, "evict");
+    json_t *point = json_pack("{s:s}", "set", set);
+    AUTO_BUFFER struct buffer detail = {0};
+    buffer_format(&detail, "%s set", set);
+    if (json_is_array(json_object_get(sweep, "filesystem"))) {
+        json_set_text(point, "filesystem", filesystem);
+        buffer_format(&detail, ", %s", filesystem);
+    }
+    buffer_add_text(&detail, evict_bytes > 0 ? ", after eviction" : "");
+    plan_result(plan, settings, NULL, buffer_text(&detail), point);
+    if (json_get_text(settings, "hash") == NULL)
+        plan_define(plan, "set_version", json_integer(FILE_SETS_VERSION));
+    plan_require_room(plan, "The set", set_bytes(plan));
+    file_plan_require(plan, place_bytes(plan, EVICTION) + evict_bytes);
+}
+
+static void plan_files(struct plan *plan, const json_t *sweep)
+{
+    for (size_t i = 0; i < settings_count_points(sweep); i++) {
+        json_auto_t *settings = settings_point(files_settings, sweep, i);
+        plan_trial(plan, settings);
+        add_result(plan, sweep, settings);
+        plan_prepare(plan);
+        file_plan_make_filesystem(plan);
+        plan_step(plan, "write-set", set_step(plan, STEP_WRITE_SET, SOURCE, SOURCE));
+        plan_eviction(plan);
+        plan_pause(plan);
+        plan_measure(plan, "copy", 0, set_step(plan, STEP_COPY, SOURCE, OUTPUT));
+        plan_step(plan, "verify-copy", set_step(plan, STEP_VERIFY, OUTPUT, OUTPUT));
+        plan_pause(plan);
+        plan_measure(plan, "archive", 0, set_step(plan, STEP_ARCHIVE, SOURCE, ARCHIVE));
+        plan_eviction(plan);
+        plan_pause(plan);
+        plan_measure(plan, "extract", 0, set_step(plan, STEP_EXTRACT, ARCHIVE, OUTPUT));
+        plan_step(plan, "verify-extract", set_step(plan, STEP_VERIFY, OUTPUT, OUTPUT));
+    }
+}
+
+/* Gives the speed, and notes the operation in `limited` if the processor held it back. */
+static double analyse_operation(const struct step_record *step, json_t *outcome,
+                                struct buffer *limited)
+{
+    const struct step_report *report = &step->report;
+    AUTO_FREE char *speed_name = text_format("%s_bytes_per_s", step->step.name);
+    AUTO_FREE char *cpu_name = text_format("%s_cpu_percent", step->step.name);
+    double speed = (double)step->step.set_bytes * NS_PER_S / (double)report->elapsed_ns;
+    double cpu_percent = fmin(100, 100 * (double)report->cpu_ns / (double)report->elapsed_ns);
+    outcome_metric(outcome, speed_name, speed);
+    if (report->cpu_ns > 0)
+        outcome_metric(outcome, cpu_name, cpu_percent);
+    if (cpu_percent >= CPU_LIMITED_PERCENT)
+        buffer_format(limited, "%s%s (%.0f%% of a core)", limited->size > 0 ? ", " : "",
+                      step->step.name, cpu_percent);
+    return speed;
+}
+
+static void analyse_files(const struct trial_record *record, size_t result, json_t *outcome)
+{
+    static const char *const names[] = {"copy", "archive", "extract", "verify-copy",
+                                        "verify-extract"};
+    const struct step_record *steps[COUNT_OF(names)];
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        steps[i] = record_find(record, names[i]);
+        if (steps[i] == NULL || steps[i]->report.elapsed_ns == 0) {
+            outcome_fail(outcome, "The step \"%s\" is missing from the record.", names[i]);
+            return;
+        }
+    }
+    AUTO_BUFFER struct buffer limited = {0};
+    double copy = analyse_operation(steps[0], outcome, &limited);
+    double archive = analyse_operation(steps[1], outcome, &limited);
+    double extract = analyse_operation(steps[2], outcome, &limited);
+    if (limited.size > 0)
+        json_add_remark(json_object_get(outcome, "flags"), "cpu-limited",
+                        "The processor rather than the drive limited: %s.", buffer_text(&limited));
+
+    const json_t *facts = steps[1]->report.facts;
+    uint64_t files = json_get_count(facts, "files");
+    outcome_detail(outcome, "files", json_integer((json_int_t)files));
+    outcome_detail(outcome, "set_bytes", json_integer((json_int_t)steps[0]->step.set_bytes));
+    outcome_detail(outcome, "archive_bytes",
+                   json_integer(json_get_integer(facts, "archive_bytes")));
+    file_outcome_note_filesystem(record, outcome);
+    outcome_say(outcome, "%s in %s file%s on %s: copied at %s, archived at %s, extracted at %s.",
+                say_size((double)steps[0]->step.set_bytes).text,
+                units_format_number((double)files).text, files == 1 ? "" : "s",
+                steps[0]->step.filesystem, say_speed(copy).text, say_speed(archive).text,
+                say_speed(extract).text);
+}
+
+const struct kind files_kind = {
+    .title = "File operations",
+    .version = 1,
+    .settings = files_settings,
+    .metrics = files_metrics,
+    .check = check_files,
+    .plan = plan_files,
+    .analyse = analyse_files,
+};

@@ -1,0 +1,208 @@
+/* Block traces, each replayed onto a written region after its own preparation and pause. Several
+ * get one more result, their geometric mean. */
+#include <math.h>
+#include <sys/param.h>
+
+#include "daemon/method/kind.h"
+#include "proto/text.h"
+
+/* Together these bound the agent's buffers. A queue may also be cut to fit them. */
+#define LARGEST_REQUEST_BYTES MIB
+#define MOST_BUFFER_BYTES (64 * MIB)
+enum { MOST_DEPTH = 256 };
+
+static const char *const timing_words[] = {"none", "recorded", NULL};
+
+static const struct setting_spec replay_settings[] = {
+    {"trace", SETTING_NAME, .required = true, .list = true},
+    {"depth", SETTING_COUNT, "1", 1, MOST_DEPTH},
+    {"timing", SETTING_WORD, "none", .words = timing_words},
+    {"region", SETTING_EXTENT, "100%", MIB},
+    {EVICT_SETTING("0B")},
+    {INTERVAL_SETTING("1s")},
+    {0},
+};
+
+static const struct metric_spec replay_metrics[] = {
+    {"bytes_per_s", "Bandwidth", METRIC_BYTES_PER_S, HIGHER_IS_BETTER, true},
+    {"elapsed_s", "Time", METRIC_SECONDS, LOWER_IS_BETTER, true},
+    {"busy_s", "Time with a request pending", METRIC_SECONDS, LOWER_IS_BETTER},
+    LATENCY_METRICS,
+    {"read_bytes", "Read", METRIC_BYTES, NOT_RANKED},
+    {"write_bytes", "Written", METRIC_BYTES, NOT_RANKED},
+    {0},
+};
+
+static bool needs_aligning(const struct plan *plan, const json_t *trace)
+{
+    return json_get_count(trace, "alignment_bytes") % plan->drive->sector_bytes != 0;
+}
+
+static struct step replay_step(const struct plan *plan, const json_t *trace)
+{
+    uint64_t sector_bytes = plan->drive->sector_bytes;
+    struct step step = plan_load(plan, plan->settings);
+    step.kind = STEP_REPLAY;
+    text_copy(step.trace, sizeof step.trace, json_get_text_or_empty(trace, "hash"));
+    /* Moving by whole mebibytes keeps each request's place within the flash's pages. */
+    step.trace_first_byte = json_get_count(trace, "first_byte") / MIB * MIB;
+    uint64_t span_bytes = json_get_count(trace, "end_byte") - step.trace_first_byte;
+    uint64_t room_bytes = MIN(step.length_bytes, plan->drive->capacity_bytes);
+    step.length_bytes = roundup(span_bytes, sector_bytes);
+    if (step.length_bytes > room_bytes)
+        step.length_bytes = room_bytes / MIB * MIB;
+    uint64_t largest_bytes = roundup(json_get_count(trace, "largest_bytes"), sector_bytes) +
+                             (needs_aligning(plan, trace) ? sector_bytes : 0);
+    uint64_t limit_bytes = LARGEST_REQUEST_BYTES;
+    while (limit_bytes * step.depth > MOST_BUFFER_BYTES)
+        limit_bytes /= 2;
+    step.block_bytes = MIN(largest_bytes, limit_bytes);
+    step.keeps_timing = text_equal(json_get_text(plan->settings, "timing"), "recorded");
+    step.keeps_discards = plan->drive->can_discard;
+    return step;
+}
+
+static void flag_changes(struct plan *plan, const json_t *trace, const struct step *step)
+{
+    json_t *flags = json_object_get(plan->result, "flags");
+    uint64_t span_bytes = json_get_count(trace, "end_byte") - step->trace_first_byte;
+    if (needs_aligning(plan, trace))
+        json_add_remark(flags, "trace-aligned",
+                        "The trace's requests were widened to the drive's sectors of %s.",
+                        say_size((double)plan->drive->sector_bytes).text);
+    if (span_bytes > step->length_bytes)
+        json_add_remark(flags, "trace-fitted", "The trace spans %s, and was wrapped onto %s.",
+                        say_size((double)span_bytes).text,
+                        say_size((double)step->length_bytes).text);
+    if (json_get_count(trace, "largest_bytes") > step->block_bytes)
+        json_add_remark(flags, "trace-split", "The trace's requests above %s were split.",
+                        say_size((double)step->block_bytes).text);
+    if (json_get_count(trace, "discards") > 0 && !step->keeps_discards)
+        json_add_remark(flags, "trace-without-discards",
+                        "The trace's discards were left out, as the drive cannot discard.");
+}
+
+static void plan_trace(struct plan *plan, const json_t *settings, size_t result)
+{
+    const char *name = json_get_text(settings, "trace");
+    const json_t *trace = json_object_get(plan->inputs->traces, name);
+    plan_result(plan, settings, NULL, name, json_pack("{s:s}", "trace", name));
+    if (trace == NULL) {
+        plan_skip(plan, "The library has no trace called %s.", name);
+        return;
+    }
+    struct step replay = replay_step(plan, trace);
+    plan_define(plan, "trace_hash", json_text(replay.trace));
+    if (replay.length_bytes == 0) {
+        plan_skip(plan, "The region is smaller than 1 MiB.");
+        return;
+    }
+    flag_changes(plan, trace, &replay);
+    plan_prepare(plan);
+    /* The preparation names the trace, so that fetching it cannot lengthen the pause. */
+    struct step write = plan_sequential_write(plan, 0, replay.length_bytes);
+    text_copy(write.trace, sizeof write.trace, replay.trace);
+    plan_step(plan, "prepare", write);
+    plan_evict(plan, replay.length_bytes);
+    plan_pause(plan);
+    plan_measure(plan, "replay", result, replay);
+    plan_expect(plan, json_get_count(trace, "requests"), json_get_count(trace, "read_bytes"),
+                json_get_count(trace, "write_bytes"),
+                replay.keeps_timing ? json_get_count(trace, "duration_ns") : 0);
+}
+
+static void plan_mean(struct plan *plan, const json_t *settings)
+{
+    json_auto_t *parts = json_copy(json_object_get(plan->trial, "results"));
+    json_t *hashes = json_array(), *part;
+    size_t index;
+    plan_result(plan, settings, NULL, "geometric mean",
+                json_pack("{s:s}", "trace", "geometric mean"));
+    json_array_foreach (parts, index, part) {
+        const json_t *definition = json_object_get(part, "definition");
+        json_array_append(hashes, json_object_get(definition, "trace_hash"));
+        if (json_object_get(part, "skipped") != NULL)
+            plan_skip(plan, "The trace %s is skipped.", json_get_text(definition, "trace"));
+        if (json_array_size(json_object_get(part, "flags")) > 0)
+            json_add_remark(json_object_get(plan->result, "flags"), "trace-changed",
+                            "Some of its traces were changed to suit the drive: see their flags.");
+    }
+    plan_define(plan, "trace_hash", hashes);
+}
+
+static void plan_replay(struct plan *plan, const json_t *settings)
+{
+    size_t count = settings_count_points(settings);
+    plan_trial(plan, settings);
+    for (size_t i = 0; i < count; i++) {
+        json_auto_t *point = settings_point(replay_settings, settings, i);
+        plan_trace(plan, point, i);
+    }
+    if (count > 1)
+        plan_mean(plan, settings);
+}
+
+static double busy_bytes_per_s(const struct step_record *step)
+{
+    if (step == NULL || step->report.busy_ns == 0)
+        return NAN;
+    const struct step_report *report = &step->report;
+    return (double)(report->read_bytes + report->write_bytes) * NS_PER_S / (double)report->busy_ns;
+}
+
+static bool is_mean(const struct trial_record *record, size_t result)
+{
+    return record->result_count > 1 && result + 1 == record->result_count;
+}
+
+static void analyse_mean(const struct trial_record *record, size_t count, json_t *outcome)
+{
+    double logarithms = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct step_record *step = record_measured(record, i);
+        logarithms += log(busy_bytes_per_s(step));
+        if (step != NULL)
+            json_merge_remarks(json_object_get(outcome, "flags"), step->report.flags);
+    }
+    double mean = exp(logarithms / (double)count);
+    if (isnan(mean)) {
+        outcome_fail(outcome, "Not every trace was replayed.");
+        return;
+    }
+    outcome_metric(outcome, "bytes_per_s", mean);
+    outcome_say(outcome, "%s, as the geometric mean of %zu traces.", say_speed(mean).text, count);
+}
+
+static void analyse_replay(const struct trial_record *record, size_t result, json_t *outcome)
+{
+    if (is_mean(record, result)) {
+        analyse_mean(record, result, outcome);
+        return;
+    }
+    const struct step_record *step = record_measured(record, result);
+    const struct step_report *report = &step->report;
+    if (report->busy_ns == 0) {
+        outcome_fail(outcome, "The replay was reported to take no time.");
+        return;
+    }
+    double elapsed_s = (double)report->elapsed_ns / NS_PER_S;
+    outcome_load_metrics(outcome, &step, 1);
+    json_object_del(json_object_get(outcome, "metrics"), "iops");
+    outcome_metric(outcome, "bytes_per_s", busy_bytes_per_s(step));
+    outcome_metric(outcome, "elapsed_s", elapsed_s);
+    outcome_metric(outcome, "busy_s", (double)report->busy_ns / NS_PER_S);
+    outcome_say(outcome, "%s reads and writes of %s in all took %s: %s while one was pending.",
+                units_format_number((double)(report->read_ios + report->write_ios)).text,
+                say_size((double)(report->read_bytes + report->write_bytes)).text,
+                say_seconds(elapsed_s).text, say_speed(busy_bytes_per_s(step)).text);
+}
+
+const struct kind replay_kind = {
+    .title = "Trace replay",
+    .version = 1,
+    .settings = replay_settings,
+    .metrics = replay_metrics,
+    .plan = plan_replay,
+    .analyse = analyse_replay,
+    .is_derived = is_mean,
+};
