@@ -22,6 +22,6 @@ bool webhook_check_url(const char *url, struct error *error);
 struct webhook *webhook_start(const struct webhook_options *options, struct error *error);
 /* Drops what is not delivered yet. Takes NULL. */
 void webhook_stop(struct webhook *webhook);
-/* From any thread; it does not block. This is the lab's on_notice. */
-void webhook_post(void *webhook, const json_t *notice);
+/* The lab's on_notice: the listener is the webhook. From any thread; it does not block. */
+void webhook_post(void *listener, const json_t *notice);
 struct webhook_counters webhook_count(struct webhook *webhook);
