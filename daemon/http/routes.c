@@ -3,6 +3,7 @@
 #include "daemon/http/handlers/access.h"
 #include "daemon/http/handlers/daemon.h"
 #include "daemon/http/handlers/lab.h"
+#include "daemon/http/handlers/reports.h"
 #include "daemon/http/handlers/traces.h"
 #include "proto/units.h"
 
@@ -61,6 +62,25 @@ const struct route routes[] = {
      .query = "after limit"},
     {"PATCH", "/results/{id}", ROLE_OPERATOR, .write = handle_edit_result, .body = BODY_JSON,
      .audit = "result.edit"},
+
+    {"GET", "/results/{id}/samples.csv", ROLE_VIEWER, .read = handle_get_samples_csv},
+    {"GET", "/results/{id}/charts", ROLE_VIEWER, .read = handle_get_result_charts,
+     .query = "units points"},
+    {"GET", "/results/{id}/charts/{chart}", ROLE_VIEWER, .read = handle_get_result_charts,
+     .query = "units points format"},
+    {"GET", "/compare", ROLE_VIEWER, .read = handle_compare, .query = COMPARE_QUERY},
+    {"GET", "/compare/tables/{table}", ROLE_VIEWER, .read = handle_get_compared_table,
+     .query = COMPARE_QUERY},
+    {"GET", "/compare/charts", ROLE_VIEWER, .read = handle_get_compared_charts,
+     .query = COMPARE_QUERY},
+    {"GET", "/compare/charts/{chart}", ROLE_VIEWER, .read = handle_get_compared_charts,
+     .query = COMPARE_QUERY},
+    {"GET", "/comparisons", ROLE_VIEWER, .read = handle_list_comparisons},
+    {"GET", "/comparisons/{name}", ROLE_VIEWER, .read = handle_get_comparison},
+    {"PUT", "/comparisons/{name}", ROLE_OPERATOR, .write = handle_put_comparison,
+     .body = BODY_JSON, .audit = "comparison.save"},
+    {"DELETE", "/comparisons/{name}", ROLE_OPERATOR, .write = handle_delete_comparison,
+     .audit = "comparison.delete"},
 
     {"POST", "/session", ROLE_NONE, .finish = handle_sign_in, .body = BODY_JSON,
      .body_limit_bytes = 4 * KIB},

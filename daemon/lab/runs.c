@@ -2,6 +2,7 @@
 
 #include "daemon/lab/activity.h"
 #include "daemon/lab/analysis.h"
+#include "daemon/lab/comparisons.h"
 #include "daemon/lab/effects.h"
 #include "daemon/lab/results.h"
 #include "db/runs.h"
@@ -132,7 +133,7 @@ bool lab_delete_run(struct lab_context *context, int64_t id, struct error *error
     if (run == NULL)
         return false;
     if (id_map_find(&context->lab->scheduler->runs, id) == NULL)
-        return db_delete_run(context->db, id, error);
+        return lab_check_not_frozen(context, id, error) && db_delete_run(context->db, id, error);
     return error_set(error, ERROR_CONFLICT, "run %lld %s", (long long)id,
                      json_get_text(run, "ended_at") == NULL
                          ? "has not ended: cancel it first"

@@ -1,0 +1,324 @@
+paths:
+  /compare:
+    get:
+      operationId: compareRuns
+      tags: [Comparisons]
+      summary: Compare runs
+      parameters:
+        - &runs {name: runs, in: query, description: 'Ids of at most 200 runs, such as `3,7,9`.', schema: {type: string}}
+        - &name {name: name, in: query, description: 'A saved comparison, in place of `runs`.', schema: {type: string}}
+        - &sections {name: sections, in: query, description: 'Ids of sections, such as `headline,random`; all by default.', schema: {type: string}}
+        - &reference {name: reference, in: query, description: The run that the others are measured against., schema: {type: integer, minimum: 1}}
+        - &units {name: units, in: query, schema: {type: string, enum: [binary, decimal], default: binary}}
+        - &rows {name: rows, in: query, description: False leaves `rows` and `verdicts` empty., schema: {type: boolean, default: true}}
+        - &points {name: points, in: query, description: The most points in a series of a chart., schema: {type: integer, minimum: 20, maximum: 20000, default: 1200}}
+        - &format {name: format, in: query, schema: {type: string, enum: [json, csv, md, xlsx, html], default: json}}
+      responses:
+        '200':
+          description: The comparison, in the format asked for.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Comparison'}}
+            text/csv: &text {schema: {type: string}}
+            text/markdown: *text
+            text/html: *text
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
+        '404': &notFound {$ref: '#/components/responses/NotFound'}
+        '422': &invalid {$ref: '#/components/responses/Invalid'}
+  /compare/tables/{table}:
+    get:
+      operationId: getComparedTable
+      tags: [Comparisons]
+      summary: Get one table of a comparison
+      parameters: [{name: table, in: path, required: true, schema: {type: string}}, *runs, *name, *sections, *reference, *units, *rows, *points, *format]
+      responses:
+        '200':
+          description: The table, in the format asked for.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Table'}}
+            text/csv: *text
+            text/markdown: *text
+            text/html: *text
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
+        '404': *notFound
+        '422': *invalid
+  /compare/charts:
+    get:
+      operationId: listComparedCharts
+      tags: [Comparisons]
+      summary: List the charts of a comparison
+      parameters: [*runs, *name, *sections, *reference, *units, *rows, *points, {name: format, in: query, schema: {type: string, enum: [json]}}]
+      responses:
+        '200': &charts
+          description: The charts, in reading order.
+          content: {application/json: {schema: {$ref: '#/components/schemas/ChartList'}}}
+        '404': *notFound
+        '422': *invalid
+  /compare/charts/{chart}:
+    get:
+      operationId: getComparedChart
+      tags: [Comparisons]
+      summary: Get one chart of a comparison
+      parameters:
+        [&chartId {name: chart, in: path, required: true, schema: {type: string}}, *runs, *name, *sections, *reference, *units, *rows, *points,
+         &chartFormat {name: format, in: query, schema: {type: string, enum: [json, svg], default: json}}]
+      responses:
+        '200': &chart
+          description: The chart, as data or drawn.
+          content:
+            application/json: {schema: {$ref: '#/components/schemas/Chart'}}
+            image/svg+xml: *text
+        '404': *notFound
+        '422': *invalid
+  /results/{id}/charts:
+    get:
+      operationId: listResultCharts
+      tags: [Results]
+      summary: List a result's own charts
+      parameters: [&id {$ref: '#/components/parameters/id'}, *units, *points]
+      responses: {'200': *charts, '404': *notFound}
+  /results/{id}/charts/{chart}:
+    get:
+      operationId: getResultChart
+      tags: [Results]
+      summary: Get one of a result's charts
+      parameters: [*id, *chartId, *units, *points, *chartFormat]
+      responses: {'200': *chart, '404': *notFound}
+  /results/{id}/samples.csv:
+    get:
+      operationId: getSamplesCsv
+      tags: [Results]
+      summary: Get a result's raw samples as CSV
+      parameters: [*id]
+      responses:
+        '200': {description: A line for each sample., content: {text/csv: *text}}
+        '404': *notFound
+  /comparisons:
+    get:
+      operationId: listComparisons
+      tags: [Comparisons]
+      summary: List the saved comparisons
+      responses:
+        '200':
+          description: All of them, by name.
+          content: {application/json: {schema: {$ref: '#/components/schemas/SavedComparisonList'}}}
+  /comparisons/{name}:
+    get:
+      operationId: getComparison
+      tags: [Comparisons]
+      summary: Get a saved comparison
+      parameters: &savedName [{$ref: '#/components/parameters/name'}]
+      responses:
+        '200': &saved
+          description: The saved comparison, with the runs that it shows now.
+          content: {application/json: {schema: {$ref: '#/components/schemas/SavedComparison'}}}
+        '404': *notFound
+    put:
+      operationId: saveComparison
+      tags: [Comparisons]
+      summary: Save a comparison, or replace it
+      parameters: *savedName
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: '#/components/schemas/ComparisonSettings'}}}
+      responses:
+        '200': *saved
+        '404': *notFound
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': *invalid
+    delete:
+      operationId: deleteComparison
+      tags: [Comparisons]
+      summary: Delete a saved comparison
+      parameters: *savedName
+      responses:
+        '204': {description: It is deleted; its runs are not.}
+        '404': *notFound
+components:
+  schemas:
+    Comparison:
+      type: object
+      required: [name, title, units, reference, notes, runs, sections, rows, verdicts]
+      properties:
+        name: &maybeText {type: [string, 'null']}
+        title: &string {type: string}
+        units: &unitSystem {type: string, enum: [binary, decimal]}
+        reference: &maybeInteger {type: [integer, 'null']}
+        notes: &remarks {$ref: '#/components/schemas/Remarks'}
+        runs: {type: array, items: {$ref: '#/components/schemas/ComparedRun'}}
+        sections: {type: array, items: {$ref: '#/components/schemas/Section'}}
+        rows: {type: array, items: {$ref: '#/components/schemas/ComparedRow'}}
+        verdicts: {type: array, items: {$ref: '#/components/schemas/ComparedVerdict'}}
+    ComparedRun:
+      type: object
+      required: [id, label, drive, colour, target, standard, deviations, marks]
+      properties:
+        id: &integer {type: integer}
+        label: {type: string, description: Unique in the comparison.}
+        drive: *integer
+        colour: {type: integer, description: A place in a palette of 12.}
+        model: *string
+        serial: *string
+        firmware: *maybeText
+        interface: *string
+        capacity_bytes: *maybeInteger
+        bench: *maybeText
+        target: *string
+        suite: *string
+        state: *string
+        ended_at: *maybeText
+        standard: &boolean {type: boolean}
+        deviations: *remarks
+        marks: &strings {type: array, items: {type: string}}
+    Section:
+      type: object
+      required: [id, title, shown, tables, findings]
+      properties:
+        id: *string
+        title: *string
+        shown: *boolean
+        tables: {type: array, items: {$ref: '#/components/schemas/Table'}}
+        findings:
+          type: array
+          items: {type: object, properties: {run: *integer, result: *integer, title: *string, text: *string}}
+    ComparedRow:
+      type: object
+      required: [section, test, point, metric, unit, cells]
+      properties:
+        section: *string
+        test: *string
+        kind: *string
+        title: *string
+        point: {type: object}
+        headline: *boolean
+        metric: *string
+        metric_title: *string
+        unit: {type: string, description: 'A base unit, whatever `units` says.'}
+        better: &better {type: [string, 'null'], enum: [higher, lower, null]}
+        main: *boolean
+        cells: &cells {type: array, items: {$ref: '#/components/schemas/ComparedCell'}}
+    ComparedVerdict:
+      type: object
+      required: [section, test, point, verdict, cells]
+      properties:
+        section: *string
+        test: *string
+        kind: *string
+        title: *string
+        point: {type: object}
+        verdict: *string
+        verdict_title: *string
+        cells: *cells
+    ComparedCell:
+      type: object
+      required: [value, comparable, reason, result]
+      properties:
+        value: {type: [number, string, 'null'], description: Text only in a verdict's row.}
+        rank: {type: [integer, 'null'], description: '1 is the best, also where lower is better.'}
+        percent_of_best: &maybeNumber {type: [number, 'null']}
+        percent_of_reference: &number {type: number}
+        comparable: *boolean
+        reason: {type: [string, 'null'], description: Why it has no value or is not comparable.}
+        result: *maybeInteger
+        deviations: *strings
+        flags: *strings
+        excluded: *boolean
+        corrected: {type: object, properties: {computed: {type: [number, string, 'null']}, note: *maybeText}}
+    Table:
+      type: object
+      required: [id, section, title, subtitle, heading, columns, rows, notes]
+      properties:
+        id: *string
+        section: *string
+        title: *string
+        subtitle: *maybeText
+        heading: *string
+        columns:
+          type: array
+          items: {type: object, properties: {title: *string, unit: *string, better: *better, numeric: *boolean}}
+        rows:
+          type: array
+          items:
+            type: object
+            required: [title, run, cells]
+            properties:
+              title: *string
+              run: *maybeInteger
+              notes: &footnotes {type: array, items: {type: integer}, description: 'Places in the table''s notes, from 1.'}
+              cells: {type: array, items: {$ref: '#/components/schemas/TableCell'}}
+        notes: *strings
+    TableCell:
+      type: object
+      required: [text]
+      properties:
+        text: *string
+        value: {type: number, description: In its column's unit.}
+        result: *integer
+        rank: *integer
+        percent_of_best: *number
+        percent_of_reference: *number
+        comparable: *boolean
+        notes: *footnotes
+    Chart:
+      type: object
+      required: [id, section, type, title, subtitle, better, x, y, y2, categories, series, bands, marks]
+      properties:
+        id: *string
+        section: *string
+        type: {type: string, enum: [bars, curves, series]}
+        title: *string
+        subtitle: *maybeText
+        better: *better
+        x: &axis {type: object, properties: &axisMembers {title: *string, unit: *string, log: *boolean}}
+        y: *axis
+        y2: {type: [object, 'null'], properties: *axisMembers}
+        categories: *strings
+        series: {type: array, items: {$ref: '#/components/schemas/ChartSeries'}}
+        bands: {type: array, items: {type: object, properties: {title: *string, from: *number, to: *number}}}
+        marks: {type: array, items: {type: object, properties: {title: *string, x: *number}}}
+    ChartSeries:
+      type: object
+      required: [label, run, result, colour, style, axis, reference, comparable, note, x, y, texts]
+      properties:
+        label: *string
+        run: *integer
+        result: *maybeInteger
+        colour: {type: integer, description: 'A place in a palette of 12, or -1 for the colour of text.'}
+        style: {type: string, enum: [line, dashed, dots]}
+        axis: {type: string, enum: [y, y2]}
+        reference: *boolean
+        comparable: *boolean
+        note: *maybeText
+        x: {type: array, items: *number}
+        y: {type: array, items: *maybeNumber}
+        texts: *strings
+    ChartList:
+      type: object
+      required: [items, next]
+      properties: {items: {type: array, items: {$ref: '#/components/schemas/Chart'}}, next: *maybeText}
+    ComparisonSettings:
+      type: object
+      required: [runs]
+      properties:
+        runs: &ids {type: array, items: *integer}
+        title: *maybeText
+        mode: &mode {type: string, enum: [latest, frozen], default: latest}
+        reference: *maybeInteger
+        sections: *strings
+        units: *unitSystem
+    SavedComparison:
+      type: object
+      required: [name, title, mode, runs, reference, sections, units, saved_at]
+      properties:
+        id: *integer
+        name: *string
+        title: *maybeText
+        mode: *mode
+        runs: *ids
+        reference: *maybeInteger
+        sections: *strings
+        units: *unitSystem
+        saved_at: {type: string, format: date-time}
+    SavedComparisonList:
+      type: object
+      required: [items, next]
+      properties: {items: {type: array, items: {$ref: '#/components/schemas/SavedComparison'}}, next: *maybeText}

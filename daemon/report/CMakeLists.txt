@@ -1,0 +1,2 @@
+add_module(report USES proto method PACKAGES xlsxwriter)
+embed_files(report report_styles ${CMAKE_CURRENT_SOURCE_DIR}/export/report.css)

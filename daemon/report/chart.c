@@ -1,0 +1,177 @@
+#include "daemon/report/chart.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "proto/text.h"
+
+struct chart *chart_new(struct report *report, enum chart_type type, const char *id,
+                        const char *title)
+{
+    struct error absent;
+    if ((report->only_chart != NULL && !text_equal(report->only_chart, id)) ||
+        report_find_chart(report, id, &absent) != NULL)
+        return NULL;
+    struct chart *chart = arena_new(report->arena, 1, sizeof *chart);
+    *chart = (struct chart){
+        .report = report, .id = id, .title = title, .type = type, .direction = NOT_RANKED};
+    return chart;
+}
+
+static bool has_values(const struct plot *plot)
+{
+    for (size_t i = 0; i < plot->count; i++)
+        if (!isnan(plot->y[i]))
+            return true;
+    return false;
+}
+
+void chart_finish(struct chart *chart, struct section *section)
+{
+    if (chart == NULL)
+        return;
+    size_t kept = 0;
+    bool uses_y2 = false;
+    for (size_t i = 0; i < chart->plot_count; i++) {
+        if (!has_values(chart->plots[i]))
+            continue;
+        uses_y2 |= chart->plots[i]->on_y2;
+        chart->plots[kept++] = chart->plots[i];
+    }
+    chart->plot_count = kept;
+    if (!uses_y2)
+        chart->y2.title = NULL;
+    const char *marks = chart->report->common_marks;
+    if (marks != NULL && chart->subtitle != NULL)
+        marks = arena_format(chart->report->arena, "%s · %s", chart->subtitle, marks);
+    if (marks != NULL)
+        chart->subtitle = marks;
+    chart->section = section->id;
+    if (kept > 0)
+        *ARENA_APPEND(chart->report->arena, section->charts, section->chart_count) = chart;
+}
+
+struct plot *chart_add_plot(struct chart *chart, size_t run, size_t count)
+{
+    struct arena *arena = chart->report->arena;
+    const struct compared_run *owner = &chart->report->comparison->runs[run];
+    struct plot *plot = arena_new(arena, 1, sizeof *plot);
+    *plot = (struct plot){
+        .label = owner->label,
+        .note = chart->report->common_marks == NULL ? owner->marks : NULL,
+        .run = owner,
+        .colour = owner->colour,
+        .reference = owner == chart->report->comparison->reference,
+        .comparable = true,
+        .y = arena_new(arena, count, sizeof *plot->y),
+        .count = count,
+    };
+    *ARENA_APPEND(arena, chart->plots, chart->plot_count) = plot;
+    return plot;
+}
+
+void plot_add_note(struct chart *chart, struct plot *plot, const char *word)
+{
+    if (plot->note == NULL)
+        plot->note = word;
+    else if (strstr(plot->note, word) == NULL)
+        plot->note = arena_format(chart->report->arena, "%s, %s", plot->note, word);
+}
+
+void plot_note_result(struct chart *chart, struct plot *plot, const struct compared_result *result)
+{
+    if (plot->result == 0)
+        plot->result = result->id;
+    if (result->flags != NULL)
+        plot_add_note(chart, plot, "flagged");
+    if (result->done && !result->ranked) {
+        plot->comparable = false;
+        plot_add_note(chart, plot, result->excluded ? "excluded" : "not comparable");
+    }
+}
+
+static void keep_point(struct plot *plot, const double *x, const double *y, size_t index)
+{
+    plot->x[plot->count] = x[index];
+    plot->y[plot->count++] = y[index];
+}
+
+static void keep_extremes(struct plot *plot, const double *x, const double *y, size_t from,
+                          size_t to)
+{
+    size_t lowest = from, highest = from;
+    for (size_t i = from; i < to; i++) {
+        if (y[i] < y[lowest] || isnan(y[lowest]))
+            lowest = i;
+        if (y[i] > y[highest] || isnan(y[highest]))
+            highest = i;
+    }
+    keep_point(plot, x, y, lowest < highest ? lowest : highest);
+    if (lowest != highest)
+        keep_point(plot, x, y, lowest < highest ? highest : lowest);
+}
+
+void plot_set_thinned(struct chart *chart, struct plot *plot, const double *x, const double *y,
+                      size_t count)
+{
+    size_t most = chart->report->options.points;
+    plot->x = arena_new(chart->report->arena, count < most ? count : most, sizeof *plot->x);
+    plot->y = arena_new(chart->report->arena, count < most ? count : most, sizeof *plot->y);
+    plot->count = 0;
+    if (count <= most) {
+        for (size_t i = 0; i < count; i++)
+            keep_point(plot, x, y, i);
+        return;
+    }
+    size_t spans = (most - 2) / 2, inner = count - 2;
+    keep_point(plot, x, y, 0);
+    for (size_t span = 0; span < spans; span++)
+        keep_extremes(plot, x, y, 1 + inner * span / spans, 1 + inner * (span + 1) / spans);
+    keep_point(plot, x, y, count - 1);
+}
+
+void chart_add_band(struct chart *chart, const char *title, double from, double to)
+{
+    struct arena *arena = chart->report->arena;
+    if (to > from)
+        *ARENA_APPEND(arena, chart->bands, chart->band_count) =
+            (struct annotation){arena_copy(arena, title), from, to};
+}
+
+void chart_add_mark(struct chart *chart, const char *title, double x)
+{
+    struct arena *arena = chart->report->arena;
+    if (!isnan(x))
+        *ARENA_APPEND(arena, chart->marks, chart->mark_count) =
+            (struct annotation){arena_copy(arena, title), x, x};
+}
+
+const char *axis_caption(const struct chart *chart, const struct axis *axis)
+{
+    if (axis->unit[0] == '\0' || text_equal(axis->unit, axis->title))
+        return axis->title;
+    return arena_format(chart->report->arena, "%s (%s)", axis->title, axis->unit);
+}
+
+const char *plot_caption(const struct chart *chart, const struct plot *plot)
+{
+    if (plot->note == NULL && !plot->reference)
+        return plot->label;
+    return arena_format(
+        chart->report->arena, "%s (%s%s%s)", plot->label, plot->note != NULL ? plot->note : "",
+        plot->note != NULL && plot->reference ? ", " : "", plot->reference ? "reference" : "");
+}
+
+uint32_t plot_rgb(int colour)
+{
+    /* Okabe and Ito's colours for colour-blind readers, then some of Paul Tol's. */
+    static const uint32_t palette[PALETTE_COLOURS] = {0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7,
+                                                      0x56B4E9, 0xD55E00, 0x332288, 0x999933,
+                                                      0x882255, 0x44AA99, 0xAA4499, 0x777777};
+    return colour >= 0 ? palette[colour % PALETTE_COLOURS] : 0x1F2937;
+}
+
+bool chart_needs_legend(const struct chart *chart)
+{
+    return chart->plot_count > 1 || chart->plots[0]->label == chart->plots[0]->run->label;
+}

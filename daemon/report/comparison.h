@@ -1,0 +1,122 @@
+/* Runs side by side: their results matched into lines, and each line's figures ranked. Make one
+ * with comparison_new, add each run's results, then call comparison_rank. It owns all in it. */
+#pragma once
+
+#include "daemon/method/method.h"
+#include "daemon/report/arena.h"
+#include "proto/units.h"
+
+enum { COMPARISON_MAX_RUNS = 200, PALETTE_COLOURS = 12 };
+
+/* A result as the store has it. Documents are JSON text with sorted keys. */
+struct stored_result {
+    int64_t id;
+    const char *test, *kind, *title, *point, *definition, *state;
+    const char *deviations, *flags, *metrics, *verdicts, *corrections;
+    const char *reason, *note, *sentence, *findings; /* each may be NULL */
+    int64_t pause_ns;                                /* below 0 if there is none */
+    bool headline, excluded;
+};
+
+struct compared_run {
+    int64_t id;
+    const char *label; /* unique in the comparison */
+    const char *target;
+    const char *marks; /* "simulated, nonstandard", or NULL */
+    int colour;
+    json_t *document; /* as the API shows it */
+    const json_t *spec, *bench_facts;
+};
+
+/* A list of flags or of deviations. Results with equal lists share one. */
+struct remarks {
+    const json_t *list;
+    const char *codes;   /* as a JSON array */
+    const char *summary; /* "Nonstandard: all the messages" */
+};
+
+struct compared_result {
+    int64_t id; /* 0 if the run has none on this line */
+    bool done, excluded;
+    bool ranked;        /* it is in the line's comparable group */
+    const char *reason; /* why it has no figures or is not ranked; NULL if it is ranked */
+    const char *note, *sentence, *findings;
+    const struct remarks *deviations, *flags; /* NULL for none */
+    const json_t *corrections;
+    int64_t pause_ns;
+    size_t variant;
+};
+
+struct cell {
+    double value;     /* NaN if there is none */
+    const char *word; /* in a verdict's row; NULL if there is none */
+    unsigned rank;    /* 0 for none */
+};
+
+/* One metric or verdict of a line, with a cell for each run. */
+struct row {
+    struct metric_spec metric;
+    const char *own_unit; /* of an outside result; else NULL */
+    bool is_verdict;
+    double best; /* NaN if nothing is ranked */
+    struct cell *cells;
+};
+
+/* The results of a line that are comparable with each other. */
+struct variant {
+    const char *definition, *target;
+    const char *mismatch; /* how it differs from the ranked one */
+};
+
+/* One point of one test, with a result for each run. */
+struct line {
+    const char *test, *kind, *title, *point_text;
+    const json_t *point;
+    const char *section;    /* set by the layout */
+    enum unit_system units; /* likewise */
+    bool headline;
+    struct compared_result *results;
+    struct row *rows;
+    size_t row_count;
+    struct variant *variants;
+    size_t variant_count, ranked_variant;
+};
+
+struct comparison {
+    struct arena arena;
+    struct compared_run *runs;
+    size_t run_count;
+    const struct compared_run *reference; /* may be NULL */
+    struct line **lines;
+    size_t line_count;
+    json_t *notes; /* [{code, message}] */
+
+    size_t likely_line;
+    json_t *known_remarks;
+};
+
+#define AUTO_COMPARISON CLEANUP(comparison_release)
+
+/* runs: [{id, label, drive, model, serial, firmware, interface, capacity_bytes, bench, target,
+ * suite, state, ended_at, deviations, spec, bench_facts}]. The reference is one's id, or 0. */
+NEVER_NULL struct comparison *comparison_new(const json_t *runs, int64_t reference);
+/* Copies what it needs. A run's results come in suite order; run is its place in the list. */
+void comparison_add_result(struct comparison *comparison, size_t run,
+                           const struct stored_result *stored);
+void comparison_rank(struct comparison *comparison);
+void comparison_release(struct comparison **comparison);
+
+/* NULL if the line has no metric or verdict of that name. */
+struct row *line_find_row(const struct line *line, const char *name);
+
+/* "B/s": the unit of its values. */
+const char *row_base_unit(const struct row *row);
+
+/* Why the cell has no value or no rank; NULL if nothing is amiss. */
+const char *cell_reason(const struct line *line, const struct row *row, size_t run);
+/* {value, note, computed}, or NULL if the cell is as computed. */
+const json_t *cell_correction(const struct line *line, const struct row *row, size_t run);
+/* Each is NaN where it does not apply. */
+double cell_percent_of_best(const struct row *row, size_t run);
+double cell_percent_of_reference(const struct comparison *comparison, const struct line *line,
+                                 const struct row *row, size_t run);

@@ -1,0 +1,58 @@
+#include "daemon/report/export/markup.h"
+
+#include <stdint.h>
+#include <string.h>
+
+#include "proto/text.h"
+
+static const char *find_replacement(const char *at, size_t size)
+{
+    static const char *const entities[] = {
+        ['"'] = "&quot;", ['&'] = "&amp;", ['\''] = "&#39;", ['<'] = "&lt;", ['>'] = "&gt;"};
+    unsigned char first = (unsigned char)*at;
+    if (size == 0 || strncmp(at, "\xEF\xBF\xBE", 3) == 0 || strncmp(at, "\xEF\xBF\xBF", 3) == 0)
+        return "\xEF\xBF\xBD";
+    if (first < ' ')
+        return " ";
+    return first < COUNT_OF(entities) ? entities[first] : NULL;
+}
+
+static void add_characters(struct buffer *out, const char *text, size_t most)
+{
+    for (; *text != '\0' && most > 0; most--) {
+        size_t size = text_character_bytes(text, strnlen(text, 4));
+        const char *replacement = find_replacement(text, size);
+        if (replacement != NULL)
+            buffer_add_text(out, replacement);
+        else
+            buffer_add(out, text, size);
+        text += size > 0 ? size : 1;
+    }
+}
+
+void markup_add_text(struct buffer *out, const char *text)
+{
+    add_characters(out, text, SIZE_MAX);
+}
+
+void markup_add_between(struct buffer *out, const char *before, const char *text, const char *after)
+{
+    buffer_add_text(out, before);
+    markup_add_text(out, text);
+    buffer_add_text(out, after);
+}
+
+void markup_add_cut(struct buffer *out, const char *text, size_t most)
+{
+    bool fits = markup_count_characters(text) <= most;
+    add_characters(out, text, fits || most == 0 ? most : most - 1);
+    buffer_add_text(out, fits ? "" : "…");
+}
+
+size_t markup_count_characters(const char *text)
+{
+    size_t count = 0;
+    for (; *text != '\0'; text++)
+        count += (*text & 0xC0) != 0x80;
+    return count;
+}

@@ -1,0 +1,45 @@
+/* A workbook while it is being written, shared by the writers of its tables and of its charts. */
+#pragma once
+
+#include <xlsxwriter.h>
+
+#include "daemon/report/chart.h"
+
+enum { ROW_HEIGHT_PX = 20, TITLE_COLUMN_PX = 280, COLUMN_PX = 110, MOST_PAGE_BREAKS = 1023 };
+
+struct workbook {
+    lxw_workbook *file;
+    lxw_error status; /* the first failure */
+    /* The sheets that native charts read their data from, and the next free place on each. */
+    lxw_worksheet *figures, *samples;
+    lxw_row_t figures_row;
+    lxw_col_t samples_column;
+};
+
+/* A sheet that is filled from the top down. */
+struct sheet {
+    struct workbook *book;
+    lxw_worksheet *native;
+    lxw_row_t row;
+    size_t page_lines; /* used on the printed page so far */
+    lxw_row_t page_breaks[MOST_PAGE_BREAKS + 1];
+    size_t page_break_count;
+};
+
+void workbook_check(struct workbook *workbook, lxw_error status);
+/* Always as text, never as a formula. Takes NULL text and a NULL format. */
+void workbook_put_text(struct workbook *workbook, lxw_worksheet *sheet, lxw_row_t row,
+                       lxw_col_t column, const char *text, lxw_format *format);
+/* NaN leaves the cell empty. */
+void workbook_put_number(struct workbook *workbook, lxw_worksheet *sheet, lxw_row_t row,
+                         lxw_col_t column, double value, lxw_format *format);
+
+/* A name that sheets cannot have gives way to a numbered one. */
+void sheet_open(struct sheet *sheet, struct workbook *workbook, const char *name);
+/* Gives the row the height of so many lines, and moves on. */
+void sheet_end_row(struct sheet *sheet, size_t lines);
+/* Starts a new printed page, if this many lines would not fit on the present one. */
+void sheet_keep_together(struct sheet *sheet, size_t lines);
+void sheet_close(struct sheet *sheet);
+/* Draws them as native charts, and adds the sheets for their data if need be. */
+void sheet_put_charts(struct sheet *sheet, struct arena *arena, const struct section *section);

@@ -1,0 +1,283 @@
+/* The charts of a comparison's figures: ranked bars, and curves over the points of a sweep. */
+#include <math.h>
+
+#include "daemon/report/chart.h"
+#include "daemon/report/layout/series.h"
+#include "daemon/report/table.h"
+#include "proto/text.h"
+
+enum { MOST_STATES = 6 };
+
+/* A category of a chart: one row of one line. */
+struct stop {
+    const char *label;
+    const struct line *line;
+    const struct row *row;
+};
+
+struct stops {
+    struct stop *items;
+    size_t count;
+    enum unit_system units;
+};
+
+/* Figures of one result that are drawn side by side. */
+struct states {
+    const char *kind, *ending, *title;
+    struct {
+        const char *metric, *label;
+    } items[MOST_STATES];
+};
+
+static const struct states state_charts[] = {
+    {"linear-write",
+     "speeds",
+     "in and after the cache",
+     {{"slc_bytes_per_s", "In the cache"}, {"sustained_bytes_per_s", "After the cache"}}},
+    {"degradation",
+     "recovery",
+     "recovery",
+     {{"clean_iops", "Clean"},
+      {"steady_iops", "Saturated"},
+      {"after_idle_iops", "After idle"},
+      {"after_trim_iops", "After TRIM"}}},
+    {"slc-read",
+     "states",
+     "fresh, after idle and evicted",
+     {{"fresh_bytes_per_s", "Fresh"},
+      {"after_idle_bytes_per_s", "After idle"},
+      {"evicted_bytes_per_s", "Evicted"}}},
+    {"files",
+     "operations",
+     "copy, archive and extract",
+     {{"copy_bytes_per_s", "Copy"},
+      {"archive_bytes_per_s", "Archive"},
+      {"extract_bytes_per_s", "Extract"}}},
+};
+
+static const struct states latency_percentiles = {NULL,
+                                                  "percentiles",
+                                                  "latency percentiles",
+                                                  {{"latency_p50_ns", "50%"},
+                                                   {"latency_p99_ns", "99%"},
+                                                   {"latency_p999_ns", "99.9%"},
+                                                   {"latency_max_ns", "Maximum"}}};
+
+static void add_stop(struct report *report, struct stops *stops, const char *label,
+                     const struct line *line, const struct row *row)
+{
+    if (row != NULL)
+        *ARENA_APPEND(report->arena, stops->items, stops->count) = (struct stop){label, line, row};
+}
+
+static struct scale choose_scale(const struct stops *stops, size_t run_count)
+{
+    if (stops->count == 1)
+        return row_scale(stops->items[0].row, run_count, stops->units);
+    struct spread spread = {0};
+    for (size_t i = 0; i < stops->count; i++)
+        for (size_t run = 0; run < run_count; run++)
+            spread_add(&spread, stops->items[i].row->cells[run].value);
+    return scale_choose(stops->items[0].row->metric.unit, stops->units, spread);
+}
+
+static const char *word_bar(struct chart *chart, const struct stop *stop, size_t run,
+                            struct scale scale)
+{
+    const struct comparison *comparison = chart->report->comparison;
+    double value = stop->row->cells[run].value / scale.divisor;
+    if (isnan(value))
+        return "–";
+    struct figure change = {{0}};
+    if (&comparison->runs[run] != comparison->reference)
+        change =
+            number_format_change(cell_percent_of_reference(comparison, stop->line, stop->row, run));
+    return arena_format(chart->report->arena, change.text[0] != '\0' ? "%s (%s)" : "%s%s",
+                        number_format_fixed(value, scale.decimals).text, change.text);
+}
+
+static void add_run(struct chart *chart, const struct stops *stops, size_t run, struct scale scale)
+{
+    struct plot *plot = chart_add_plot(chart, run, stops->count);
+    if (chart->type == CHART_BARS)
+        plot->texts = arena_new(chart->report->arena, stops->count, sizeof *plot->texts);
+    for (size_t i = 0; i < stops->count; i++) {
+        const struct stop *stop = &stops->items[i];
+        plot->y[i] = stop->row->cells[run].value / scale.divisor;
+        plot_note_result(chart, plot, &stop->line->results[run]);
+        if (cell_correction(stop->line, stop->row, run) != NULL)
+            plot_add_note(chart, plot, "corrected");
+        if (chart->type == CHART_BARS)
+            plot->texts[i] = word_bar(chart, stop, run, scale);
+    }
+    if (!plot->comparable)
+        plot->style = PLOT_DASHED;
+}
+
+static double score_plot(const struct chart *chart, const struct plot *plot)
+{
+    double sum = 0, count = 0;
+    for (size_t i = 0; i < plot->count; i++) {
+        sum += isnan(plot->y[i]) ? 0 : plot->y[i];
+        count += !isnan(plot->y[i]);
+    }
+    return count == 0                            ? -INFINITY
+           : chart->direction == LOWER_IS_BETTER ? -sum / count
+                                                 : sum / count;
+}
+
+static bool comes_before(const struct chart *chart, const struct plot *a, const struct plot *b)
+{
+    if (a->comparable != b->comparable)
+        return a->comparable;
+    return score_plot(chart, a) > score_plot(chart, b);
+}
+
+static void put_best_first(struct chart *chart)
+{
+    for (size_t i = 1; i < chart->plot_count; i++) {
+        struct plot *plot = chart->plots[i];
+        size_t place = i;
+        for (; place > 0 && comes_before(chart, plot, chart->plots[place - 1]); place--)
+            chart->plots[place] = chart->plots[place - 1];
+        chart->plots[place] = plot;
+    }
+}
+
+static const char *name_quantity(const struct stops *stops)
+{
+    const struct metric_spec *metric = &stops->items[0].row->metric;
+    if (text_equal(metric->name, stops->items[stops->count - 1].row->metric.name))
+        return metric->title;
+    return metric->unit == METRIC_NS ? "Latency" : metric->unit == METRIC_IOPS ? "IOPS" : "Speed";
+}
+
+/* NULL if the chart is not wanted or has no categories. */
+static struct chart *draw_stops(struct report *report, enum chart_type type, const char *id,
+                                const char *title, const struct stops *stops)
+{
+    struct chart *chart = stops->count > 0 ? chart_new(report, type, id, title) : NULL;
+    if (chart == NULL)
+        return NULL;
+    struct scale scale = choose_scale(stops, report->comparison->run_count);
+    chart->direction = stops->items[0].row->metric.direction;
+    chart->x = (struct axis){"", ""};
+    chart->y = (struct axis){name_quantity(stops), scale.unit};
+    for (size_t i = 0; i < stops->count; i++)
+        *ARENA_APPEND(report->arena, chart->categories, chart->category_count) =
+            stops->items[i].label;
+    for (size_t run = 0; run < report->comparison->run_count; run++)
+        add_run(chart, stops, run, scale);
+    if (type == CHART_BARS)
+        put_best_first(chart);
+    return chart;
+}
+
+static void add_ranked_bars(struct report *report, const struct headline *figure,
+                            struct section *section)
+{
+    struct stop stop = {figure->row->metric.title, figure->sweep->lines[figure->line], figure->row};
+    struct stops stops = {&stop, 1, figure->sweep->units};
+    const char *id = sweep_line_id(report, figure->sweep, figure->line, figure->row->metric.name);
+    chart_finish(draw_stops(report, CHART_BARS, id, figure->title, &stops), section);
+}
+
+static struct chart *draw_states(struct report *report, enum chart_type type,
+                                 const struct sweep *sweep, size_t place,
+                                 const struct states *states)
+{
+    const struct line *line = sweep->lines[place];
+    struct stops stops = {.units = sweep->units};
+    for (size_t i = 0; i < MOST_STATES && states->items[i].metric != NULL; i++)
+        add_stop(report, &stops, states->items[i].label, line,
+                 line_find_row(line, states->items[i].metric));
+    return draw_stops(report, type, sweep_line_id(report, sweep, place, states->ending),
+                      arena_format(report->arena, "%s: %s", line->title, states->title), &stops);
+}
+
+static void add_percentiles(struct report *report, const struct sweep *sweep, size_t line,
+                            struct section *section)
+{
+    struct chart *chart = draw_states(report, CHART_CURVES, sweep, line, &latency_percentiles);
+    if (chart != NULL) {
+        chart->x.title = "Percentile";
+        chart->y.log = true;
+    }
+    chart_finish(chart, section);
+}
+
+static void add_points_chart(struct report *report, const struct sweep *sweep,
+                             struct section *section)
+{
+    struct stops stops = {.units = sweep->units};
+    for (size_t i = 0; i < sweep->count; i++)
+        add_stop(report, &stops, sweep->labels[i], sweep->lines[i], sweep_lead_row(sweep, i));
+    struct chart *chart = draw_stops(report, sweep->setting != NULL ? CHART_CURVES : CHART_BARS,
+                                     sweep->id, sweep->title, &stops);
+    if (chart != NULL) {
+        chart->subtitle = sweep->subtitle;
+        chart->x.title = sweep->setting != NULL ? sweep->setting : "";
+    }
+    chart_finish(chart, section);
+}
+
+static bool add_state_charts(struct report *report, const struct sweep *sweep,
+                             struct section *section)
+{
+    for (size_t i = 0; i < COUNT_OF(state_charts); i++) {
+        if (text_equal(state_charts[i].kind, sweep->kind)) {
+            chart_finish(draw_states(report, CHART_BARS, sweep, 0, &state_charts[i]), section);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_figure_charts(struct report *report, const struct sweep *sweep,
+                              struct section *section)
+{
+    if (sweep->count > 1) {
+        add_points_chart(report, sweep, section);
+    } else if (!add_state_charts(report, sweep, section)) {
+        struct headline *figures = NULL;
+        size_t count = 0;
+        sweep_add_headlines(report, sweep, 0, &figures, &count);
+        for (size_t i = 0; i < count; i++)
+            add_ranked_bars(report, &figures[i], section);
+    }
+    for (size_t i = 0; !text_equal(sweep->kind, "crystal") && i < sweep->count; i++)
+        if (sweep_is_headline(sweep, i))
+            add_percentiles(report, sweep, i, section);
+}
+
+bool report_add_charts(struct report *report, const struct sample_source *source, const char *only,
+                       struct error *error)
+{
+    report->only_chart = only;
+    struct section *section = report_shown_section(report, "headline");
+    struct headline *headlines = NULL;
+    size_t count = section != NULL ? sweeps_list_headlines(report, &headlines) : 0;
+    for (size_t i = 0; i < count; i++)
+        add_ranked_bars(report, &headlines[i], section);
+    for (size_t i = 0; i < report->sweep_count; i++) {
+        const struct sweep *sweep = report->sweeps[i];
+        section = report_shown_section(report, sweep->lines[0]->section);
+        if (section == NULL)
+            continue;
+        add_figure_charts(report, sweep, section);
+        if (!series_add_charts(report, sweep, source, section, error))
+            return false;
+    }
+    return true;
+}
+
+bool report_add_result_charts(struct report *report, const struct sample_source *source,
+                              struct error *error)
+{
+    const struct sweep *sweep = report->sweeps[0];
+    struct section *section = report_find_section(report, sweep->lines[0]->section);
+    if (!series_add_result_charts(report, sweep, source, section, error))
+        return false;
+    add_state_charts(report, sweep, section);
+    return true;
+}

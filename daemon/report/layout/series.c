@@ -1,0 +1,279 @@
+#include "daemon/report/layout/series.h"
+
+#include <math.h>
+
+#include "daemon/report/layout/rounds.h"
+#include "daemon/report/layout/track.h"
+#include "proto/text.h"
+
+/* The zoom on the start shows twice the largest cache, and at least this share of the capacity. */
+#define LEAST_ZOOM_SHARE 0.04
+
+enum audience { EACH_DRIVE, SEVERAL_DRIVES, ALL_DRIVES_ZOOMED };
+
+/* A chart of the main step of a kind of test. */
+struct view {
+    const char *kind, *ending, *detail;
+    enum audience audience;
+    enum abscissa abscissa;
+    enum quantity quantity;
+    enum quantity second; /* drawn over the first, in the neutral colour */
+};
+
+static const struct view views[] = {
+    {"linear-write", "speed", "speed", SEVERAL_DRIVES, BY_VOLUME, QUANTITY_SPEED},
+    {"linear-write", NULL, NULL, EACH_DRIVE, BY_VOLUME, QUANTITY_SPEED},
+    {"degradation", "mean", "30-second mean", SEVERAL_DRIVES, BY_VOLUME, QUANTITY_SMOOTH_IOPS},
+    {"degradation", "start", "the start", ALL_DRIVES_ZOOMED, BY_VOLUME, QUANTITY_IOPS},
+    {"degradation", NULL, NULL, EACH_DRIVE, BY_VOLUME, QUANTITY_IOPS, QUANTITY_SMOOTH_IOPS},
+    {"trim-stall", "speed", "speed", SEVERAL_DRIVES, BY_TIME_SINCE_TRIM, QUANTITY_SPEED},
+    {"trim-stall", "latency", "latency", SEVERAL_DRIVES, BY_TIME_SINCE_TRIM, QUANTITY_LATENCY},
+    {"trim-stall", NULL, NULL, EACH_DRIVE, BY_TIME_SINCE_TRIM, QUANTITY_SPEED, QUANTITY_LATENCY},
+    {"thermal", "temperature", "temperature", SEVERAL_DRIVES, BY_TIME, QUANTITY_TEMPERATURE},
+    {"thermal", NULL, NULL, EACH_DRIVE, BY_TIME, QUANTITY_SPEED, QUANTITY_TEMPERATURE},
+};
+
+/* The samples of one run's result, loaded when a chart first needs them. */
+struct drawing {
+    struct report *report;
+    const struct sweep *sweep;
+    const struct sample_source *source;
+    struct section *section;
+    size_t run;
+    bool loaded;
+    const struct step_record *steps;
+    size_t step_count;
+};
+
+static const struct compared_result *drawn_result(const struct drawing *drawing)
+{
+    return &drawing->sweep->lines[0]->results[drawing->run];
+}
+
+static bool load_steps(struct drawing *drawing, struct error *error)
+{
+    if (!drawing->loaded &&
+        !drawing->source->load(drawing->source->context, drawn_result(drawing)->id, &drawing->steps,
+                               &drawing->step_count, error))
+        return false;
+    drawing->loaded = true;
+    return true;
+}
+
+static struct plot *add_plot(const struct drawing *drawing, struct chart *chart,
+                             const struct track *track, enum quantity quantity)
+{
+    struct plot *plot = chart_add_plot(chart, drawing->run, 0);
+    plot_note_result(chart, plot, drawn_result(drawing));
+    track_draw(track, quantity, chart, plot);
+    return plot;
+}
+
+/* In a chart of one drive the subtitle names it, and the legend names the quantities. */
+static struct plot *add_own_plot(const struct drawing *drawing, struct chart *chart,
+                                 const struct track *track, enum quantity quantity)
+{
+    struct plot *plot = add_plot(drawing, chart, track, quantity);
+    chart->subtitle = plot_caption(chart, plot);
+    plot->label = quantity_label(quantity);
+    plot->note = NULL;
+    plot->reference = false;
+    plot->comparable = true;
+    if (chart->plot_count > 1)
+        plot->colour = COLOUR_NEUTRAL;
+    return plot;
+}
+
+static struct chart *new_chart(struct report *report, const char *id, const char *title,
+                               const struct track *track, enum quantity quantity)
+{
+    struct chart *chart = chart_new(report, CHART_SERIES, id, title);
+    if (chart != NULL) {
+        chart->x = track_x_axis(track->abscissa, track->units);
+        chart->y = track_y_axis(quantity, track->units);
+    }
+    return chart;
+}
+
+static double choose_zoom_bytes(const struct comparison *comparison, const struct line *line)
+{
+    const struct row *caches = line_find_row(line, "slc_bytes");
+    double bytes = 0;
+    for (size_t run = 0; run < comparison->run_count; run++) {
+        double capacity = json_get_number(comparison->runs[run].document, "capacity_bytes");
+        if (line->results[run].done)
+            bytes = fmax(bytes, fmax(LEAST_ZOOM_SHARE * capacity,
+                                     caches != NULL ? 2 * caches->cells[run].value : 0));
+    }
+    return bytes;
+}
+
+static struct chart *new_view_chart(const struct drawing *drawing, const struct view *view)
+{
+    struct report *report = drawing->report;
+    const char *ending = view->ending, *title = drawing->sweep->title;
+    if (view->audience == EACH_DRIVE)
+        ending = arena_format(report->arena, "run-%lld",
+                              (long long)report->comparison->runs[drawing->run].id);
+    else
+        title = arena_format(report->arena, "%s: %s", title, view->detail);
+    struct track track = {.abscissa = view->abscissa, .units = drawing->sweep->units};
+    struct chart *chart = new_chart(report, sweep_line_id(report, drawing->sweep, 0, ending), title,
+                                    &track, view->quantity);
+    if (chart != NULL && view->audience != EACH_DRIVE && view->abscissa == BY_TIME_SINCE_TRIM)
+        chart_add_mark(chart, "TRIM", 0);
+    return chart;
+}
+
+static void draw_own_view(const struct drawing *drawing, const struct view *view,
+                          const struct track *track, struct chart *chart)
+{
+    struct plot *plot = add_own_plot(drawing, chart, track, view->quantity);
+    if (view->second == QUANTITY_SMOOTH_IOPS)
+        plot->style = PLOT_DOTS;
+    if (view->second != QUANTITY_NONE) {
+        chart->y2 = track_y_axis(view->second, track->units);
+        add_own_plot(drawing, chart, track, view->second)->on_y2 =
+            !text_equal(chart->y2.unit, chart->y.unit);
+    }
+    track_annotate(track, arena_parse(drawing->report->arena, drawn_result(drawing)->findings),
+                   chart);
+}
+
+/* Takes a NULL chart. */
+static bool draw_view(struct drawing *drawing, const struct view *view, struct chart *chart,
+                      struct error *error)
+{
+    if (chart == NULL)
+        return true;
+    if (!load_steps(drawing, error))
+        return false;
+    size_t main_step = 0;
+    while (main_step < drawing->step_count && drawing->steps[main_step].step.kind == STEP_IDLE)
+        main_step++;
+    if (main_step == drawing->step_count)
+        return true;
+    struct track track = {&drawing->steps[main_step], 1, view->abscissa, drawing->sweep->units};
+    if (view->audience == EACH_DRIVE) {
+        draw_own_view(drawing, view, &track, chart);
+        return true;
+    }
+    if (view->audience == ALL_DRIVES_ZOOMED)
+        track.limit_bytes =
+            choose_zoom_bytes(drawing->report->comparison, drawing->sweep->lines[0]);
+    struct plot *plot = add_plot(drawing, chart, &track, view->quantity);
+    plot->style = plot->comparable ? PLOT_LINE : PLOT_DASHED;
+    return true;
+}
+
+static bool is_shared(const struct drawing *drawing, const struct view *view)
+{
+    return text_equal(view->kind, drawing->sweep->kind) &&
+           (view->audience == ALL_DRIVES_ZOOMED ||
+            (view->audience == SEVERAL_DRIVES && drawing->report->comparison->run_count > 1));
+}
+
+/* Adds the run to the shared charts, and makes its own. */
+static bool draw_run(struct drawing *drawing, struct chart *const shared[], struct chart **own,
+                     struct error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(views); i++) {
+        struct chart *chart = shared[i];
+        if (views[i].audience == EACH_DRIVE && text_equal(views[i].kind, drawing->sweep->kind))
+            chart = *own = new_view_chart(drawing, &views[i]);
+        if (!draw_view(drawing, &views[i], chart, error))
+            return false;
+    }
+    return true;
+}
+
+static void make_shared_charts(const struct drawing *drawing, struct chart *shared[])
+{
+    for (size_t i = 0; i < COUNT_OF(views); i++)
+        shared[i] = is_shared(drawing, &views[i]) ? new_view_chart(drawing, &views[i]) : NULL;
+}
+
+bool series_add_charts(struct report *report, const struct sweep *sweep,
+                       const struct sample_source *source, struct section *section,
+                       struct error *error)
+{
+    struct chart *shared[COUNT_OF(views)], *own[COMPARISON_MAX_RUNS] = {0};
+    struct drawing drawing = {report, sweep, source, section};
+    make_shared_charts(&drawing, shared);
+    for (; drawing.run < report->comparison->run_count; drawing.run++) {
+        drawing.loaded = false;
+        if (drawn_result(&drawing)->done && !draw_run(&drawing, shared, &own[drawing.run], error))
+            return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(views); i++)
+        chart_finish(shared[i], section);
+    for (size_t run = 0; run < report->comparison->run_count; run++)
+        chart_finish(own[run], section);
+    rounds_add_charts(report, sweep, section);
+    return true;
+}
+
+static void add_history(const struct drawing *drawing, const char *id, const char *title,
+                        const enum quantity quantities[3])
+{
+    struct track track = {drawing->steps, drawing->step_count, BY_TIME, drawing->sweep->units};
+    struct chart *chart = new_chart(drawing->report, id, title, &track, quantities[0]);
+    if (chart == NULL || drawing->step_count == 0)
+        return;
+    for (size_t i = 0; i < 3 && quantities[i] != QUANTITY_NONE; i++)
+        add_own_plot(drawing, chart, &track, quantities[i])->style =
+            quantities[i] == QUANTITY_MAX_LATENCY ? PLOT_DOTS : PLOT_LINE;
+    track_name_steps(&track, chart);
+    chart_finish(chart, drawing->section);
+}
+
+/* Steps of one result can be unlike, as a load and its probes are, so only the first's are shown.
+ */
+static void add_distribution(const struct drawing *drawing)
+{
+    static const double percents[] = {1, 10, 50, 90, 99, 99.9, 99.99, 100};
+    struct report *report = drawing->report;
+    if (drawing->step_count != 1 || drawing->steps[0].report.latency == NULL)
+        return;
+    struct chart *chart = chart_new(report, CHART_CURVES, "percentiles", "Latency percentiles");
+    if (chart == NULL)
+        return;
+    chart->x = (struct axis){"Percentile", ""};
+    chart->y = track_y_axis(QUANTITY_LATENCY, drawing->sweep->units);
+    chart->direction = LOWER_IS_BETTER;
+    struct plot *plot = chart_add_plot(chart, 0, COUNT_OF(percents));
+    plot_note_result(chart, plot, drawn_result(drawing));
+    for (size_t i = 0; i < COUNT_OF(percents); i++) {
+        *ARENA_APPEND(report->arena, chart->categories, chart->category_count) =
+            percents[i] < 100 ? arena_format(report->arena, "%g%%", percents[i]) : "Maximum";
+        uint64_t ns = histogram_percentile(drawing->steps[0].report.latency, percents[i]);
+        plot->y[i] = ns > 0 ? (double)ns / 1e3 : NAN;
+    }
+    chart_finish(chart, drawing->section);
+}
+
+bool series_add_result_charts(struct report *report, const struct sweep *sweep,
+                              const struct sample_source *source, struct section *section,
+                              struct error *error)
+{
+    struct chart *shared[COUNT_OF(views)], *own = NULL;
+    struct drawing drawing = {report, sweep, source, section};
+    make_shared_charts(&drawing, shared);
+    if (!load_steps(&drawing, error) || !draw_run(&drawing, shared, &own, error))
+        return false;
+    chart_finish(own, section);
+    for (size_t i = 0; i < COUNT_OF(views); i++)
+        chart_finish(shared[i], section);
+    rounds_add_charts(report, sweep, section);
+
+    bool in_iops = text_equal(sweep->lead, "iops") || text_equal(sweep->kind, "degradation");
+    if (own == NULL || drawing.step_count > 1)
+        add_history(&drawing, "speed", "Speed over time",
+                    (enum quantity[3]){in_iops ? QUANTITY_IOPS : QUANTITY_SPEED});
+    add_history(&drawing, "latency", "Latency over time",
+                (enum quantity[3]){QUANTITY_LATENCY, QUANTITY_P99_LATENCY, QUANTITY_MAX_LATENCY});
+    add_history(&drawing, "temperature", "Temperature over time",
+                (enum quantity[3]){QUANTITY_TEMPERATURE});
+    add_distribution(&drawing);
+    return true;
+}

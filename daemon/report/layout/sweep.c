@@ -1,0 +1,332 @@
+#include "daemon/report/layout/sweep.h"
+
+#include <ctype.h>
+#include <math.h>
+
+#include "daemon/report/settings.h"
+#include "proto/text.h"
+
+enum { LARGEST_IOPS_BLOCK_BYTES = 16 << 10, MOST_STAND_IN_HEADLINES = 8, SLUG_MAX_BYTES = 60 };
+
+struct axis_setting {
+    const char *key, *title;
+};
+
+/* The first wins among settings with equally many values. */
+static const struct axis_setting axis_settings[] = {
+    {"depth", "Queue depth"},
+    {"block_bytes", "Block size"},
+    {"read_percent", "Read share"},
+    {"threads", "Threads"},
+};
+
+static bool has_load_points(const char *kind)
+{
+    return text_equal(kind, "io") || text_equal(kind, "steady-state");
+}
+
+static bool has_points(const char *kind)
+{
+    return has_load_points(kind) || text_equal(kind, "crystal") || text_equal(kind, "replay");
+}
+
+static bool same_test(const struct line *a, const struct line *b)
+{
+    return text_equal(a->test, b->test) && text_equal(a->kind, b->kind);
+}
+
+static size_t count_values(const struct comparison *comparison, const struct line *of,
+                           const char *key)
+{
+    json_auto_t *seen = json_object();
+    for (size_t i = 0; i < comparison->line_count; i++) {
+        if (!same_test(comparison->lines[i], of))
+            continue;
+        double value = json_get_number(comparison->lines[i]->point, key);
+        if (isnan(value))
+            return 0;
+        json_object_setn_new_nocheck(seen, (const char *)&value, sizeof value, json_true());
+    }
+    return json_object_size(seen);
+}
+
+static const struct axis_setting *choose_axis(const struct comparison *comparison,
+                                              const struct line *line)
+{
+    const struct axis_setting *chosen = NULL;
+    size_t most = 1;
+    for (size_t i = 0; has_load_points(line->kind) && i < COUNT_OF(axis_settings); i++) {
+        size_t count = count_values(comparison, line, axis_settings[i].key);
+        if (count > most) {
+            most = count;
+            chosen = &axis_settings[i];
+        }
+    }
+    return chosen;
+}
+
+static bool differ_only_in(const json_t *a, const json_t *b, const char *except)
+{
+    const char *key;
+    const json_t *value;
+    json_object_foreach ((json_t *)a, key, value)
+        if (!text_equal(key, except) && !json_equal(value, json_object_get(b, key)))
+            return false;
+    return json_object_size(a) == json_object_size(b);
+}
+
+static bool belongs(const struct line *first, const struct line *line,
+                    const struct axis_setting *axis)
+{
+    if (line == first)
+        return true;
+    if (!same_test(first, line) || !has_points(line->kind))
+        return false;
+    if (has_load_points(line->kind))
+        return axis != NULL && differ_only_in(first->point, line->point, axis->key);
+    return json_get_integer(first->point, "read_percent") ==
+           json_get_integer(line->point, "read_percent");
+}
+
+static const char *label_value(struct arena *arena, const json_t *point, const char *key)
+{
+    long long value = json_get_integer(point, key);
+    if (text_equal(key, "block_bytes"))
+        return arena_copy(arena, units_format_size((double)value, UNITS_BINARY).text);
+    if (text_equal(key, "depth"))
+        return arena_format(arena, "QD %lld", value);
+    if (text_equal(key, "read_percent"))
+        return arena_format(arena, "%lld%% read", value);
+    return arena_format(arena, "%lld thread%s", value, value == 1 ? "" : "s");
+}
+
+/* "Random read, 4 KiB": the point without the setting that is swept. */
+static const char *describe_load(struct arena *arena, const json_t *point, const char *swept)
+{
+    int64_t read_percent = json_get_integer(point, "read_percent");
+    AUTO_BUFFER struct buffer text = {0};
+    buffer_add_text(&text, text_equal(json_get_text(point, "pattern"), "sequential") ? "Sequential"
+                                                                                     : "Random");
+    if (text_equal(swept, "read_percent"))
+        buffer_add_text(&text, " mixed");
+    else if (read_percent == 0 || read_percent == 100)
+        buffer_add_text(&text, read_percent == 0 ? " write" : " read");
+    else
+        buffer_format(&text, " %s", label_value(arena, point, "read_percent"));
+    static const char *const keys[] = {"block_bytes", "depth", "threads"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        int64_t least = text_equal(keys[i], "threads") ? 2 : 1;
+        if (!text_equal(keys[i], swept) && json_get_integer(point, keys[i]) >= least)
+            buffer_format(&text, ", %s", label_value(arena, point, keys[i]));
+    }
+    json_auto_t *said = json_pack("{s:n,s:n,s:n,s:n,s:n}", "pattern", "read_percent", "block_bytes",
+                                  "depth", "threads");
+    settings_add_all(&text, point, said);
+    return arena_copy(arena, text.data);
+}
+
+static const char *choose_section(const struct line *line, const char *swept)
+{
+    if (!text_equal(line->kind, "io"))
+        return line->kind;
+    int64_t read_percent = json_get_integer(line->point, "read_percent");
+    if (text_equal(swept, "read_percent") || (read_percent > 0 && read_percent < 100))
+        return "mixed";
+    if (text_equal(swept, "block_bytes"))
+        return "block-size";
+    return text_equal(json_get_text(line->point, "pattern"), "sequential") ? "sequential"
+                                                                           : "random";
+}
+
+static const char *choose_lead(const struct line *line, const char *swept)
+{
+    if (!has_points(line->kind))
+        return NULL;
+    if (text_equal(line->kind, "steady-state") && json_get_integer(line->point, "depth") == 1)
+        return "latency_mean_ns";
+    bool small_random = has_load_points(line->kind) && !text_equal(swept, "block_bytes") &&
+                        text_equal(json_get_text(line->point, "pattern"), "random") &&
+                        json_get_integer(line->point, "block_bytes") <= LARGEST_IOPS_BLOCK_BYTES;
+    return small_random ? "iops" : "bytes_per_s";
+}
+
+static void add_slug(struct buffer *out, const char *text)
+{
+    bool gap = out->size > 0;
+    for (size_t start = out->size; *text != '\0' && out->size - start < SLUG_MAX_BYTES; text++) {
+        if (!isascii(*text) || !isalnum((unsigned char)*text)) {
+            gap = out->size > 0;
+            continue;
+        }
+        if (gap)
+            buffer_add_char(out, '-');
+        buffer_add_char(out, (char)tolower((unsigned char)*text));
+        gap = false;
+    }
+}
+
+static bool is_id_taken(const struct report *report, const char *id)
+{
+    static const char *const own_tables[] = {"headline", "specs",  "claims", "participants",
+                                             "benches",  "method", NULL};
+    for (size_t i = 0; i < report->sweep_count; i++)
+        if (text_equal(report->sweeps[i]->id, id))
+            return true;
+    return text_find_word(own_tables, id) >= 0;
+}
+
+static const char *choose_id(struct report *report, const char *test)
+{
+    AUTO_BUFFER struct buffer id = {0};
+    add_slug(&id, test);
+    if (id.size == 0)
+        add_slug(&id, "test");
+    size_t stem = id.size;
+    for (unsigned number = 2; is_id_taken(report, id.data); number++) {
+        buffer_truncate(&id, stem);
+        buffer_format(&id, "-%u", number);
+    }
+    return arena_copy(report->arena, id.data);
+}
+
+const char *sweep_line_id(struct report *report, const struct sweep *sweep, size_t line,
+                          const char *ending)
+{
+    AUTO_BUFFER struct buffer id = {0};
+    buffer_add_text(&id, sweep->id);
+    if (sweep->count > 1)
+        add_slug(&id, sweep->labels[line]);
+    if (ending != NULL)
+        add_slug(&id, ending);
+    return arena_copy(report->arena, id.data);
+}
+
+static void insert_line(struct arena *arena, struct sweep *sweep, struct line *line,
+                        const char *swept)
+{
+    *ARENA_APPEND(arena, sweep->lines, sweep->count) = line;
+    for (size_t place = sweep->count - 1; swept != NULL && place > 0; place--) {
+        if (json_get_number(sweep->lines[place - 1]->point, swept) <=
+            json_get_number(line->point, swept))
+            break;
+        sweep->lines[place] = sweep->lines[place - 1];
+        sweep->lines[place - 1] = line;
+    }
+}
+
+static const char *choose_title(struct arena *arena, const struct sweep *sweep, const char *swept)
+{
+    const struct line *first = sweep->lines[0];
+    const char *kind_title = method_kind_title(sweep->kind);
+    if (sweep->count == 1 || kind_title == NULL)
+        return first->title;
+    if (swept != NULL)
+        return describe_load(arena, first->point, swept);
+    if (json_object_get(first->point, "read_percent") == NULL)
+        return kind_title;
+    return arena_format(arena, "%s, %s", kind_title,
+                        json_get_integer(first->point, "read_percent") > 0 ? "read" : "write");
+}
+
+static const char *choose_subtitle(struct arena *arena, const struct line *line)
+{
+    const json_t *definition = arena_parse(arena, line->variants[line->ranked_variant].definition);
+    const char *evict = json_get_text(definition, "evict");
+    if (text_equal(line->kind, "io") && evict != NULL && !text_equal(evict, "0B"))
+        return arena_format(arena, "Test %s, after eviction", line->test);
+    return text_equal(line->test, line->title) ? NULL : arena_format(arena, "Test %s", line->test);
+}
+
+static void name_sweep(struct report *report, struct sweep *sweep, const struct axis_setting *axis)
+{
+    const char *swept = axis != NULL ? axis->key : NULL;
+    const struct line *first = sweep->lines[0];
+    sweep->id = choose_id(report, first->test);
+    sweep->kind = first->kind;
+    sweep->title = choose_title(report->arena, sweep, swept);
+    sweep->subtitle = choose_subtitle(report->arena, first);
+    sweep->setting = axis != NULL && sweep->count > 1 ? axis->title : NULL;
+    sweep->lead = choose_lead(first, swept);
+    sweep->units = text_equal(first->kind, "crystal") ? UNITS_DECIMAL : report->options.units;
+    sweep->labels = arena_new(report->arena, sweep->count, sizeof *sweep->labels);
+    for (size_t i = 0; i < sweep->count; i++) {
+        struct line *line = sweep->lines[i];
+        line->units = sweep->units;
+        const char *trace = json_get_text(line->point, "trace");
+        sweep->labels[i] = swept != NULL   ? label_value(report->arena, line->point, swept)
+                           : trace != NULL ? trace
+                                           : line->title;
+    }
+}
+
+void sweeps_find(struct report *report)
+{
+    const struct comparison *comparison = report->comparison;
+    for (size_t i = 0; i < comparison->line_count; i++)
+        comparison->lines[i]->section = NULL;
+    for (size_t i = 0; i < comparison->line_count; i++) {
+        const struct line *first = comparison->lines[i];
+        if (first->section != NULL)
+            continue;
+        const struct axis_setting *axis = choose_axis(comparison, first);
+        const char *swept = axis != NULL ? axis->key : NULL;
+        struct sweep *sweep = arena_new(report->arena, 1, sizeof *sweep);
+        for (size_t other = i; other < comparison->line_count; other++) {
+            struct line *line = comparison->lines[other];
+            if (line->section == NULL && belongs(first, line, axis)) {
+                line->section = choose_section(first, swept);
+                insert_line(report->arena, sweep, line, swept);
+            }
+        }
+        name_sweep(report, sweep, axis);
+        *ARENA_APPEND(report->arena, report->sweeps, report->sweep_count) = sweep;
+    }
+}
+
+const struct row *sweep_lead_row(const struct sweep *sweep, size_t line)
+{
+    return sweep->lead != NULL ? line_find_row(sweep->lines[line], sweep->lead) : NULL;
+}
+
+bool sweep_is_headline(const struct sweep *sweep, size_t line)
+{
+    bool all = true;
+    for (size_t i = 0; i < sweep->count; i++)
+        all = all && sweep->lines[i]->headline;
+    if (all && sweep->setting != NULL)
+        return line == 0 || line == sweep->count - 1;
+    return sweep->lines[line]->headline;
+}
+
+void sweep_add_headlines(struct report *report, const struct sweep *sweep, size_t place,
+                         struct headline **headlines, size_t *count)
+{
+    const struct line *line = sweep->lines[place];
+    const struct row *lead = sweep_lead_row(sweep, place);
+    for (size_t i = 0; i < line->row_count; i++) {
+        const struct row *row = &line->rows[i];
+        if (lead != NULL ? row != lead : !row->metric.main || row->is_verdict)
+            continue;
+        const char *title =
+            lead != NULL || row->own_unit != NULL
+                ? line->title
+                : arena_format(report->arena, "%s: %s", line->title, row->metric.title);
+        *ARENA_APPEND(report->arena, *headlines, *count) =
+            (struct headline){sweep, place, row, title};
+    }
+}
+
+size_t sweeps_list_headlines(struct report *report, struct headline **headlines)
+{
+    size_t count = 0;
+    *headlines = NULL;
+    for (size_t i = 0; i < report->sweep_count; i++)
+        for (size_t line = 0; line < report->sweeps[i]->count; line++)
+            if (sweep_is_headline(report->sweeps[i], line))
+                sweep_add_headlines(report, report->sweeps[i], line, headlines, &count);
+    if (count > 0)
+        return count;
+    for (size_t i = 0; i < report->sweep_count && count < MOST_STAND_IN_HEADLINES; i++)
+        sweep_add_headlines(report, report->sweeps[i], 0, headlines, &count);
+    return count;
+}

@@ -1,0 +1,42 @@
+/* Groups the lines of a comparison into what one table or chart shows: the points of a test that
+ * differ in one setting, or a line on its own. The report owns them. */
+#pragma once
+
+#include "daemon/report/report.h"
+
+struct sweep {
+    const char *id;               /* unique in the report, and safe in a URL */
+    const char *title, *subtitle; /* the second may be NULL */
+    const char *kind;
+    const char *setting; /* "Queue depth" if the points lie on an axis, else NULL */
+    struct line **lines;
+    const char **labels; /* what tells each line from the others: "QD 4" */
+    size_t count;
+    const char *lead; /* the metric that stands for a point; NULL if the kind has no points */
+    enum unit_system units;
+};
+
+/* Also gives each line its section. */
+void sweeps_find(struct report *report);
+/* For the id of a table or chart: the sweep's, with the line's label if it has several, and with
+ * the ending unless that is NULL. */
+NEVER_NULL const char *sweep_line_id(struct report *report, const struct sweep *sweep, size_t line,
+                                     const char *ending);
+
+/* NULL if the sweep has no lead, or the line lacks it. */
+const struct row *sweep_lead_row(const struct sweep *sweep, size_t line);
+/* Where a suite picks no points of a sweep, its two ends stand for it. */
+bool sweep_is_headline(const struct sweep *sweep, size_t line);
+
+struct headline {
+    const struct sweep *sweep;
+    size_t line;
+    const struct row *row;
+    const char *title;
+};
+
+/* Appends the figures that stand for one line: its lead, else its main metrics. */
+void sweep_add_headlines(struct report *report, const struct sweep *sweep, size_t place,
+                         struct headline **headlines, size_t *count);
+/* The figures that open a report. */
+size_t sweeps_list_headlines(struct report *report, struct headline **headlines);

@@ -1,0 +1,184 @@
+/* The tables and findings of each test, and the headline figures. */
+#include "daemon/report/layout/tables.h"
+
+#include <math.h>
+
+#include "daemon/report/table.h"
+#include "proto/text.h"
+
+static void add_headline_table(struct report *report)
+{
+    struct section *section = report_shown_section(report, "headline");
+    if (section == NULL)
+        return;
+    struct headline *headlines;
+    size_t count = sweeps_list_headlines(report, &headlines);
+    struct table *table = table_new(report, "headline", "Headline figures");
+    for (size_t i = 0; i < count; i++) {
+        const struct sweep *sweep = headlines[i].sweep;
+        table_add_row_of(table, headlines[i].title, sweep->lines[headlines[i].line],
+                         headlines[i].row, sweep->units);
+    }
+    table_finish(table, section);
+}
+
+static struct table *new_sweep_table(struct report *report, const struct sweep *sweep,
+                                     const char *ending, const char *detail)
+{
+    struct table *table = table_new(report, sweep->id, sweep->title);
+    table->subtitle = sweep->subtitle;
+    if (ending != NULL) {
+        table->id = arena_format(report->arena, "%s-%s", sweep->id, ending);
+        table->title = arena_format(report->arena, "%s: %s", sweep->title, detail);
+    }
+    return table;
+}
+
+static void add_point_columns(struct table *table, const struct sweep *sweep, const char *metric)
+{
+    for (size_t i = 0; i < sweep->count; i++) {
+        const struct row *row = line_find_row(sweep->lines[i], metric);
+        if (row != NULL)
+            table_add_row_of(table, sweep->labels[i], sweep->lines[i], row, sweep->units);
+    }
+}
+
+/* The volumes that a timed load moved only restate its speed. */
+static bool is_worth_a_column(const struct row *row)
+{
+    return !text_equal(row->metric.name, "read_bytes") &&
+           !text_equal(row->metric.name, "write_bytes");
+}
+
+static void add_line_columns(struct table *table, const struct sweep *sweep, bool verdicts)
+{
+    const struct line *line = sweep->lines[0];
+    for (size_t i = 0; i < line->row_count; i++)
+        if (line->rows[i].is_verdict == verdicts && is_worth_a_column(&line->rows[i]))
+            table_add_row_of(table, line->rows[i].metric.title, line, &line->rows[i], sweep->units);
+}
+
+static void add_sweep_tables(struct report *report, const struct sweep *sweep,
+                             struct section *section)
+{
+    struct table *table = new_sweep_table(report, sweep, NULL, NULL);
+    add_line_columns(table, sweep, true);
+    if (sweep->count == 1) {
+        add_line_columns(table, sweep, false);
+        table_finish(table, section);
+        return;
+    }
+    add_point_columns(table, sweep, sweep->lead);
+    table_finish(table, section);
+    if (text_equal(sweep->kind, "crystal") || text_equal(section->id, "block-size"))
+        return;
+    table = new_sweep_table(report, sweep, "latency", "99th percentile latency");
+    add_point_columns(table, sweep, "latency_p99_ns");
+    table_finish(table, section);
+}
+
+struct phase_figure {
+    const char *key, *title;
+    enum metric_unit unit;
+};
+
+/* How even each phase of a degradation test was. */
+static void add_consistency_table(struct report *report, const struct sweep *sweep,
+                                  struct section *section)
+{
+    static const char *const phases[][2] = {
+        {"cache", "Cache"}, {"direct", "Direct"}, {"steady", "Steady"}};
+    static const struct phase_figure figures[] = {
+        {"variation_percent", "variation", METRIC_PERCENT},
+        {"p1_iops", "1st percentile", METRIC_IOPS},
+        {"zero_s", "at zero", METRIC_SECONDS},
+    };
+    const struct line *line = sweep->lines[0];
+    struct table *table = new_sweep_table(report, sweep, "consistency", "consistency");
+    const json_t *consistency[COMPARISON_MAX_RUNS];
+    for (size_t run = 0; run < table->row_count; run++) {
+        const json_t *findings = arena_parse(report->arena, line->results[run].findings);
+        consistency[run] = json_object_get(json_object_get(findings, "details"), "consistency");
+    }
+    for (size_t i = 0; i < COUNT_OF(phases) * COUNT_OF(figures); i++) {
+        const char *const *phase = phases[i / COUNT_OF(figures)];
+        const struct phase_figure *figure = &figures[i % COUNT_OF(figures)];
+        double values[COMPARISON_MAX_RUNS];
+        for (size_t run = 0; run < table->row_count; run++)
+            values[run] = json_get_number(json_object_get(consistency[run], phase[0]), figure->key);
+        const char *title = arena_format(report->arena, "%s: %s", phase[1], figure->title);
+        struct table_column *column =
+            table_add_values(table, title, values, figure->unit, sweep->units);
+        for (size_t run = 0; column != NULL && run < table->row_count; run++) {
+            const struct compared_result *result = &line->results[run];
+            const char *reason = result->reason == NULL && isnan(values[run])
+                                     ? "No such phase was seen"
+                                     : result->reason;
+            if (reason != NULL)
+                table_add_note(table, &column->cells[run].notes, reason);
+            table_note_result(table, column, run, result);
+        }
+    }
+    table_finish(table, section);
+}
+
+static const char *word_finding(struct report *report, const struct line *line, size_t run)
+{
+    const struct compared_result *result = &line->results[run];
+    const char *text = result->sentence;
+    for (size_t i = 0; result->corrections != NULL && i < line->row_count; i++) {
+        const struct row *row = &line->rows[i];
+        const json_t *correction = cell_correction(line, row, run);
+        if (correction != NULL)
+            text = arena_format(report->arena, "%s [%s]", text,
+                                correction_describe(report, row, correction));
+    }
+    return result->excluded ? arena_format(report->arena, "%s [%s]", text, result->reason) : text;
+}
+
+static bool is_said(const struct section *section, const struct finding *finding)
+{
+    for (size_t i = 0; i < section->finding_count; i++)
+        if (section->findings[i].run == finding->run &&
+            text_equal(section->findings[i].text, finding->text))
+            return true;
+    return false;
+}
+
+/* A test with a verdict has something to tell; the sentence of any other repeats its table. */
+static void add_findings(struct report *report, const struct sweep *sweep, struct section *section)
+{
+    const struct line *line = sweep->lines[0];
+    if (method_kind_verdicts(line->kind)->name == NULL ||
+        (sweep->lead != NULL && section->finding_count > 0 &&
+         text_equal(section->findings[section->finding_count - 1].title, line->test)))
+        return;
+    for (size_t run = 0; run < report->comparison->run_count; run++) {
+        if (line->results[run].sentence == NULL)
+            continue;
+        struct finding finding = {&report->comparison->runs[run], line->results[run].id,
+                                  sweep->lead != NULL ? line->test : line->title,
+                                  word_finding(report, line, run)};
+        if (sweep->lead == NULL || !is_said(section, &finding))
+            *ARENA_APPEND(report->arena, section->findings, section->finding_count) = finding;
+    }
+}
+
+void report_add_tables(struct report *report)
+{
+    add_headline_table(report);
+    for (size_t i = 0; i < report->sweep_count; i++) {
+        const struct sweep *sweep = report->sweeps[i];
+        struct section *section = report_shown_section(report, sweep->lines[0]->section);
+        if (section == NULL)
+            continue;
+        add_sweep_tables(report, sweep, section);
+        if (text_equal(sweep->kind, "degradation"))
+            add_consistency_table(report, sweep, section);
+        add_findings(report, sweep, section);
+    }
+    tables_add_burst_against_sustained(report);
+    tables_add_specs(report);
+    tables_add_participants(report);
+    tables_add_method(report);
+}

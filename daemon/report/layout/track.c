@@ -1,0 +1,172 @@
+#include "daemon/report/layout/track.h"
+
+#include <math.h>
+
+#include "proto/clock.h"
+#include "proto/text.h"
+
+#define SMOOTHING_NS (30 * NS_PER_S)
+
+static double volume_divisor(enum unit_system units)
+{
+    return units == UNITS_BINARY ? GIB : 1e9;
+}
+
+struct axis track_x_axis(enum abscissa abscissa, enum unit_system units)
+{
+    if (abscissa == BY_VOLUME)
+        return (struct axis){"Volume written", units == UNITS_BINARY ? "GiB" : "GB"};
+    return (struct axis){abscissa == BY_TIME ? "Time" : "Time since the TRIM", "s"};
+}
+
+struct axis track_y_axis(enum quantity quantity, enum unit_system units)
+{
+    switch (quantity) {
+    case QUANTITY_SPEED:
+        return (struct axis){"Speed", units == UNITS_BINARY ? "MiB/s" : "MB/s"};
+    case QUANTITY_IOPS:
+    case QUANTITY_SMOOTH_IOPS:
+        return (struct axis){"IOPS", "IOPS"};
+    case QUANTITY_TEMPERATURE:
+        return (struct axis){"Temperature", "°C"};
+    default:
+        return (struct axis){"Latency", "µs", .log = true};
+    }
+}
+
+const char *quantity_label(enum quantity quantity)
+{
+    static const char *const labels[] = {
+        [QUANTITY_SPEED] = "Speed",
+        [QUANTITY_IOPS] = "Samples",
+        [QUANTITY_SMOOTH_IOPS] = "30-second mean",
+        [QUANTITY_LATENCY] = "Mean latency",
+        [QUANTITY_P99_LATENCY] = "99th percentile",
+        [QUANTITY_MAX_LATENCY] = "Maximum latency",
+        [QUANTITY_TEMPERATURE] = "Temperature",
+    };
+    return labels[quantity];
+}
+
+static double microseconds(uint64_t ns)
+{
+    return ns > 0 ? (double)ns / 1e3 : NAN;
+}
+
+static double measure(const struct sample *sample, enum quantity quantity, enum unit_system units)
+{
+    switch (quantity) {
+    case QUANTITY_SPEED:
+        return sample_bytes_per_s(sample) / (units == UNITS_BINARY ? MIB : 1e6);
+    case QUANTITY_LATENCY:
+        return sample->latency_sum_ns > 0 ? sample_latency_mean_ns(sample) / 1e3 : NAN;
+    case QUANTITY_P99_LATENCY:
+        return microseconds(sample->latency_p99_ns);
+    case QUANTITY_MAX_LATENCY:
+        return microseconds(sample->latency_max_ns);
+    case QUANTITY_TEMPERATURE:
+        return sample_temperature_c(sample);
+    default:
+        return sample_iops(sample);
+    }
+}
+
+/* The samples around one, which moves only forward. */
+struct window {
+    size_t from, to;
+    uint64_t ios, ns;
+};
+
+static double smooth_iops(struct window *window, const struct series *series, size_t middle)
+{
+    const struct sample *samples = series->items;
+    uint64_t now_ns = samples[middle].end_ns;
+    for (; window->to < series->count && samples[window->to].end_ns <= now_ns + SMOOTHING_NS / 2;
+         window->to++) {
+        window->ios += samples[window->to].read_ios + samples[window->to].write_ios;
+        window->ns += samples[window->to].interval_ns;
+    }
+    for (; samples[window->from].end_ns + SMOOTHING_NS / 2 <= now_ns; window->from++) {
+        window->ios -= samples[window->from].read_ios + samples[window->from].write_ios;
+        window->ns -= samples[window->from].interval_ns;
+    }
+    return window->ns > 0 ? (double)window->ios * NS_PER_S / (double)window->ns : NAN;
+}
+
+static double step_seconds(const struct step_record *step)
+{
+    size_t count = step->samples.count;
+    return count > 0 ? (double)step->samples.items[count - 1].end_ns / NS_PER_S : 0;
+}
+
+static double start_seconds(const struct track *track)
+{
+    if (track->abscissa != BY_TIME_SINCE_TRIM)
+        return 0;
+    uint64_t trim_ns;
+    if (!step_report_find_event(&track->steps[0].report, "trim-start", &trim_ns))
+        trim_ns = track->steps[0].step.disturb_after_ns;
+    return -(double)trim_ns / NS_PER_S;
+}
+
+void track_draw(const struct track *track, enum quantity quantity, struct chart *chart,
+                struct plot *plot)
+{
+    size_t room = 0, count = 0;
+    for (size_t i = 0; i < track->step_count; i++)
+        room += track->steps[i].samples.count;
+    AUTO_FREE double *x = memory_new(room, sizeof *x);
+    AUTO_FREE double *y = memory_new(room, sizeof *y);
+    double seconds = start_seconds(track), bytes = 0;
+    for (size_t i = 0; i < track->step_count; i++) {
+        const struct series *series = &track->steps[i].samples;
+        struct window window = {0};
+        for (size_t at = 0; at < series->count; at++) {
+            const struct sample *sample = &series->items[at];
+            bytes += (double)sample->write_bytes;
+            if (track->limit_bytes > 0 && bytes > track->limit_bytes)
+                break;
+            x[count] = track->abscissa == BY_VOLUME ? bytes / volume_divisor(track->units)
+                                                    : seconds + (double)sample->end_ns / NS_PER_S;
+            y[count] = quantity == QUANTITY_SMOOTH_IOPS ? smooth_iops(&window, series, at)
+                                                        : measure(sample, quantity, track->units);
+            /* Sensors are read less often than samples are taken, which leaves no gap. */
+            count += quantity != QUANTITY_TEMPERATURE || !isnan(y[count]);
+        }
+        seconds += step_seconds(&track->steps[i]);
+    }
+    plot_set_thinned(chart, plot, x, y, count);
+}
+
+static double locate(const struct track *track, const json_t *finding, const char *ms_key,
+                     const char *bytes_key)
+{
+    if (!text_equal(json_get_text(finding, "step"), track->steps[0].step.name))
+        return NAN;
+    if (track->abscissa == BY_VOLUME)
+        return json_get_number(finding, bytes_key) / volume_divisor(track->units);
+    return start_seconds(track) + json_get_number(finding, ms_key) / 1e3;
+}
+
+void track_annotate(const struct track *track, const json_t *findings, struct chart *chart)
+{
+    size_t index;
+    const json_t *item;
+    json_array_foreach (json_object_get(findings, "phases"), index, item)
+        chart_add_band(chart, json_get_text_or_empty(item, "title"),
+                       locate(track, item, "from_ms", "from_bytes"),
+                       locate(track, item, "to_ms", "to_bytes"));
+    json_array_foreach (json_object_get(findings, "events"), index, item)
+        chart_add_mark(chart, json_get_text_or_empty(item, "title"),
+                       locate(track, item, "t_ms", "bytes"));
+}
+
+void track_name_steps(const struct track *track, struct chart *chart)
+{
+    double seconds = 0;
+    for (size_t i = 0; track->step_count > 1 && i < track->step_count; i++) {
+        double end = seconds + step_seconds(&track->steps[i]);
+        chart_add_band(chart, track->steps[i].step.name, seconds, end);
+        seconds = end;
+    }
+}

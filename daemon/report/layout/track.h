@@ -1,0 +1,41 @@
+/* A result's samples laid along one axis, from which plots are drawn. It borrows the steps. */
+#pragma once
+
+#include "daemon/report/chart.h"
+
+enum quantity {
+    QUANTITY_NONE,
+    QUANTITY_SPEED,
+    QUANTITY_IOPS,
+    QUANTITY_SMOOTH_IOPS, /* the mean of the 30 seconds around each sample */
+    QUANTITY_LATENCY,
+    QUANTITY_P99_LATENCY,
+    QUANTITY_MAX_LATENCY,
+    QUANTITY_TEMPERATURE,
+};
+
+enum abscissa {
+    BY_TIME,
+    BY_TIME_SINCE_TRIM,
+    BY_VOLUME,
+};
+
+/* The steps follow each other without gaps. */
+struct track {
+    const struct step_record *steps;
+    size_t step_count;
+    enum abscissa abscissa;
+    enum unit_system units;
+    double limit_bytes; /* where a track by volume ends; 0 for no limit */
+};
+
+struct axis track_x_axis(enum abscissa abscissa, enum unit_system units);
+struct axis track_y_axis(enum quantity quantity, enum unit_system units);
+const char *quantity_label(enum quantity quantity);
+
+void track_draw(const struct track *track, enum quantity quantity, struct chart *chart,
+                struct plot *plot);
+/* The phases and events of the first step as bands and marks, from a result's findings. */
+void track_annotate(const struct track *track, const json_t *findings, struct chart *chart);
+/* A band for each step, by its name. */
+void track_name_steps(const struct track *track, struct chart *chart);

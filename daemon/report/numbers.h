@@ -1,0 +1,42 @@
+/* Numbers to and from text, and the units that they are shown in. A large comparison has several
+ * hundred thousand of them, which is too many for printf and strtod. */
+#pragma once
+
+#include "daemon/method/method.h"
+#include "proto/units.h"
+
+enum { NUMBER_MAX_BYTES = 40, EXACT_DIGITS = 15 };
+
+/* By enum unit_system; NULL ends it. */
+extern const char *const unit_system_names[];
+
+/* Reads a JSON number. Returns its end, or NULL if there is none. */
+const char *number_scan(const char *text, double *value);
+/* Writes a finite number as in JSON, to this many significant digits but with all the whole ones.
+ * It needs NUMBER_MAX_BYTES, and returns the end, where it puts no NUL. */
+char *number_put(char *out, double value, int digits);
+void number_add(struct buffer *out, double value, int digits);
+/* 12,345.60 */
+struct figure number_format_fixed(double value, int decimals);
+/* "+12%" for 112 percent of something; "" for NaN. */
+struct figure number_format_change(double percent);
+
+/* The smallest and the largest size among some values, zeros and NaN aside. Starts as {0}. */
+struct spread {
+    double least, most;
+};
+
+void spread_add(struct spread *spread, double value);
+
+/* How values that stand together are shown: value / divisor, with so many decimals. */
+struct scale {
+    const char *unit;
+    double divisor;
+    int decimals;
+};
+
+struct scale scale_choose(enum metric_unit unit, enum unit_system system, struct spread spread);
+/* "B/s", "ns": the unit of the stored values. */
+const char *metric_base_unit(enum metric_unit unit);
+/* "higher", "lower" or NULL. */
+const char *metric_better_word(enum metric_direction direction);

@@ -1,0 +1,151 @@
+/* Decides which results of a line are comparable, ranks them, and explains the rest. */
+#include "daemon/report/comparison.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "daemon/report/settings.h"
+#include "proto/text.h"
+
+static bool takes_part(const struct compared_result *result)
+{
+    return result->done && !result->excluded;
+}
+
+/* The largest group; on a tie the reference's, else the first run's. */
+static size_t choose_variant(const struct comparison *comparison, const struct line *line)
+{
+    size_t votes[COMPARISON_MAX_RUNS] = {0};
+    for (size_t run = 0; run < comparison->run_count; run++)
+        if (takes_part(&line->results[run]))
+            votes[line->results[run].variant] +=
+                &comparison->runs[run] == comparison->reference ? 3 : 2;
+    size_t chosen = 0;
+    for (size_t variant = 1; variant < line->variant_count; variant++)
+        if (votes[variant] > votes[chosen])
+            chosen = variant;
+    return chosen;
+}
+
+static const char *explain_mismatch(struct arena *arena, const struct variant *variant,
+                                    const struct variant *ranked)
+{
+    AUTO_BUFFER struct buffer text = {0};
+    if (!text_equal(variant->target, ranked->target))
+        buffer_format(&text, "its target is %s, not %s", variant->target, ranked->target);
+    /* Another program's settings have nothing in common with ours to list. */
+    bool one_imported = text.size > 0 && (text_equal(variant->target, "imported") ||
+                                          text_equal(ranked->target, "imported"));
+    if (!one_imported && !text_equal(variant->definition, ranked->definition))
+        settings_add_differences(&text, arena_parse(arena, variant->definition),
+                                 arena_parse(arena, ranked->definition));
+    return arena_format(arena, "Not comparable: %s",
+                        text.size > 0 ? buffer_text(&text) : "its test is defined differently");
+}
+
+static void judge_result(struct comparison *comparison, struct line *line,
+                         struct compared_result *result)
+{
+    if (result->id == 0) {
+        result->reason = "This run does not have this test";
+    } else if (!result->done) {
+        return;
+    } else if (result->excluded) {
+        result->reason = result->note != NULL
+                             ? arena_format(&comparison->arena, "Excluded: %s", result->note)
+                             : "Excluded by an operator";
+    } else if (result->variant == line->ranked_variant) {
+        result->ranked = true;
+    } else {
+        struct variant *variant = &line->variants[result->variant];
+        if (variant->mismatch == NULL)
+            variant->mismatch = explain_mismatch(&comparison->arena, variant,
+                                                 &line->variants[line->ranked_variant]);
+        result->reason = variant->mismatch;
+        json_add_remark(comparison->notes, "not-comparable",
+                        "Some results differ in method or kind of target from the others. They "
+                        "are shown, but not ranked.");
+    }
+}
+
+static void rank_row(const struct line *line, struct row *row, size_t run_count)
+{
+    double sign = row->metric.direction == LOWER_IS_BETTER ? -1 : 1;
+    struct entry {
+        double score;
+        size_t run;
+    } order[COMPARISON_MAX_RUNS];
+    size_t count = 0;
+    for (size_t run = 0; run < run_count; run++) {
+        if (!line->results[run].ranked || isnan(row->cells[run].value))
+            continue;
+        struct entry entry = {sign * row->cells[run].value, run};
+        size_t place = count++;
+        for (; place > 0 && order[place - 1].score < entry.score; place--)
+            order[place] = order[place - 1];
+        order[place] = entry;
+    }
+    unsigned rank = 1;
+    for (size_t place = 0; place < count; place++) {
+        if (place > 0 && order[place].score < order[place - 1].score)
+            rank = (unsigned)place + 1;
+        row->cells[order[place].run].rank = rank;
+    }
+    if (count > 0)
+        row->best = sign * order[0].score;
+}
+
+void comparison_rank(struct comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->line_count; i++) {
+        struct line *line = comparison->lines[i];
+        line->ranked_variant = choose_variant(comparison, line);
+        for (size_t run = 0; run < comparison->run_count; run++)
+            judge_result(comparison, line, &line->results[run]);
+        for (size_t row = 0; row < line->row_count; row++)
+            if (line->rows[row].metric.direction != NOT_RANKED)
+                rank_row(line, &line->rows[row], comparison->run_count);
+    }
+}
+
+const char *cell_reason(const struct line *line, const struct row *row, size_t run)
+{
+    if (line->results[run].reason != NULL)
+        return line->results[run].reason;
+    const struct cell *cell = &row->cells[run];
+    return isnan(cell->value) && cell->word == NULL ? "The test did not find this figure" : NULL;
+}
+
+const json_t *cell_correction(const struct line *line, const struct row *row, size_t run)
+{
+    const json_t *corrections = line->results[run].corrections;
+    return corrections != NULL ? json_object_get(corrections, row->metric.name) : NULL;
+}
+
+static double percent_of(double part, double whole)
+{
+    if (part == whole)
+        return 100;
+    return part >= 0 && whole > 0 ? 100 * part / whole : NAN;
+}
+
+double cell_percent_of_best(const struct row *row, size_t run)
+{
+    const struct cell *cell = &row->cells[run];
+    if (cell->rank == 0)
+        return NAN;
+    return row->metric.direction == LOWER_IS_BETTER ? percent_of(row->best, cell->value)
+                                                    : percent_of(cell->value, row->best);
+}
+
+double cell_percent_of_reference(const struct comparison *comparison, const struct line *line,
+                                 const struct row *row, size_t run)
+{
+    if (comparison->reference == NULL)
+        return NAN;
+    size_t reference = (size_t)(comparison->reference - comparison->runs);
+    const struct compared_result *own = &line->results[run], *other = &line->results[reference];
+    if (!takes_part(own) || !takes_part(other) || own->variant != other->variant)
+        return NAN;
+    return percent_of(row->cells[run].value, row->cells[reference].value);
+}

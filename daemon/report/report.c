@@ -1,0 +1,178 @@
+#include "daemon/report/report.h"
+
+#include "daemon/report/chart.h"
+#include "daemon/report/layout/sweep.h"
+#include "daemon/report/table.h"
+#include "proto/text.h"
+
+struct section_name {
+    const char *id, *title;
+};
+
+static const struct section_name load_sections[] = {
+    {"sequential", "Sequential reads and writes"},
+    {"random", "Random reads and writes"},
+    {"block-size", "Block sizes"},
+    {"mixed", "Mixed reads and writes"},
+};
+
+static const struct section_name closing_sections[] = {
+    {"specs", "Spec sheets"},
+    {"participants", "Drives and benches"},
+    {"method", "Method"},
+};
+
+struct section *report_find_section(const struct report *report, const char *id)
+{
+    for (size_t i = 0; i < report->section_count; i++)
+        if (text_equal(report->sections[i]->id, id))
+            return report->sections[i];
+    return NULL;
+}
+
+struct section *report_shown_section(const struct report *report, const char *id)
+{
+    struct section *section = report_find_section(report, id);
+    return section != NULL && section->shown ? section : NULL;
+}
+
+static void add_section(struct report *report, const char *id, const char *title)
+{
+    if (report_find_section(report, id) != NULL)
+        return;
+    struct section *section = arena_new(report->arena, 1, sizeof *section);
+    section->id = id;
+    section->title = title;
+    section->shown = json_array_size(report->options.sections) == 0;
+    *ARENA_APPEND(report->arena, report->sections, report->section_count) = section;
+}
+
+static const char *kind_section_title(const char *kind)
+{
+    if (method_kind_title(kind) != NULL)
+        return method_kind_title(kind);
+    return text_equal(kind, "external") ? "Outside results" : kind;
+}
+
+static void add_sections(struct report *report)
+{
+    const struct comparison *comparison = report->comparison;
+    add_section(report, "headline", "Headline figures");
+    for (size_t i = 0; i < COUNT_OF(load_sections); i++)
+        for (size_t line = 0; line < comparison->line_count; line++)
+            if (text_equal(comparison->lines[line]->section, load_sections[i].id))
+                add_section(report, load_sections[i].id, load_sections[i].title);
+    for (size_t line = 0; line < comparison->line_count; line++)
+        add_section(report, comparison->lines[line]->section,
+                    kind_section_title(comparison->lines[line]->kind));
+    for (size_t i = 0; i < COUNT_OF(closing_sections); i++)
+        add_section(report, closing_sections[i].id, closing_sections[i].title);
+}
+
+/* A section that these runs happen not to have is no mistake, so one script serves every suite. */
+static bool is_possible_section(const char *id)
+{
+    for (size_t i = 0; i < COUNT_OF(load_sections); i++)
+        if (text_equal(id, load_sections[i].id))
+            return true;
+    return text_equal(id, "external") || (!text_equal(id, "io") && method_kind_title(id) != NULL);
+}
+
+static bool show_sections(struct report *report, struct error *error)
+{
+    size_t index;
+    const json_t *item;
+    json_array_foreach (report->options.sections, index, item) {
+        const char *id = json_string_value(item);
+        struct section *section = report_find_section(report, id);
+        if (section != NULL) {
+            section->shown = true;
+        } else if (id == NULL || !is_possible_section(id)) {
+            const char **ids = arena_new(report->arena, report->section_count + 1, sizeof *ids);
+            for (size_t i = 0; i < report->section_count; i++)
+                ids[i] = report->sections[i]->id;
+            AUTO_FREE char *choices = text_join_words(ids);
+            return error_set(error, ERROR_INVALID, "sections: \"%.64s\" is not one of %s",
+                             id != NULL ? id : "", choices);
+        }
+    }
+    return true;
+}
+
+static const char *find_common_marks(const struct comparison *comparison)
+{
+    for (size_t run = 1; run < comparison->run_count; run++)
+        if (!text_equal(comparison->runs[run].marks, comparison->runs[0].marks))
+            return NULL;
+    return comparison->runs[0].marks;
+}
+
+struct report *report_new(struct comparison *comparison, const struct report_options *options,
+                          struct error *error)
+{
+    struct report *report = arena_new(&comparison->arena, 1, sizeof *report);
+    report->comparison = comparison;
+    report->arena = &comparison->arena;
+    report->options = *options;
+    if (options->title != NULL)
+        report->title = options->title;
+    else if (comparison->run_count == 1)
+        report->title = comparison->runs[0].label;
+    else
+        report->title =
+            arena_format(report->arena, "Comparison of %zu runs", comparison->run_count);
+    report->common_marks = find_common_marks(comparison);
+    sweeps_find(report);
+    add_sections(report);
+    return show_sections(report, error) ? report : NULL;
+}
+
+const struct table *report_find_table(const struct report *report, const char *id,
+                                      struct error *error)
+{
+    for (size_t i = 0; i < report->section_count; i++)
+        for (size_t table = 0; table < report->sections[i]->table_count; table++)
+            if (text_equal(report->sections[i]->tables[table]->id, id))
+                return report->sections[i]->tables[table];
+    error_write(error, ERROR_NOT_FOUND, "this comparison has no table \"%.100s\"", id);
+    return NULL;
+}
+
+const struct chart *report_find_chart(const struct report *report, const char *id,
+                                      struct error *error)
+{
+    for (size_t i = 0; i < report->section_count; i++)
+        for (size_t chart = 0; chart < report->sections[i]->chart_count; chart++)
+            if (text_equal(report->sections[i]->charts[chart]->id, id))
+                return report->sections[i]->charts[chart];
+    error_write(error, ERROR_NOT_FOUND, "there is no chart \"%.100s\" here", id);
+    return NULL;
+}
+
+bool report_shows_line(const struct report *report, const struct line *line)
+{
+    return report_shown_section(report, line->section) != NULL ||
+           (line->headline && report_shown_section(report, "headline") != NULL);
+}
+
+const char *report_explain_standing(const struct report *report)
+{
+    const struct comparison *comparison = report->comparison;
+    if (comparison->run_count < 2)
+        return NULL;
+    if (comparison->reference == NULL)
+        return "With each figure stand its rank and its percentage of the best.";
+    return arena_format(report->arena,
+                        "With each figure stand its rank and its difference from %s.",
+                        comparison->reference->label);
+}
+
+bool section_opens_findings(const struct section *section, size_t finding)
+{
+    return finding == 0 || section->findings[finding].title != section->findings[finding - 1].title;
+}
+
+bool section_names_table(const struct section *section, size_t table)
+{
+    return table == 0 && text_equal(section->title, section->tables[0]->title);
+}

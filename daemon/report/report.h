@@ -1,0 +1,82 @@
+/* A comparison laid out for reading: sections of tables, charts and findings, which the formats in
+ * export/ then write. A report borrows its comparison and lives in that comparison's arena. */
+#pragma once
+
+#include "daemon/report/comparison.h"
+
+enum { CHART_USUAL_POINTS = 1200, CHART_LEAST_POINTS = 20, CHART_MOST_POINTS = 20000 };
+
+struct report_options {
+    const char *name, *title; /* each may be NULL */
+    const json_t *sections;   /* a list of ids; NULL or empty for all */
+    enum unit_system units;
+    size_t points; /* the most in a series of a chart */
+    bool without_rows;
+};
+
+/* Lends a result's measured steps, until the next call. */
+struct sample_source {
+    bool (*load)(void *context, int64_t result, const struct step_record **steps, size_t *count,
+                 struct error *error);
+    void *context;
+};
+
+struct finding {
+    const struct compared_run *run;
+    int64_t result;
+    const char *title, *text;
+};
+
+struct section {
+    const char *id, *title;
+    bool shown;
+    struct table **tables;
+    size_t table_count;
+    struct chart **charts;
+    size_t chart_count;
+    struct finding *findings;
+    size_t finding_count;
+};
+
+struct report {
+    struct comparison *comparison;
+    struct arena *arena;
+    struct report_options options;
+    const char *title;
+    const char *common_marks; /* those that every run has alike, which a chart states once */
+    struct section **sections;
+    size_t section_count;
+    struct sweep **sweeps;
+    size_t sweep_count;
+    const char *only_chart; /* while charts are added; NULL for all */
+};
+
+/* Has the sections, still empty. The comparison must be ranked. */
+struct report *report_new(struct comparison *comparison, const struct report_options *options,
+                          struct error *error);
+/* And the findings. */
+void report_add_tables(struct report *report);
+/* With an id in `only`, no other chart is made. */
+bool report_add_charts(struct report *report, const struct sample_source *source, const char *only,
+                       struct error *error);
+/* For a comparison of one result: that result's own charts, in place of the above. */
+bool report_add_result_charts(struct report *report, const struct sample_source *source,
+                              struct error *error);
+
+const struct table *report_find_table(const struct report *report, const char *id,
+                                      struct error *error);
+const struct chart *report_find_chart(const struct report *report, const char *id,
+                                      struct error *error);
+/* NULL if there is none. */
+struct section *report_find_section(const struct report *report, const char *id);
+/* The section, if there is one and it is shown. */
+struct section *report_shown_section(const struct report *report, const char *id);
+/* Whether its section is shown, or the headline figures are and it is one of them. */
+bool report_shows_line(const struct report *report, const struct line *line);
+/* A sentence on how to read table_cell_standing; NULL for a single run. */
+const char *report_explain_standing(const struct report *report);
+
+/* Whether this finding is the first of its test. */
+bool section_opens_findings(const struct section *section, size_t finding);
+/* Whether the section's title already says what its table's would. */
+bool section_names_table(const struct section *section, size_t table);

@@ -1,0 +1,306 @@
+#include "daemon/report/table.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "proto/text.h"
+
+static const char gap_text[] = "–";
+
+struct table *table_new_list(struct report *report, const char *id, const char *title,
+                             const char *heading, size_t row_count)
+{
+    struct table *table = arena_new(report->arena, 1, sizeof *table);
+    *table = (struct table){
+        .report = report,
+        .id = id,
+        .title = title,
+        .heading = heading,
+        .rows = arena_new(report->arena, row_count, sizeof *table->rows),
+        .row_count = row_count,
+        .note_numbers = arena_keep(report->arena, json_object()),
+    };
+    return table;
+}
+
+struct table *table_new(struct report *report, const char *id, const char *title)
+{
+    const struct comparison *comparison = report->comparison;
+    struct table *table = table_new_list(report, id, title, "Drive", comparison->run_count);
+    for (size_t run = 0; run < comparison->run_count; run++)
+        table->rows[run] = (struct table_row){comparison->runs[run].label, &comparison->runs[run]};
+    return table;
+}
+
+struct table_column *table_add_column(struct table *table, const char *title)
+{
+    struct arena *arena = table->report->arena;
+    struct table_column *column = arena_new(arena, 1, sizeof *column);
+    *column = (struct table_column){title, {"", 1}, NOT_RANKED};
+    column->cells = arena_new(arena, table->row_count, sizeof *column->cells);
+    for (size_t row = 0; row < table->row_count; row++)
+        column->cells[row] = (struct table_cell){gap_text, NAN, NAN, NAN};
+    *ARENA_APPEND(arena, table->columns, table->column_count) = column;
+    return column;
+}
+
+void table_set_text(struct table_column *column, size_t row, const char *text)
+{
+    if (text != NULL && text[0] != '\0')
+        column->cells[row].text = text;
+}
+
+static void set_value(struct table *table, struct table_column *column, size_t row, double value)
+{
+    if (isnan(value))
+        return;
+    struct table_cell *cell = &column->cells[row];
+    cell->value = value / column->scale.divisor;
+    cell->text = arena_copy(table->report->arena,
+                            number_format_fixed(cell->value, column->scale.decimals).text);
+}
+
+static bool has_note(const struct footnotes *notes, unsigned number)
+{
+    for (size_t i = 0; i < notes->count; i++)
+        if (notes->numbers[i] == number)
+            return true;
+    return false;
+}
+
+static void add_note_number(struct table *table, struct footnotes *notes, unsigned number)
+{
+    if (!has_note(notes, number))
+        *ARENA_APPEND(table->report->arena, notes->numbers, notes->count) = number;
+}
+
+void table_add_note(struct table *table, struct footnotes *notes, const char *text)
+{
+    unsigned number = (unsigned)json_get_integer(table->note_numbers, text);
+    if (number == 0) {
+        struct arena *arena = table->report->arena;
+        *ARENA_APPEND(arena, table->notes, table->note_count) = arena_copy(arena, text);
+        number = (unsigned)table->note_count;
+        json_object_set_new_nocheck(table->note_numbers, text, json_integer(number));
+    }
+    add_note_number(table, notes, number);
+}
+
+void table_note_result(struct table *table, struct table_column *column, size_t row,
+                       const struct compared_result *result)
+{
+    struct table_cell *cell = &column->cells[row];
+    cell->result = result->id;
+    if (result->deviations != NULL)
+        table_add_note(table, &cell->notes, result->deviations->summary);
+    for (size_t i = 0; result->flags != NULL && i < json_array_size(result->flags->list); i++)
+        table_add_note(table, &cell->notes,
+                       json_get_text_or_empty(json_array_get(result->flags->list, i), "message"));
+    if (result->note != NULL && !result->excluded)
+        table_add_note(table, &cell->notes,
+                       arena_format(table->report->arena, "Note: %s", result->note));
+}
+
+struct scale row_scale(const struct row *row, size_t run_count, enum unit_system units)
+{
+    struct spread spread = {0};
+    bool whole = true;
+    for (size_t run = 0; run < run_count; run++) {
+        spread_add(&spread, row->cells[run].value);
+        whole = whole && !(row->cells[run].value > floor(row->cells[run].value));
+    }
+    struct scale scale = scale_choose(row->metric.unit, units, spread);
+    if (row->own_unit != NULL)
+        scale.unit = row->own_unit;
+    if (whole && scale.divisor == 1)
+        scale.decimals = 0;
+    return scale;
+}
+
+const char *correction_describe(const struct report *report, const struct row *row,
+                                const json_t *correction)
+{
+    const char *computed = json_get_text(correction, "computed");
+    double number = json_get_number(correction, "computed");
+    if (!isnan(number)) {
+        struct scale scale =
+            scale_choose(row->metric.unit, report->options.units, (struct spread){number, number});
+        computed =
+            arena_format(report->arena, "%s%s%s", units_format_number(number / scale.divisor).text,
+                         scale.unit[0] != '\0' ? " " : "", scale.unit);
+    }
+    const char *note = json_get_text_or_empty(correction, "note");
+    return arena_format(report->arena, "%s corrected by an operator (computed: %s)%s%s",
+                        row->metric.title, computed != NULL ? computed : "nothing",
+                        note[0] != '\0' ? ": " : "", note);
+}
+
+void table_add_row_of(struct table *table, const char *title, const struct line *line,
+                      const struct row *row, enum unit_system units)
+{
+    struct table_column *column = table_add_column(table, title);
+    column->numeric = !row->is_verdict;
+    column->direction = row->metric.direction;
+    column->scale = row_scale(row, table->row_count, units);
+    for (size_t run = 0; run < table->row_count; run++) {
+        struct table_cell *cell = &column->cells[run];
+        set_value(table, column, run, row->cells[run].value);
+        table_set_text(column, run, row->cells[run].word);
+        cell->rank = row->cells[run].rank;
+        cell->percent_of_best = cell_percent_of_best(row, run);
+        cell->percent_of_reference =
+            cell_percent_of_reference(table->report->comparison, line, row, run);
+        cell->incomparable = line->results[run].done && !line->results[run].ranked;
+
+        const char *reason = cell_reason(line, row, run);
+        const json_t *correction = cell_correction(line, row, run);
+        if (reason != NULL)
+            table_add_note(table, &cell->notes, reason);
+        if (correction != NULL)
+            table_add_note(table, &cell->notes,
+                           correction_describe(table->report, row, correction));
+        table_note_result(table, column, run, &line->results[run]);
+    }
+}
+
+struct table_column *table_add_scaled(struct table *table, const char *title, const double *values,
+                                      struct scale scale)
+{
+    bool any = false, whole = true;
+    for (size_t row = 0; row < table->row_count; row++) {
+        double shown = values[row] / scale.divisor;
+        any = any || !isnan(shown);
+        whole = whole && !(shown > floor(shown));
+    }
+    if (!any)
+        return NULL;
+    struct table_column *column = table_add_column(table, title);
+    column->numeric = true;
+    column->scale = scale;
+    if (whole)
+        column->scale.decimals = 0;
+    for (size_t row = 0; row < table->row_count; row++)
+        set_value(table, column, row, values[row]);
+    return column;
+}
+
+struct table_column *table_add_values(struct table *table, const char *title, const double *values,
+                                      enum metric_unit unit, enum unit_system units)
+{
+    struct spread spread = {0};
+    for (size_t row = 0; row < table->row_count; row++)
+        spread_add(&spread, values[row]);
+    return table_add_scaled(table, title, values, scale_choose(unit, units, spread));
+}
+
+static bool all_cells_have_note(const struct table *table, size_t row, unsigned number)
+{
+    for (size_t column = 0; column < table->column_count; column++)
+        if (!has_note(&table->columns[column]->cells[row].notes, number))
+            return false;
+    return true;
+}
+
+/* What holds for a whole row is said once, beside its title. */
+static void hoist_notes(struct table *table, size_t row)
+{
+    struct footnotes *shared = &table->rows[row].notes;
+    const struct footnotes *first = &table->columns[0]->cells[row].notes;
+    for (size_t i = 0; i < first->count; i++)
+        if (all_cells_have_note(table, row, first->numbers[i]))
+            add_note_number(table, shared, first->numbers[i]);
+    for (size_t column = 0; shared->count > 0 && column < table->column_count; column++) {
+        struct footnotes *notes = &table->columns[column]->cells[row].notes;
+        size_t kept = 0;
+        for (size_t i = 0; i < notes->count; i++)
+            if (!has_note(shared, notes->numbers[i]))
+                notes->numbers[kept++] = notes->numbers[i];
+        notes->count = kept;
+    }
+}
+
+static bool is_empty(const struct table *table, const struct table_column *column)
+{
+    for (size_t row = 0; row < table->row_count; row++)
+        if (column->cells[row].text != gap_text || column->cells[row].notes.count > 0)
+            return false;
+    return true;
+}
+
+void table_finish(struct table *table, struct section *section)
+{
+    size_t kept = 0;
+    for (size_t column = 0; column < table->column_count; column++)
+        if (!is_empty(table, table->columns[column]))
+            table->columns[kept++] = table->columns[column];
+    table->column_count = kept;
+    if (kept == 0)
+        return;
+    for (size_t row = 0; row < table->row_count; row++)
+        hoist_notes(table, row);
+    table->section = section->id;
+    *ARENA_APPEND(table->report->arena, section->tables, section->table_count) = table;
+}
+
+const char *table_column_heading(const struct table *table, const struct table_column *column)
+{
+    if (column->scale.unit[0] == '\0' || text_equal(column->scale.unit, column->title))
+        return column->title;
+    return arena_format(table->report->arena, "%s (%s)", column->title, column->scale.unit);
+}
+
+const char *table_row_marks(const struct table *table, const struct table_row *row)
+{
+    if (row->run == NULL)
+        return NULL;
+    if (row->run != table->report->comparison->reference)
+        return row->run->marks;
+    return row->run->marks == NULL
+               ? "reference"
+               : arena_format(table->report->arena, "%s, reference", row->run->marks);
+}
+
+const char *table_row_heading(const struct table *table, const struct table_row *row)
+{
+    const char *marks = table_row_marks(table, row);
+    return marks != NULL ? arena_format(table->report->arena, "%s (%s)", row->title, marks)
+                         : row->title;
+}
+
+static bool has_rival(const struct table *table, const struct table_column *column, size_t row)
+{
+    for (size_t other = 0; other < table->row_count; other++)
+        if (other != row && column->cells[other].rank > 0)
+            return true;
+    return false;
+}
+
+struct figure table_cell_standing(const struct table *table, const struct table_column *column,
+                                  size_t row)
+{
+    const struct table_cell *cell = &column->cells[row];
+    const struct compared_run *reference = table->report->comparison->reference;
+    struct figure share = {{0}}, standing = {{0}};
+    if (reference != NULL && table->rows[row].run != reference)
+        share = number_format_change(cell->percent_of_reference);
+    else if (reference == NULL && cell->rank > 1 && !isnan(cell->percent_of_best))
+        snprintf(share.text, sizeof share.text, "%.0f%%", cell->percent_of_best);
+    if (cell->rank == 0 || !has_rival(table, column, row))
+        return share;
+    snprintf(standing.text, sizeof standing.text, "#%u%s%.32s", cell->rank,
+             share.text[0] != '\0' ? ", " : "", share.text);
+    return standing;
+}
+
+bool table_cell_is_gap(const struct table_cell *cell)
+{
+    return cell->text == gap_text;
+}
+
+bool table_cell_is_best(const struct table *table, const struct table_column *column, size_t row)
+{
+    for (size_t other = 0; column->cells[row].rank == 1 && other < table->row_count; other++)
+        if (column->cells[other].rank > 1)
+            return true;
+    return false;
+}
