@@ -1,4 +1,4 @@
-foreach(module IN ITEMS trace method schedule report lab http cli)
+foreach(module IN ITEMS trace import method schedule report lab http cli)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${module}/CMakeLists.txt)
     add_subdirectory(${module})
   endif()

@@ -23,6 +23,9 @@ size_t text_character_bytes(const char *text, size_t size);
 bool text_is_utf8(const char *text, size_t size);
 /* A copy with U+FFFD for each byte that is not UTF-8. */
 NEVER_NULL char *text_repair_utf8(const char *text, size_t size);
+/* Appends the text as UTF-8. The encoding is one of iconv's. */
+bool text_convert(const char *encoding, const char *data, size_t size, struct buffer *out,
+                  struct error *error);
 /* Appends a saved file's text as UTF-8 without a BOM. It may be UTF-8, or UTF-16 with a BOM. */
 bool text_decode(const char *data, size_t size, struct buffer *out, struct error *error);
 /* The place of a word in a NULL-terminated list, or -1. */

@@ -2,9 +2,12 @@
 
 #include "daemon/http/handlers/access.h"
 #include "daemon/http/handlers/daemon.h"
+#include "daemon/http/handlers/imports.h"
 #include "daemon/http/handlers/lab.h"
 #include "daemon/http/handlers/reports.h"
 #include "daemon/http/handlers/traces.h"
+
+#include "daemon/import/import.h"
 #include "proto/units.h"
 
 /* clang-format off */
@@ -81,6 +84,12 @@ const struct route routes[] = {
      .body = BODY_JSON, .audit = "comparison.save"},
     {"DELETE", "/comparisons/{name}", ROLE_OPERATOR, .write = handle_delete_comparison,
      .audit = "comparison.delete"},
+
+    {"GET", "/imports", ROLE_VIEWER, .read = handle_list_imports, .query = "after limit"},
+    {"POST", "/imports", ROLE_OPERATOR, .read = handle_read_import, .write = handle_store_import,
+     .query = "model name kind capacity unit block decimal encoding", .body = BODY_UPLOAD,
+     .body_limit_bytes = IMPORT_MAX_BYTES, .audit = "import.add"},
+    {"GET", "/imports/{id}/original", ROLE_VIEWER, .read = handle_get_original},
 
     {"POST", "/session", ROLE_NONE, .finish = handle_sign_in, .body = BODY_JSON,
      .body_limit_bytes = 4 * KIB},

@@ -1,1 +1,1 @@
-add_module(lab USES db method report schedule trace)
+add_module(lab USES db import method report schedule trace)

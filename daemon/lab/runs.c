@@ -66,6 +66,17 @@ json_t *lab_get_run(struct lab_context *context, int64_t id, struct error *error
     return TAKE(run);
 }
 
+json_t *lab_get_runs(struct lab_context *context, const json_t *ids, struct error *error)
+{
+    json_auto_t *runs = json_array();
+    for (size_t i = 0; i < json_array_size(ids); i++) {
+        int64_t id = json_integer_value(json_array_get(ids, i));
+        if (json_array_append_new(runs, lab_get_run(context, id, error)) != 0)
+            return NULL;
+    }
+    return TAKE(runs);
+}
+
 static json_t *steer_run(struct lab_context *context, const struct event *event,
                          struct error *error)
 {

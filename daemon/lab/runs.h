@@ -15,6 +15,7 @@ struct run_filter {
 json_t *lab_list_runs(struct lab_context *context, const struct run_filter *filter,
                       struct page *page, struct error *error);
 json_t *lab_get_run(struct lab_context *context, int64_t id, struct error *error);
+json_t *lab_get_runs(struct lab_context *context, const json_t *ids, struct error *error);
 /* As in the list. */
 json_t *lab_get_run_summary(struct lab_context *context, int64_t id, struct error *error);
 json_t *lab_get_timeline(struct lab_context *context, int64_t id, struct error *error);

@@ -281,11 +281,5 @@ json_t *lab_submit_runs(struct lab_context *context, const json_t *order, const 
     json_auto_t *ids = idempotency_key != NULL
                            ? take_order_once(context, order, submitter, idempotency_key, error)
                            : take_order(context, order, submitter, error);
-    json_auto_t *runs = json_array();
-    for (size_t i = 0; i < json_array_size(ids); i++) {
-        int64_t id = json_integer_value(json_array_get(ids, i));
-        if (json_array_append_new(runs, lab_get_run(context, id, error)) != 0)
-            return NULL;
-    }
-    return ids != NULL ? TAKE(runs) : NULL;
+    return ids != NULL ? lab_get_runs(context, ids, error) : NULL;
 }

@@ -1,0 +1,145 @@
+#include "daemon/import/import.h"
+
+#include <string.h>
+
+#include "daemon/import/formats.h"
+#include "proto/text.h"
+
+struct table_format {
+    bool (*fits)(const struct table *table);
+    bool (*read)(const struct table *table, const struct import_options *options,
+                 struct import *import, struct error *error);
+    bool holds_names; /* which must not be read in a guessed encoding */
+};
+
+static const struct table_format table_formats[] = {
+    {outside_results_fit, outside_results_read, true},
+    {spec_table_fits, spec_table_read, true},
+    {series_fits, series_read, false},
+};
+
+struct plain_text {
+    struct buffer text;
+    int bad_line; /* the first with bytes that are not UTF-8, or 0 */
+};
+
+static void plain_text_free(struct plain_text *plain)
+{
+    buffer_free(&plain->text);
+}
+
+static const char *guess_encoding(const char *data, size_t size)
+{
+    if (size < 2)
+        return NULL;
+    if (memcmp(data, "\xff\xfe", 2) == 0 || (data[0] != '\0' && data[1] == '\0'))
+        return "UTF-16LE";
+    return memcmp(data, "\xfe\xff", 2) == 0 || (data[0] == '\0' && data[1] != '\0') ? "UTF-16BE"
+                                                                                    : NULL;
+}
+
+/* One kind of line end and of space, and no BOM or NUL. */
+static void make_plain(const char *data, size_t size, struct plain_text *plain)
+{
+    static const char *const spaces[] = {"\u00a0", "\u2009", "\u202f", NULL};
+    int line = 1;
+    buffer_add(&plain->text, "", 0);
+    for (size_t at = 0; at < size;) {
+        size_t length = text_character_bytes(data + at, size - at);
+        char character[5] = {0};
+        memcpy(character, data + at, length);
+        at += length > 0 ? length : 1;
+        if (length == 0 && plain->bad_line == 0)
+            plain->bad_line = line;
+        if (character[0] == '\r')
+            character[0] = at < size && data[at] == '\n' ? '\0' : '\n';
+        line += character[0] == '\n';
+        if (length == 0)
+            buffer_add_text(&plain->text, "\ufffd");
+        else if (length > 1 && text_find_word(spaces, character) >= 0)
+            buffer_add_char(&plain->text, ' ');
+        else if (!text_equal(character, "\ufeff"))
+            buffer_add_text(&plain->text, character);
+    }
+}
+
+static bool decode(const char *data, size_t size, const char *encoding, struct plain_text *plain,
+                   struct error *error)
+{
+    AUTO_BUFFER struct buffer converted = {0};
+    if (encoding == NULL)
+        encoding = guess_encoding(data, size);
+    if (encoding == NULL)
+        make_plain(data, size, plain);
+    else if (text_convert(encoding, data, size, &converted, error))
+        make_plain(converted.data, converted.size, plain);
+    return plain->text.data != NULL;
+}
+
+static bool refuse_unknown(const struct import_options *options, struct error *error)
+{
+    if (options->kind != NULL)
+        return error_set(error, ERROR_INVALID, "no row of this file holds a time and a speed");
+    return error_set(error, ERROR_INVALID,
+                     "this is not fio's JSON, a fio log, CrystalDiskMark's text, or a table: of "
+                     "seconds and speed, "
+                     "with the columns drive, test, value and unit, or with a drive column and "
+                     "those of a spec sheet");
+}
+
+/* The separator is the one with which the table makes sense. */
+static bool read_table(const struct plain_text *plain, const struct import_options *options,
+                       struct import *import, struct error *error)
+{
+    for (const char *separator = "\t;,"; *separator != '\0'; separator++) {
+        AUTO_TABLE struct table table = {0};
+        if (strchr(plain->text.data, *separator) == NULL)
+            continue;
+        if (!table_parse(plain->text.data, *separator, options->decimal, &table, error))
+            return false;
+        for (size_t i = 0; i < COUNT_OF(table_formats); i++) {
+            const struct table_format *format = &table_formats[i];
+            if ((options->kind != NULL && format->holds_names) || !format->fits(&table))
+                continue;
+            if (format->holds_names && plain->bad_line != 0)
+                return error_at_line(error, plain->bad_line,
+                                     "this is not UTF-8: save the file as UTF-8, or give its "
+                                     "encoding, such as windows-1251");
+            return table_check_quotes(&table, error) &&
+                   format->read(&table, options, import, error);
+        }
+    }
+    return refuse_unknown(options, error);
+}
+
+bool import_read(const char *data, size_t size, const struct import_options *options,
+                 struct import *import, struct error *error)
+{
+    CLEANUP(plain_text_free) struct plain_text plain = {0};
+    import->drives = json_array();
+    if (size > IMPORT_MAX_BYTES)
+        return error_set(error, ERROR_TOO_LARGE, "a file to import may have 16 MiB");
+    if (size >= 4 && memcmp(data, "PK\3\4", 4) == 0)
+        return error_set(error, ERROR_INVALID,
+                         "this is a workbook or an archive: save the sheet as CSV");
+    if (!decode(data, size, options->encoding, &plain, error))
+        return false;
+    const char *text = plain.text.data;
+    if (text[strspn(text, " \t\n")] == '\0')
+        return error_set(error, ERROR_INVALID, "the file is empty");
+    bool is_fio = fio_json_fits(text);
+    if (!is_fio && !crystal_text_fits(text))
+        return read_table(&plain, options, import, error);
+    if (options->kind != NULL)
+        return error_set(error, ERROR_INVALID,
+                         "this file holds finished results, not a series: leave the kind out");
+    return is_fio ? fio_json_read(text, options, import, error)
+                  : crystal_text_read(text, options, import, error);
+}
+
+void import_free(struct import *import)
+{
+    json_decref(import->drives);
+    series_free(&import->series);
+    *import = (struct import){0};
+}

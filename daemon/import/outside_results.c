@@ -1,0 +1,138 @@
+/* A table of figures from other benchmarks: drive, test, value, unit. */
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#include "daemon/import/formats.h"
+#include "proto/text.h"
+
+enum { MAX_ROWS = 20000, MAX_TESTS = 500, MAX_NAME_BYTES = 200 };
+
+static const char *const test_names[] = {"test", "benchmark", NULL};
+static const char *const value_names[] = {"value", "result", "score", NULL};
+static const char *const unit_names[] = {"unit", "units", NULL};
+static const char *const better_names[] = {"better", NULL};
+
+struct sheet {
+    const struct table *table;
+    size_t header;
+    int drive, test, value, unit, better;
+    json_t *spellings; /* of each test, as it first stood */
+};
+
+static bool is_header(const struct table *table, size_t row)
+{
+    return (table_find_column(table, row, test_names) >= 0) +
+               (table_find_column(table, row, value_names) >= 0) +
+               (table_find_column(table, row, unit_names) >= 0) >=
+           2;
+}
+
+bool outside_results_fit(const struct table *table)
+{
+    return table_find_header(table, is_header) >= 0;
+}
+
+static const char *spell_test(const struct sheet *sheet, const char *test)
+{
+    size_t index;
+    const json_t *spelling;
+    json_array_foreach (sheet->spellings, index, spelling)
+        if (strcasecmp(json_string_value(spelling), test) == 0)
+            return json_string_value(spelling);
+    json_array_append_new(sheet->spellings, json_text(test));
+    return test;
+}
+
+/* A figure in a unit that is not known is shown, but not ranked. */
+static json_t *read_point(const struct sheet *sheet, size_t row, struct error *error)
+{
+    const char *written = table_cell(sheet->table, row, sheet->unit);
+    const char *better = table_cell(sheet->table, row, sheet->better);
+    const struct known_unit *unit = unit_find(written);
+    bool lower = strcasecmp(better, "lower") == 0;
+    if (better[0] != '\0' && !lower && strcasecmp(better, "higher") != 0) {
+        error_at_line(error, sheet->table->rows[row].line,
+                      "better: \"%.60s\" is neither higher nor lower", better);
+        return NULL;
+    }
+    if (better[0] == '\0' && unit != NULL)
+        lower = unit->quantity == QUANTITY_TIME;
+    bool ranked = better[0] != '\0' || (unit != NULL && unit->quantity != QUANTITY_SIZE);
+    return json_pack("{s:s, s:s?}", "unit", unit != NULL ? unit->name : written, "better",
+                     !ranked ? NULL
+                     : lower ? "lower"
+                             : "higher");
+}
+
+static bool check_new(const json_t *drive, const char *test, const json_t *point, int line,
+                      struct error *error)
+{
+    size_t index;
+    const json_t *trial;
+    json_array_foreach (json_object_get(drive, "trials"), index, trial) {
+        const json_t *result = json_array_get(json_object_get(trial, "results"), 0);
+        if (text_equal(json_get_text(trial, "test"), test) &&
+            json_equal(json_object_get(result, "point"), point))
+            return error_at_line(error, line, "%s has a second figure for \"%s\"",
+                                 json_get_text(drive, "model"), test);
+    }
+    return true;
+}
+
+static bool read_row(const struct sheet *sheet, size_t row, const char *model,
+                     struct import *import, struct error *error)
+{
+    const struct table *table = sheet->table;
+    int line = table->rows[row].line;
+    double value = NAN;
+    if (!table_check_width(table, sheet->header, row, error) ||
+        !table_number(table, row, sheet->value, "value", &value, error))
+        return false;
+    const char *test = table_cell(table, row, sheet->test);
+    if (test[0] == '\0' || strlen(test) > MAX_NAME_BYTES)
+        return error_at_line(error, line, "the test needs a name of 1 to %d bytes", MAX_NAME_BYTES);
+    test = spell_test(sheet, test);
+    if (json_array_size(sheet->spellings) > MAX_TESTS)
+        return error_at_line(error, line, "a file may name %d tests", MAX_TESTS);
+    json_t *drive = sheet->drive >= 0 ? import_drive(import, table_cell(table, row, sheet->drive),
+                                                     "", line, error)
+                                      : import_drive(import, model, "", 0, error);
+    json_auto_t *point = drive != NULL ? read_point(sheet, row, error) : NULL;
+    if (point == NULL || !check_new(drive, test, point, line, error))
+        return false;
+    json_t *result = import_result(drive, test, "external", test, TAKE(point),
+                                   json_pack("{s:s}", "source", "table"));
+    if (isnan(value))
+        json_set_text(result, "skipped", "the imported table states no figure");
+    import_metric(result, "value", value);
+    return true;
+}
+
+bool outside_results_read(const struct table *table, const struct import_options *options,
+                          struct import *import, struct error *error)
+{
+    size_t header = (size_t)table_find_header(table, is_header);
+    json_auto_t *spellings = json_array();
+    struct sheet sheet = {.table = table,
+                          .header = header,
+                          .drive = table_find_column(table, header, drive_column_names),
+                          .test = table_find_column(table, header, test_names),
+                          .value = table_find_column(table, header, value_names),
+                          .unit = table_find_column(table, header, unit_names),
+                          .better = table_find_column(table, header, better_names),
+                          .spellings = spellings};
+    int line = table->rows[header].line;
+    import->format = "outside-results";
+    if (sheet.test < 0 || sheet.value < 0 || sheet.unit < 0)
+        return error_at_line(error, line, "the column \"%s\" is missing",
+                             sheet.test < 0    ? "test"
+                             : sheet.value < 0 ? "value"
+                                               : "unit");
+    if (header + 1 == table->row_count || table->row_count > MAX_ROWS)
+        return error_at_line(error, line, "this header must be followed by 1 to %d rows", MAX_ROWS);
+    for (size_t row = header + 1; row < table->row_count; row++)
+        if (!read_row(&sheet, row, options->model, import, error))
+            return false;
+    return true;
+}

@@ -1,0 +1,271 @@
+/* A speed over time, from a fio log or a table, as the samples that the lab would have taken. */
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#include "daemon/import/formats.h"
+#include "proto/clock.h"
+#include "proto/text.h"
+#include "proto/units.h"
+
+enum { FIO_WRITE = 1, FIO_COLUMNS = 4 };
+
+/* A fio log has no row during a stall; a step this much longer than usual holds one. */
+static const double GAP_IN_STEPS = 1.75;
+static const double LONGEST_S = 4e6, FASTEST_BYTES_PER_S = 1e12;
+
+struct layout {
+    size_t first_row;
+    bool has_header, is_fio_log;
+    int time, speed;
+    double seconds_scale;
+    const struct known_unit *unit;
+    uint64_t block_bytes; /* 0 if it is not needed and not known */
+};
+
+struct reading {
+    double at_s, bytes_per_s;
+};
+
+static bool starts_data(const struct table *table, size_t row)
+{
+    return table->rows[row].cell_count >= 2 && number_fits(table_cell(table, row, 0));
+}
+
+bool series_fits(const struct table *table)
+{
+    return table_find_header(table, starts_data) >= 0;
+}
+
+static bool is_fio_row(const struct table *table, size_t row)
+{
+    for (int column = 0; column < FIO_COLUMNS; column++) {
+        const char *text = table_cell(table, row, column);
+        if (text[0] == '\0' || text[strspn(text, "0123456789")] != '\0')
+            return false;
+    }
+    return strtol(table_cell(table, row, 2), NULL, 10) <= 2;
+}
+
+/* "MiB/s", "Speed (MiB/s)" or "speed MiB/s". */
+static const struct known_unit *unit_of_heading(const struct table *table, size_t row, int column)
+{
+    const char *text = table_cell(table, row, column);
+    const char *last_word = text + strlen(text);
+    while (last_word > text && last_word[-1] != ' ' && last_word[-1] != '_')
+        last_word--;
+    if (strcasestr(text, "bytes_per_s") != NULL)
+        return unit_find("B/s");
+    const struct known_unit *unit = unit_find(table_heading(table, row, column).unit);
+    return unit != NULL ? unit : unit_find(last_word);
+}
+
+/* The header may be two rows, with the units below the names. */
+static void read_header(const struct table *table, struct layout *layout)
+{
+    static const char *const time_names[] = {"time", "t", "elapsed", NULL};
+    for (size_t row = layout->first_row > 2 ? layout->first_row - 2 : 0; row < layout->first_row;
+         row++) {
+        if (table->rows[row].cell_count < 2)
+            continue;
+        int named_time = table_find_column(table, row, time_names);
+        layout->time = named_time >= 0 ? named_time : layout->time;
+        for (int column = (int)table->rows[row].cell_count; column-- > 0;) {
+            const struct known_unit *unit = unit_of_heading(table, row, column);
+            if (unit != NULL && unit->quantity == QUANTITY_TIME) {
+                layout->time = column;
+                layout->seconds_scale = unit->scale;
+            } else if (unit != NULL && unit->quantity <= QUANTITY_IOPS) {
+                layout->speed = column;
+                layout->unit = unit;
+            }
+        }
+    }
+    if (layout->speed == layout->time)
+        *(layout->unit != NULL ? &layout->time : &layout->speed) = layout->time == 0 ? 1 : 0;
+}
+
+static bool choose_unit(const struct table *table, const struct import_options *options,
+                        struct layout *layout, json_t *flags, struct error *error)
+{
+    const char *name = options->file_name != NULL ? options->file_name : "";
+    const struct known_unit *told = options->unit != NULL ? unit_find(options->unit) : NULL;
+    if (options->unit != NULL && (told == NULL || told->quantity > QUANTITY_IOPS))
+        return error_set(error, ERROR_INVALID,
+                         "\"%.40s\" is not a unit of speed, such as MB/s, MiB/s, KiB/s or IOPS",
+                         options->unit);
+    if (told != NULL && layout->unit != NULL && told != layout->unit)
+        return error_set(error, ERROR_INVALID, "the file's header says %s, not %s",
+                         layout->unit->name, told->name);
+    if (layout->is_fio_log && strstr(name, "lat.") != NULL)
+        return error_set(error, ERROR_INVALID,
+                         "by its name this is a latency log: import the _bw or _iops log");
+    layout->unit = told != NULL ? told : layout->unit;
+    if (layout->unit != NULL)
+        return true;
+    if (layout->has_header)
+        return error_at_line(error, table->rows[layout->first_row - 1].line,
+                             "the header names no unit for the speed: write one there, such as "
+                             "\"speed (MB/s)\", or give the unit");
+    bool says_iops = strstr(name, "_iops.") != NULL;
+    layout->unit = unit_find(says_iops ? "IOPS" : "KiB/s");
+    if (!says_iops && strstr(name, "_bw.") == NULL)
+        json_add_remark(flags, "assumed-unit",
+                        "The file names no unit, so its speeds were read as KiB/s, as fio and "
+                        "iostat write them.");
+    return true;
+}
+
+static void choose_block(const struct table *table, const struct import_options *options,
+                         struct layout *layout, json_t *flags)
+{
+    bool degradation = text_equal(options->kind, "degradation");
+    uint64_t logged =
+        layout->is_fio_log ? strtoull(table_cell(table, layout->first_row, 3), NULL, 10) : 0;
+    layout->block_bytes = options->block_bytes != 0 ? options->block_bytes
+                          : logged <= GIB           ? logged
+                                                    : 0;
+    if (layout->block_bytes != 0 || (!degradation && layout->unit->quantity == QUANTITY_SPEED))
+        return;
+    layout->block_bytes = degradation ? 4 * KIB : MIB;
+    json_add_remark(
+        flags, "assumed-block",
+        "The file gives no block size, so IOPS and bytes were converted at this test's %s.",
+        units_format_size((double)layout->block_bytes, UNITS_BINARY).text);
+}
+
+static bool read_row(const struct table *table, size_t row, const struct layout *layout,
+                     struct reading *reading, struct error *error)
+{
+    int line = table->rows[row].line;
+    if (!table_number(table, row, layout->time, "time", &reading->at_s, error) ||
+        !table_number(table, row, layout->speed, "speed", &reading->bytes_per_s, error))
+        return false;
+    if (isnan(reading->at_s) || isnan(reading->bytes_per_s))
+        return error_at_line(
+            error, line,
+            "the time or the speed is missing: write 0 for a stall, or remove the row");
+    reading->at_s *= layout->seconds_scale;
+    reading->bytes_per_s *=
+        layout->unit->scale *
+        (layout->unit->quantity == QUANTITY_IOPS ? (double)layout->block_bytes : 1);
+    return (reading->bytes_per_s >= 0 && reading->bytes_per_s <= FASTEST_BYTES_PER_S) ||
+           error_at_line(error, line, "%.60s %s is not a drive's speed",
+                         table_cell(table, row, layout->speed), layout->unit->name);
+}
+
+/* An unquoted decimal comma makes a row longer than the header, or than the other rows. */
+static bool check_width(const struct table *table, size_t row, const struct layout *layout,
+                        struct error *error)
+{
+    if (layout->is_fio_log)
+        return is_fio_row(table, row) ||
+               error_at_line(error, table->rows[row].line, "this is not a row of a fio log");
+    if (layout->has_header)
+        return table_check_width(table, layout->first_row - 1, row, error);
+    return table->rows[row].cell_count == 2 ||
+           error_at_line(error, table->rows[row].line,
+                         "without a header each row must have two cells, seconds and speed");
+}
+
+static bool read_rows(const struct table *table, const struct layout *layout,
+                      struct reading *readings, size_t *count, struct error *error)
+{
+    for (size_t row = layout->first_row; row < table->row_count; row++) {
+        struct reading *reading = &readings[*count];
+        if (!check_width(table, row, layout, error))
+            return false;
+        if (layout->is_fio_log && strtol(table_cell(table, row, 2), NULL, 10) != FIO_WRITE)
+            continue;
+        if (!read_row(table, row, layout, reading, error))
+            return false;
+        if (*count > 0 && reading->at_s - reading[-1].at_s < 1e-6)
+            return error_at_line(error, table->rows[row].line, "the time does not rise%s",
+                                 layout->is_fio_log ? ": log one job, with log_avg_msec set" : "");
+        if (reading->at_s - readings[0].at_s > LONGEST_S)
+            return error_at_line(error, table->rows[row].line,
+                                 "this is months after the first row");
+        ++*count;
+    }
+    return *count >= 2 ||
+           error_set(error, ERROR_INVALID, "a series needs at least two rows of writes");
+}
+
+static int compare_doubles(const void *left, const void *right)
+{
+    return (*(const double *)left > *(const double *)right) -
+           (*(const double *)left < *(const double *)right);
+}
+
+static double usual_step_s(const struct reading *readings, size_t count)
+{
+    AUTO_FREE double *steps = memory_new(count - 1, sizeof *steps);
+    for (size_t i = 1; i < count; i++)
+        steps[i - 1] = readings[i].at_s - readings[i - 1].at_s;
+    qsort(steps, count - 1, sizeof *steps, compare_doubles);
+    return steps[(count - 2) / 2];
+}
+
+static void add_sample(struct series *series, double end_s, double bytes_per_s,
+                       uint64_t block_bytes)
+{
+    uint64_t start_ns = series->count > 0 ? series->items[series->count - 1].end_ns : 0;
+    struct sample *sample = ARRAY_APPEND(series->items, series->count);
+    sample->end_ns = (uint64_t)llround(end_s * NS_PER_S);
+    sample->interval_ns = sample->end_ns - start_ns;
+    sample->write_bytes = (uint64_t)round(bytes_per_s * (double)sample->interval_ns / NS_PER_S);
+    sample->write_ios = block_bytes > 0 ? (sample->write_bytes + block_bytes / 2) / block_bytes : 0;
+}
+
+/* Each row is the mean since the row before, and the first is the mean of one usual step. */
+static bool make_samples(const struct layout *layout, const struct reading *readings, size_t count,
+                         struct series *series, struct error *error)
+{
+    double step_s = usual_step_s(readings, count);
+    double before_s = 0;
+    for (size_t i = 0; i < count && series->count <= IMPORT_MAX_SAMPLES; i++) {
+        double end_s = readings[i].at_s - readings[0].at_s + step_s;
+        while (layout->is_fio_log && end_s - before_s > GAP_IN_STEPS * step_s &&
+               series->count <= IMPORT_MAX_SAMPLES)
+            add_sample(series, before_s += step_s, 0, 0);
+        add_sample(series, end_s, readings[i].bytes_per_s, layout->block_bytes);
+        before_s = end_s;
+    }
+    return series->count <= IMPORT_MAX_SAMPLES ||
+           error_set(error, ERROR_TOO_LARGE, "a series may have %d samples", IMPORT_MAX_SAMPLES);
+}
+
+bool series_read(const struct table *table, const struct import_options *options,
+                 struct import *import, struct error *error)
+{
+    bool degradation = text_equal(options->kind, "degradation");
+    if (!degradation && !text_equal(options->kind, "linear-write"))
+        return error_set(error, ERROR_INVALID,
+                         "this is a time series: give its kind, linear-write or degradation, and "
+                         "the drive's capacity");
+    if (options->capacity_bytes == 0)
+        return error_set(error, ERROR_INVALID,
+                         "a series needs the drive's capacity, such as 500GB");
+    json_t *drive = import_drive(import, options->model, "", 0, error);
+    if (drive == NULL)
+        return false;
+    json_t *result = import_result(drive, options->kind, options->kind,
+                                   degradation ? "Degradation" : "Linear write", json_object(),
+                                   json_pack("{s:s}", "source", "series"));
+    struct layout layout = {
+        .first_row = (size_t)table_find_header(table, starts_data), .speed = 1, .seconds_scale = 1};
+    layout.has_header = layout.first_row > 0 && table->rows[layout.first_row - 1].cell_count >= 2;
+    layout.is_fio_log = !layout.has_header && is_fio_row(table, layout.first_row);
+    import->format = layout.is_fio_log ? "fio-log" : "series";
+    if (layout.is_fio_log)
+        layout.seconds_scale = 1e-3;
+    else
+        read_header(table, &layout);
+    if (!choose_unit(table, options, &layout, json_object_get(result, "flags"), error))
+        return false;
+    choose_block(table, options, &layout, json_object_get(result, "flags"));
+    AUTO_FREE struct reading *readings = memory_new(table->row_count, sizeof *readings);
+    size_t count = 0;
+    return read_rows(table, &layout, readings, &count, error) &&
+           make_samples(&layout, readings, count, &import->series, error);
+}

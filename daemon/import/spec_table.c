@@ -1,0 +1,247 @@
+/* A table of spec sheets and prices: a row for each drive. */
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "daemon/import/formats.h"
+#include "proto/text.h"
+#include "proto/units.h"
+
+struct cell {
+    const struct table *table;
+    const char *text;
+    const char *heading_unit;
+    const struct column *column;
+    json_t *spec;
+};
+
+struct column {
+    const char *key;
+    bool (*read)(const struct cell *cell, struct error *error);
+    const char *names[7];
+    enum quantity quantity;
+    const char *example_unit; /* where a bare number would be ambiguous */
+};
+
+static bool read_text(const struct cell *cell, struct error *error)
+{
+    json_set_text(cell->spec, cell->column->key, cell->text);
+    return true;
+}
+
+static bool read_flag(const struct cell *cell, struct error *error)
+{
+    bool value = false;
+    if (!units_parse_boolean(cell->text, &value, error))
+        return error_set(error, ERROR_INVALID, "\"%.60s\" is neither yes nor no", cell->text);
+    json_set_flag(cell->spec, cell->column->key, value);
+    return true;
+}
+
+static bool read_tags(const struct cell *cell, struct error *error)
+{
+    AUTO_FREE char *copy = memory_copy_text(cell->text);
+    json_t *tags = json_array();
+    for (char *rest = copy; rest != NULL;) {
+        const char *tag = text_trim(strsep(&rest, ",;"));
+        if (tag[0] != '\0')
+            json_array_append_new(tags, json_text(tag));
+    }
+    json_object_set_new(cell->spec, "tags", tags);
+    return true;
+}
+
+static bool read_amount(const struct cell *cell, struct error *error)
+{
+    double value = NAN;
+    char written[32];
+    if (!number_parse_with_unit(cell->text, cell->table->mark, &value, written, error))
+        return false;
+    const char *name = written[0] != '\0' ? written : cell->heading_unit;
+    const struct known_unit *unit = unit_find(name);
+    const char *example = cell->column->example_unit;
+    if (name[0] == '\0' && example != NULL)
+        return error_set(
+            error, ERROR_INVALID,
+            "\"%.60s\" has no unit: write one in the cell or the heading, such as (%s)", cell->text,
+            example);
+    if (name[0] != '\0' && (unit == NULL || unit->quantity != cell->column->quantity))
+        return error_set(error, ERROR_INVALID, "\"%s\" is not a unit for this column, such as %s",
+                         name, example != NULL ? example : "IOPS");
+    json_set_number(cell->spec, cell->column->key, value * (unit != NULL ? unit->scale : 1));
+    return true;
+}
+
+static bool read_years(const struct cell *cell, struct error *error)
+{
+    double value = NAN;
+    char written[32];
+    if (!number_parse_with_unit(cell->text, cell->table->mark, &value, written, error))
+        return false;
+    const char *unit = written[0] != '\0' ? written : cell->heading_unit;
+    bool months = strcasestr(unit, "month") == unit;
+    if (!months && unit[0] != '\0' && tolower((unsigned char)unit[0]) != 'y')
+        return error_set(error, ERROR_INVALID, "\"%s\" is neither years nor months", unit);
+    json_set_number(cell->spec, "warranty_years", months ? value / 12 : value);
+    return true;
+}
+
+static bool set_currency(json_t *spec, const char *written, struct error *error)
+{
+    static const char *const signs[][2] = {{"€", "EUR"}, {"£", "GBP"}, {"₽", "RUB"}};
+    char code[32];
+    text_copy(code, sizeof code, written);
+    for (char *at = code; *at != '\0'; at++)
+        *at = (char)toupper((unsigned char)*at);
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (text_equal(code, signs[i][0]))
+            text_copy(code, sizeof code, signs[i][1]);
+    const char *known = json_get_text(spec, "currency");
+    if (text_equal(code, "$"))
+        return known != NULL || error_set(error, ERROR_INVALID,
+                                          "several currencies are written $: name it, such as USD");
+    if (known != NULL && !text_equal(known, code))
+        return error_set(error, ERROR_INVALID, "the price is in both %s and %s", known, code);
+    json_set_text(spec, "currency", code);
+    return true;
+}
+
+static bool read_currency(const struct cell *cell, struct error *error)
+{
+    return set_currency(cell->spec, cell->text, error);
+}
+
+static bool read_price(const struct cell *cell, struct error *error)
+{
+    double value = NAN;
+    char written[32];
+    if (!number_parse_with_unit(cell->text, cell->table->mark, &value, written, error))
+        return false;
+    json_set_number(cell->spec, "price", value);
+    return (cell->heading_unit[0] == '\0' || set_currency(cell->spec, cell->heading_unit, error)) &&
+           (written[0] == '\0' || set_currency(cell->spec, written, error));
+}
+
+/* Year first, or year last where points or the figures themselves tell the day from the month. */
+static bool read_date(const struct cell *cell, struct error *error)
+{
+    long parts[3] = {0};
+    char *at = (char *)cell->text;
+    for (size_t i = 0; i < COUNT_OF(parts) && isdigit((unsigned char)*at); i++) {
+        parts[i] = strtol(at, &at, 10);
+        at += i < 2 && *at != '\0' && strchr("-./", *at) != NULL;
+    }
+    bool year_first = parts[0] > 1000;
+    bool day_first = strchr(cell->text, '.') != NULL || parts[0] > 12 || parts[0] == parts[1];
+    if ((*at != '\0' && *at != ' ' && *at != 'T') || (!year_first && parts[2] < 1000))
+        return error_set(error, ERROR_INVALID, "\"%.60s\" is not a date such as 2026-01-31",
+                         cell->text);
+    if (!year_first && !day_first && parts[1] <= 12)
+        return error_set(error, ERROR_INVALID,
+                         "\"%.60s\" could have its day or its month first: write it as 2026-01-31",
+                         cell->text);
+    char date[72];
+    if (year_first)
+        snprintf(date, sizeof date, "%ld-%02ld-%02ld", parts[0], parts[1], parts[2]);
+    else
+        snprintf(date, sizeof date, "%ld-%02ld-%02ld", parts[2], parts[day_first],
+                 parts[!day_first]);
+    json_set_text(cell->spec, "price_date", date);
+    return true;
+}
+
+/* The currency comes before the price, which it may explain. */
+static const struct column columns[] = {
+    {"part_number", read_text, {"partnumber", "partno", "pn"}},
+    {"form_factor", read_text, {"formfactor"}},
+    {"heatsink", read_flag, {"heatsink"}},
+    {"claimed_controller", read_text, {"claimedcontroller", "controller"}},
+    {"found_controller", read_text, {"foundcontroller"}},
+    {"claimed_nand", read_text, {"claimednand", "nand", "flash"}},
+    {"found_nand", read_text, {"foundnand"}},
+    {"claimed_read_bytes_per_s",
+     read_amount,
+     {"claimedread", "sequentialread", "seqread", "readspeed", "read"},
+     QUANTITY_SPEED,
+     "MB/s"},
+    {"claimed_write_bytes_per_s",
+     read_amount,
+     {"claimedwrite", "sequentialwrite", "seqwrite", "writespeed", "write"},
+     QUANTITY_SPEED,
+     "MB/s"},
+    {"claimed_read_bytes_per_s", read_amount, {"claimedreadbytespers"}, QUANTITY_SPEED},
+    {"claimed_write_bytes_per_s", read_amount, {"claimedwritebytespers"}, QUANTITY_SPEED},
+    {"claimed_read_iops",
+     read_amount,
+     {"claimedreadiops", "readiops", "randomread", "randomreadiops"},
+     QUANTITY_IOPS},
+    {"claimed_write_iops",
+     read_amount,
+     {"claimedwriteiops", "writeiops", "randomwrite", "randomwriteiops"},
+     QUANTITY_IOPS},
+    {"tbw_bytes", read_amount, {"tbw", "endurance"}, QUANTITY_SIZE, "TB"},
+    {"tbw_bytes", read_amount, {"tbwbytes"}, QUANTITY_SIZE},
+    {"warranty_years", read_years, {"warrantyyears", "warranty"}},
+    {"currency", read_currency, {"currency"}},
+    {"price", read_price, {"price"}},
+    {"price_date", read_date, {"pricedate", "date"}},
+    {"tags", read_tags, {"tags"}},
+    {"notes", read_text, {"notes", "note"}},
+};
+
+static bool is_header(const struct table *table, size_t row)
+{
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        if (table_find_column(table, row, columns[i].names) >= 0)
+            return table_find_column(table, row, drive_column_names) >= 0;
+    return false;
+}
+
+bool spec_table_fits(const struct table *table)
+{
+    return table_find_header(table, is_header) >= 0;
+}
+
+static bool read_cells(const struct table *table, size_t header, size_t row, json_t *spec,
+                       struct error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        int place = table_find_column(table, header, columns[i].names);
+        struct heading heading = table_heading(table, header, place);
+        if (heading.unit[0] == '\0' && text_equal(heading.name, "tbw"))
+            text_copy(heading.unit, sizeof heading.unit, "TB");
+        struct cell cell = {table, table_cell(table, row, place), heading.unit, &columns[i], spec};
+        if (!number_is_absent(cell.text) && !columns[i].read(&cell, error))
+            return error_at_line(error, table->rows[row].line, "%.60s: %s",
+                                 table_cell(table, header, place), error->message);
+    }
+    return true;
+}
+
+bool spec_table_read(const struct table *table, const struct import_options *options,
+                     struct import *import, struct error *error)
+{
+    static const char *const serial_names[] = {"serial", "serialnumber", NULL};
+    size_t header = (size_t)table_find_header(table, is_header);
+    int model = table_find_column(table, header, drive_column_names);
+    int serial = table_find_column(table, header, serial_names);
+    import->format = "spec-sheets";
+    if (header + 1 == table->row_count)
+        return error_at_line(error, table->rows[header].line, "no rows follow this header");
+    for (size_t row = header + 1; row < table->row_count; row++) {
+        int line = table->rows[row].line;
+        json_t *drive = import_drive(import, table_cell(table, row, model),
+                                     table_cell(table, row, serial), line, error);
+        if (drive == NULL || !table_check_width(table, header, row, error))
+            return false;
+        if (json_object_get(drive, "spec") != NULL)
+            return error_at_line(error, line, "%s is on line %d already",
+                                 json_get_text(drive, "model"),
+                                 (int)json_get_integer(drive, "line"));
+        json_object_set_new(drive, "spec", json_object());
+        if (!read_cells(table, header, row, json_object_get(drive, "spec"), error))
+            return false;
+    }
+    return true;
+}
