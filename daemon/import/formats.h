@@ -2,8 +2,8 @@
  * UTF-8 with \n line ends. */
 #pragma once
 
+#include "daemon/import/grid.h"
 #include "daemon/import/import.h"
-#include "daemon/import/table.h"
 
 bool fio_json_fits(const char *text);
 bool fio_json_read(const char *text, const struct import_options *options, struct import *import,
@@ -12,14 +12,14 @@ bool crystal_text_fits(const char *text);
 bool crystal_text_read(const char *text, const struct import_options *options,
                        struct import *import, struct error *error);
 
-bool series_fits(const struct table *table);
-bool series_read(const struct table *table, const struct import_options *options,
+bool series_fits(const struct grid *grid);
+bool series_read(const struct grid *grid, const struct import_options *options,
                  struct import *import, struct error *error);
-bool outside_results_fit(const struct table *table);
-bool outside_results_read(const struct table *table, const struct import_options *options,
+bool outside_results_fit(const struct grid *grid);
+bool outside_results_read(const struct grid *grid, const struct import_options *options,
                           struct import *import, struct error *error);
-bool spec_table_fits(const struct table *table);
-bool spec_table_read(const struct table *table, const struct import_options *options,
+bool spec_table_fits(const struct grid *grid);
+bool spec_table_read(const struct grid *grid, const struct import_options *options,
                      struct import *import, struct error *error);
 
 /* What a column of drives may be called. */

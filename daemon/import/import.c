@@ -6,8 +6,8 @@
 #include "proto/text.h"
 
 struct table_format {
-    bool (*fits)(const struct table *table);
-    bool (*read)(const struct table *table, const struct import_options *options,
+    bool (*fits)(const struct grid *grid);
+    bool (*read)(const struct grid *grid, const struct import_options *options,
                  struct import *import, struct error *error);
     bool holds_names; /* which must not be read in a guessed encoding */
 };
@@ -92,21 +92,20 @@ static bool read_table(const struct plain_text *plain, const struct import_optio
                        struct import *import, struct error *error)
 {
     for (const char *separator = "\t;,"; *separator != '\0'; separator++) {
-        AUTO_TABLE struct table table = {0};
+        AUTO_GRID struct grid grid = {0};
         if (strchr(plain->text.data, *separator) == NULL)
             continue;
-        if (!table_parse(plain->text.data, *separator, options->decimal, &table, error))
+        if (!grid_parse(plain->text.data, *separator, options->decimal, &grid, error))
             return false;
         for (size_t i = 0; i < COUNT_OF(table_formats); i++) {
             const struct table_format *format = &table_formats[i];
-            if ((options->kind != NULL && format->holds_names) || !format->fits(&table))
+            if ((options->kind != NULL && format->holds_names) || !format->fits(&grid))
                 continue;
             if (format->holds_names && plain->bad_line != 0)
                 return error_at_line(error, plain->bad_line,
                                      "this is not UTF-8: save the file as UTF-8, or give its "
                                      "encoding, such as windows-1251");
-            return table_check_quotes(&table, error) &&
-                   format->read(&table, options, import, error);
+            return grid_check_quotes(&grid, error) && format->read(&grid, options, import, error);
         }
     }
     return refuse_unknown(options, error);

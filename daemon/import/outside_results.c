@@ -14,23 +14,23 @@ static const char *const unit_names[] = {"unit", "units", NULL};
 static const char *const better_names[] = {"better", NULL};
 
 struct sheet {
-    const struct table *table;
+    const struct grid *grid;
     size_t header;
     int drive, test, value, unit, better;
     json_t *spellings; /* of each test, as it first stood */
 };
 
-static bool is_header(const struct table *table, size_t row)
+static bool is_header(const struct grid *grid, size_t row)
 {
-    return (table_find_column(table, row, test_names) >= 0) +
-               (table_find_column(table, row, value_names) >= 0) +
-               (table_find_column(table, row, unit_names) >= 0) >=
+    return (grid_find_column(grid, row, test_names) >= 0) +
+               (grid_find_column(grid, row, value_names) >= 0) +
+               (grid_find_column(grid, row, unit_names) >= 0) >=
            2;
 }
 
-bool outside_results_fit(const struct table *table)
+bool outside_results_fit(const struct grid *grid)
 {
-    return table_find_header(table, is_header) >= 0;
+    return grid_find_header(grid, is_header) >= 0;
 }
 
 static const char *spell_test(const struct sheet *sheet, const char *test)
@@ -47,12 +47,12 @@ static const char *spell_test(const struct sheet *sheet, const char *test)
 /* A figure in a unit that is not known is shown, but not ranked. */
 static json_t *read_point(const struct sheet *sheet, size_t row, struct error *error)
 {
-    const char *written = table_cell(sheet->table, row, sheet->unit);
-    const char *better = table_cell(sheet->table, row, sheet->better);
+    const char *written = grid_cell(sheet->grid, row, sheet->unit);
+    const char *better = grid_cell(sheet->grid, row, sheet->better);
     const struct known_unit *unit = unit_find(written);
     bool lower = strcasecmp(better, "lower") == 0;
     if (better[0] != '\0' && !lower && strcasecmp(better, "higher") != 0) {
-        error_at_line(error, sheet->table->rows[row].line,
+        error_at_line(error, sheet->grid->rows[row].line,
                       "better: \"%.60s\" is neither higher nor lower", better);
         return NULL;
     }
@@ -83,21 +83,21 @@ static bool check_new(const json_t *drive, const char *test, const json_t *point
 static bool read_row(const struct sheet *sheet, size_t row, const char *model,
                      struct import *import, struct error *error)
 {
-    const struct table *table = sheet->table;
-    int line = table->rows[row].line;
+    const struct grid *grid = sheet->grid;
+    int line = grid->rows[row].line;
     double value = NAN;
-    if (!table_check_width(table, sheet->header, row, error) ||
-        !table_number(table, row, sheet->value, "value", &value, error))
+    if (!grid_check_width(grid, sheet->header, row, error) ||
+        !grid_number(grid, row, sheet->value, "value", &value, error))
         return false;
-    const char *test = table_cell(table, row, sheet->test);
+    const char *test = grid_cell(grid, row, sheet->test);
     if (test[0] == '\0' || strlen(test) > MAX_NAME_BYTES)
         return error_at_line(error, line, "the test needs a name of 1 to %d bytes", MAX_NAME_BYTES);
     test = spell_test(sheet, test);
     if (json_array_size(sheet->spellings) > MAX_TESTS)
         return error_at_line(error, line, "a file may name %d tests", MAX_TESTS);
-    json_t *drive = sheet->drive >= 0 ? import_drive(import, table_cell(table, row, sheet->drive),
-                                                     "", line, error)
-                                      : import_drive(import, model, "", 0, error);
+    json_t *drive = sheet->drive >= 0
+                        ? import_drive(import, grid_cell(grid, row, sheet->drive), "", line, error)
+                        : import_drive(import, model, "", 0, error);
     json_auto_t *point = drive != NULL ? read_point(sheet, row, error) : NULL;
     if (point == NULL || !check_new(drive, test, point, line, error))
         return false;
@@ -109,29 +109,29 @@ static bool read_row(const struct sheet *sheet, size_t row, const char *model,
     return true;
 }
 
-bool outside_results_read(const struct table *table, const struct import_options *options,
+bool outside_results_read(const struct grid *grid, const struct import_options *options,
                           struct import *import, struct error *error)
 {
-    size_t header = (size_t)table_find_header(table, is_header);
+    size_t header = (size_t)grid_find_header(grid, is_header);
     json_auto_t *spellings = json_array();
-    struct sheet sheet = {.table = table,
+    struct sheet sheet = {.grid = grid,
                           .header = header,
-                          .drive = table_find_column(table, header, drive_column_names),
-                          .test = table_find_column(table, header, test_names),
-                          .value = table_find_column(table, header, value_names),
-                          .unit = table_find_column(table, header, unit_names),
-                          .better = table_find_column(table, header, better_names),
+                          .drive = grid_find_column(grid, header, drive_column_names),
+                          .test = grid_find_column(grid, header, test_names),
+                          .value = grid_find_column(grid, header, value_names),
+                          .unit = grid_find_column(grid, header, unit_names),
+                          .better = grid_find_column(grid, header, better_names),
                           .spellings = spellings};
-    int line = table->rows[header].line;
+    int line = grid->rows[header].line;
     import->format = "outside-results";
     if (sheet.test < 0 || sheet.value < 0 || sheet.unit < 0)
         return error_at_line(error, line, "the column \"%s\" is missing",
                              sheet.test < 0    ? "test"
                              : sheet.value < 0 ? "value"
                                                : "unit");
-    if (header + 1 == table->row_count || table->row_count > MAX_ROWS)
+    if (header + 1 == grid->row_count || grid->row_count > MAX_ROWS)
         return error_at_line(error, line, "this header must be followed by 1 to %d rows", MAX_ROWS);
-    for (size_t row = header + 1; row < table->row_count; row++)
+    for (size_t row = header + 1; row < grid->row_count; row++)
         if (!read_row(&sheet, row, options->model, import, error))
             return false;
     return true;

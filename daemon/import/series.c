@@ -27,51 +27,51 @@ struct reading {
     double at_s, bytes_per_s;
 };
 
-static bool starts_data(const struct table *table, size_t row)
+static bool starts_data(const struct grid *grid, size_t row)
 {
-    return table->rows[row].cell_count >= 2 && number_fits(table_cell(table, row, 0));
+    return grid->rows[row].cell_count >= 2 && number_fits(grid_cell(grid, row, 0));
 }
 
-bool series_fits(const struct table *table)
+bool series_fits(const struct grid *grid)
 {
-    return table_find_header(table, starts_data) >= 0;
+    return grid_find_header(grid, starts_data) >= 0;
 }
 
-static bool is_fio_row(const struct table *table, size_t row)
+static bool is_fio_row(const struct grid *grid, size_t row)
 {
     for (int column = 0; column < FIO_COLUMNS; column++) {
-        const char *text = table_cell(table, row, column);
+        const char *text = grid_cell(grid, row, column);
         if (text[0] == '\0' || text[strspn(text, "0123456789")] != '\0')
             return false;
     }
-    return strtol(table_cell(table, row, 2), NULL, 10) <= 2;
+    return strtol(grid_cell(grid, row, 2), NULL, 10) <= 2;
 }
 
 /* "MiB/s", "Speed (MiB/s)" or "speed MiB/s". */
-static const struct known_unit *unit_of_heading(const struct table *table, size_t row, int column)
+static const struct known_unit *unit_of_heading(const struct grid *grid, size_t row, int column)
 {
-    const char *text = table_cell(table, row, column);
+    const char *text = grid_cell(grid, row, column);
     const char *last_word = text + strlen(text);
     while (last_word > text && last_word[-1] != ' ' && last_word[-1] != '_')
         last_word--;
     if (strcasestr(text, "bytes_per_s") != NULL)
         return unit_find("B/s");
-    const struct known_unit *unit = unit_find(table_heading(table, row, column).unit);
+    const struct known_unit *unit = unit_find(grid_heading(grid, row, column).unit);
     return unit != NULL ? unit : unit_find(last_word);
 }
 
 /* The header may be two rows, with the units below the names. */
-static void read_header(const struct table *table, struct layout *layout)
+static void read_header(const struct grid *grid, struct layout *layout)
 {
     static const char *const time_names[] = {"time", "t", "elapsed", NULL};
     for (size_t row = layout->first_row > 2 ? layout->first_row - 2 : 0; row < layout->first_row;
          row++) {
-        if (table->rows[row].cell_count < 2)
+        if (grid->rows[row].cell_count < 2)
             continue;
-        int named_time = table_find_column(table, row, time_names);
+        int named_time = grid_find_column(grid, row, time_names);
         layout->time = named_time >= 0 ? named_time : layout->time;
-        for (int column = (int)table->rows[row].cell_count; column-- > 0;) {
-            const struct known_unit *unit = unit_of_heading(table, row, column);
+        for (int column = (int)grid->rows[row].cell_count; column-- > 0;) {
+            const struct known_unit *unit = unit_of_heading(grid, row, column);
             if (unit != NULL && unit->quantity == QUANTITY_TIME) {
                 layout->time = column;
                 layout->seconds_scale = unit->scale;
@@ -85,7 +85,7 @@ static void read_header(const struct table *table, struct layout *layout)
         *(layout->unit != NULL ? &layout->time : &layout->speed) = layout->time == 0 ? 1 : 0;
 }
 
-static bool choose_unit(const struct table *table, const struct import_options *options,
+static bool choose_unit(const struct grid *grid, const struct import_options *options,
                         struct layout *layout, json_t *flags, struct error *error)
 {
     const char *name = options->file_name != NULL ? options->file_name : "";
@@ -104,7 +104,7 @@ static bool choose_unit(const struct table *table, const struct import_options *
     if (layout->unit != NULL)
         return true;
     if (layout->has_header)
-        return error_at_line(error, table->rows[layout->first_row - 1].line,
+        return error_at_line(error, grid->rows[layout->first_row - 1].line,
                              "the header names no unit for the speed: write one there, such as "
                              "\"speed (MB/s)\", or give the unit");
     bool says_iops = strstr(name, "_iops.") != NULL;
@@ -116,12 +116,12 @@ static bool choose_unit(const struct table *table, const struct import_options *
     return true;
 }
 
-static void choose_block(const struct table *table, const struct import_options *options,
+static void choose_block(const struct grid *grid, const struct import_options *options,
                          struct layout *layout, json_t *flags)
 {
     bool degradation = text_equal(options->kind, "degradation");
     uint64_t logged =
-        layout->is_fio_log ? strtoull(table_cell(table, layout->first_row, 3), NULL, 10) : 0;
+        layout->is_fio_log ? strtoull(grid_cell(grid, layout->first_row, 3), NULL, 10) : 0;
     layout->block_bytes = options->block_bytes != 0 ? options->block_bytes
                           : logged <= GIB           ? logged
                                                     : 0;
@@ -134,12 +134,12 @@ static void choose_block(const struct table *table, const struct import_options 
         units_format_size((double)layout->block_bytes, UNITS_BINARY).text);
 }
 
-static bool read_row(const struct table *table, size_t row, const struct layout *layout,
+static bool read_row(const struct grid *grid, size_t row, const struct layout *layout,
                      struct reading *reading, struct error *error)
 {
-    int line = table->rows[row].line;
-    if (!table_number(table, row, layout->time, "time", &reading->at_s, error) ||
-        !table_number(table, row, layout->speed, "speed", &reading->bytes_per_s, error))
+    int line = grid->rows[row].line;
+    if (!grid_number(grid, row, layout->time, "time", &reading->at_s, error) ||
+        !grid_number(grid, row, layout->speed, "speed", &reading->bytes_per_s, error))
         return false;
     if (isnan(reading->at_s) || isnan(reading->bytes_per_s))
         return error_at_line(
@@ -151,40 +151,39 @@ static bool read_row(const struct table *table, size_t row, const struct layout 
         (layout->unit->quantity == QUANTITY_IOPS ? (double)layout->block_bytes : 1);
     return (reading->bytes_per_s >= 0 && reading->bytes_per_s <= FASTEST_BYTES_PER_S) ||
            error_at_line(error, line, "%.60s %s is not a drive's speed",
-                         table_cell(table, row, layout->speed), layout->unit->name);
+                         grid_cell(grid, row, layout->speed), layout->unit->name);
 }
 
 /* An unquoted decimal comma makes a row longer than the header, or than the other rows. */
-static bool check_width(const struct table *table, size_t row, const struct layout *layout,
+static bool check_width(const struct grid *grid, size_t row, const struct layout *layout,
                         struct error *error)
 {
     if (layout->is_fio_log)
-        return is_fio_row(table, row) ||
-               error_at_line(error, table->rows[row].line, "this is not a row of a fio log");
+        return is_fio_row(grid, row) ||
+               error_at_line(error, grid->rows[row].line, "this is not a row of a fio log");
     if (layout->has_header)
-        return table_check_width(table, layout->first_row - 1, row, error);
-    return table->rows[row].cell_count == 2 ||
-           error_at_line(error, table->rows[row].line,
+        return grid_check_width(grid, layout->first_row - 1, row, error);
+    return grid->rows[row].cell_count == 2 ||
+           error_at_line(error, grid->rows[row].line,
                          "without a header each row must have two cells, seconds and speed");
 }
 
-static bool read_rows(const struct table *table, const struct layout *layout,
+static bool read_rows(const struct grid *grid, const struct layout *layout,
                       struct reading *readings, size_t *count, struct error *error)
 {
-    for (size_t row = layout->first_row; row < table->row_count; row++) {
+    for (size_t row = layout->first_row; row < grid->row_count; row++) {
         struct reading *reading = &readings[*count];
-        if (!check_width(table, row, layout, error))
+        if (!check_width(grid, row, layout, error))
             return false;
-        if (layout->is_fio_log && strtol(table_cell(table, row, 2), NULL, 10) != FIO_WRITE)
+        if (layout->is_fio_log && strtol(grid_cell(grid, row, 2), NULL, 10) != FIO_WRITE)
             continue;
-        if (!read_row(table, row, layout, reading, error))
+        if (!read_row(grid, row, layout, reading, error))
             return false;
         if (*count > 0 && reading->at_s - reading[-1].at_s < 1e-6)
-            return error_at_line(error, table->rows[row].line, "the time does not rise%s",
+            return error_at_line(error, grid->rows[row].line, "the time does not rise%s",
                                  layout->is_fio_log ? ": log one job, with log_avg_msec set" : "");
         if (reading->at_s - readings[0].at_s > LONGEST_S)
-            return error_at_line(error, table->rows[row].line,
-                                 "this is months after the first row");
+            return error_at_line(error, grid->rows[row].line, "this is months after the first row");
         ++*count;
     }
     return *count >= 2 ||
@@ -235,7 +234,7 @@ static bool make_samples(const struct layout *layout, const struct reading *read
            error_set(error, ERROR_TOO_LARGE, "a series may have %d samples", IMPORT_MAX_SAMPLES);
 }
 
-bool series_read(const struct table *table, const struct import_options *options,
+bool series_read(const struct grid *grid, const struct import_options *options,
                  struct import *import, struct error *error)
 {
     bool degradation = text_equal(options->kind, "degradation");
@@ -253,19 +252,19 @@ bool series_read(const struct table *table, const struct import_options *options
                                    degradation ? "Degradation" : "Linear write", json_object(),
                                    json_pack("{s:s}", "source", "series"));
     struct layout layout = {
-        .first_row = (size_t)table_find_header(table, starts_data), .speed = 1, .seconds_scale = 1};
-    layout.has_header = layout.first_row > 0 && table->rows[layout.first_row - 1].cell_count >= 2;
-    layout.is_fio_log = !layout.has_header && is_fio_row(table, layout.first_row);
+        .first_row = (size_t)grid_find_header(grid, starts_data), .speed = 1, .seconds_scale = 1};
+    layout.has_header = layout.first_row > 0 && grid->rows[layout.first_row - 1].cell_count >= 2;
+    layout.is_fio_log = !layout.has_header && is_fio_row(grid, layout.first_row);
     import->format = layout.is_fio_log ? "fio-log" : "series";
     if (layout.is_fio_log)
         layout.seconds_scale = 1e-3;
     else
-        read_header(table, &layout);
-    if (!choose_unit(table, options, &layout, json_object_get(result, "flags"), error))
+        read_header(grid, &layout);
+    if (!choose_unit(grid, options, &layout, json_object_get(result, "flags"), error))
         return false;
-    choose_block(table, options, &layout, json_object_get(result, "flags"));
-    AUTO_FREE struct reading *readings = memory_new(table->row_count, sizeof *readings);
+    choose_block(grid, options, &layout, json_object_get(result, "flags"));
+    AUTO_FREE struct reading *readings = memory_new(grid->row_count, sizeof *readings);
     size_t count = 0;
-    return read_rows(table, &layout, readings, &count, error) &&
+    return read_rows(grid, &layout, readings, &count, error) &&
            make_samples(&layout, readings, count, &import->series, error);
 }

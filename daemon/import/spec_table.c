@@ -9,7 +9,7 @@
 #include "proto/units.h"
 
 struct cell {
-    const struct table *table;
+    const struct grid *grid;
     const char *text;
     const char *heading_unit;
     const struct column *column;
@@ -56,7 +56,7 @@ static bool read_amount(const struct cell *cell, struct error *error)
 {
     double value = NAN;
     char written[32];
-    if (!number_parse_with_unit(cell->text, cell->table->mark, &value, written, error))
+    if (!number_parse_with_unit(cell->text, cell->grid->mark, &value, written, error))
         return false;
     const char *name = written[0] != '\0' ? written : cell->heading_unit;
     const struct known_unit *unit = unit_find(name);
@@ -77,7 +77,7 @@ static bool read_years(const struct cell *cell, struct error *error)
 {
     double value = NAN;
     char written[32];
-    if (!number_parse_with_unit(cell->text, cell->table->mark, &value, written, error))
+    if (!number_parse_with_unit(cell->text, cell->grid->mark, &value, written, error))
         return false;
     const char *unit = written[0] != '\0' ? written : cell->heading_unit;
     bool months = strcasestr(unit, "month") == unit;
@@ -116,7 +116,7 @@ static bool read_price(const struct cell *cell, struct error *error)
 {
     double value = NAN;
     char written[32];
-    if (!number_parse_with_unit(cell->text, cell->table->mark, &value, written, error))
+    if (!number_parse_with_unit(cell->text, cell->grid->mark, &value, written, error))
         return false;
     json_set_number(cell->spec, "price", value);
     return (cell->heading_unit[0] == '\0' || set_currency(cell->spec, cell->heading_unit, error)) &&
@@ -190,57 +190,57 @@ static const struct column columns[] = {
     {"notes", read_text, {"notes", "note"}},
 };
 
-static bool is_header(const struct table *table, size_t row)
+static bool is_header(const struct grid *grid, size_t row)
 {
     for (size_t i = 0; i < COUNT_OF(columns); i++)
-        if (table_find_column(table, row, columns[i].names) >= 0)
-            return table_find_column(table, row, drive_column_names) >= 0;
+        if (grid_find_column(grid, row, columns[i].names) >= 0)
+            return grid_find_column(grid, row, drive_column_names) >= 0;
     return false;
 }
 
-bool spec_table_fits(const struct table *table)
+bool spec_table_fits(const struct grid *grid)
 {
-    return table_find_header(table, is_header) >= 0;
+    return grid_find_header(grid, is_header) >= 0;
 }
 
-static bool read_cells(const struct table *table, size_t header, size_t row, json_t *spec,
+static bool read_cells(const struct grid *grid, size_t header, size_t row, json_t *spec,
                        struct error *error)
 {
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
-        int place = table_find_column(table, header, columns[i].names);
-        struct heading heading = table_heading(table, header, place);
+        int place = grid_find_column(grid, header, columns[i].names);
+        struct heading heading = grid_heading(grid, header, place);
         if (heading.unit[0] == '\0' && text_equal(heading.name, "tbw"))
             text_copy(heading.unit, sizeof heading.unit, "TB");
-        struct cell cell = {table, table_cell(table, row, place), heading.unit, &columns[i], spec};
+        struct cell cell = {grid, grid_cell(grid, row, place), heading.unit, &columns[i], spec};
         if (!number_is_absent(cell.text) && !columns[i].read(&cell, error))
-            return error_at_line(error, table->rows[row].line, "%.60s: %s",
-                                 table_cell(table, header, place), error->message);
+            return error_at_line(error, grid->rows[row].line, "%.60s: %s",
+                                 grid_cell(grid, header, place), error->message);
     }
     return true;
 }
 
-bool spec_table_read(const struct table *table, const struct import_options *options,
+bool spec_table_read(const struct grid *grid, const struct import_options *options,
                      struct import *import, struct error *error)
 {
     static const char *const serial_names[] = {"serial", "serialnumber", NULL};
-    size_t header = (size_t)table_find_header(table, is_header);
-    int model = table_find_column(table, header, drive_column_names);
-    int serial = table_find_column(table, header, serial_names);
+    size_t header = (size_t)grid_find_header(grid, is_header);
+    int model = grid_find_column(grid, header, drive_column_names);
+    int serial = grid_find_column(grid, header, serial_names);
     import->format = "spec-sheets";
-    if (header + 1 == table->row_count)
-        return error_at_line(error, table->rows[header].line, "no rows follow this header");
-    for (size_t row = header + 1; row < table->row_count; row++) {
-        int line = table->rows[row].line;
-        json_t *drive = import_drive(import, table_cell(table, row, model),
-                                     table_cell(table, row, serial), line, error);
-        if (drive == NULL || !table_check_width(table, header, row, error))
+    if (header + 1 == grid->row_count)
+        return error_at_line(error, grid->rows[header].line, "no rows follow this header");
+    for (size_t row = header + 1; row < grid->row_count; row++) {
+        int line = grid->rows[row].line;
+        json_t *drive = import_drive(import, grid_cell(grid, row, model),
+                                     grid_cell(grid, row, serial), line, error);
+        if (drive == NULL || !grid_check_width(grid, header, row, error))
             return false;
         if (json_object_get(drive, "spec") != NULL)
             return error_at_line(error, line, "%s is on line %d already",
                                  json_get_text(drive, "model"),
                                  (int)json_get_integer(drive, "line"));
         json_object_set_new(drive, "spec", json_object());
-        if (!read_cells(table, header, row, json_object_get(drive, "spec"), error))
+        if (!read_cells(grid, header, row, json_object_get(drive, "spec"), error))
             return false;
     }
     return true;

@@ -126,6 +126,11 @@ async function visitAgents(lab) {
   await lab.api.post(`/drives/${waiting.id}/admit`, { serial: waiting.serial });
 }
 
+async function visitImports({ api }) {
+  await api.post('/imports?name=old.csv', 'drive,test,value,unit\nOld,Boot,12.5,s\n');
+  await getAll(api, '/imports', '/imports/1/original', '/drives');
+}
+
 async function visitTheRest(lab) {
   const { api } = lab;
   await api.post('/tokens', { name: 'b', role: 'agent', bench: 'b' });
@@ -168,6 +173,7 @@ test('the OpenAPI document describes every real reply', async (t) => {
 
   await visitRuns(lab, contract);
   await visitAgents(lab);
+  await visitImports(lab);
   await visitTheRest(lab);
   assert.deepEqual([...contract.faults], []);
   assert.deepEqual([...contract.untried], [], 'operations that this test does not visit');

@@ -58,3 +58,9 @@ components:
         runs: {type: array, items: {type: integer}}
         submitter: {type: [string, 'null']}
         created_at: {type: string, format: date-time}
+    ImportList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Import'}}
+        next: {$ref: '#/components/schemas/Next'}
