@@ -6,7 +6,6 @@
 #include "daemon/http/handlers/lab.h"
 #include "daemon/http/handlers/reports.h"
 #include "daemon/http/handlers/traces.h"
-
 #include "daemon/import/import.h"
 #include "proto/units.h"
 

@@ -56,7 +56,7 @@ static enum decimal_mark find_mark(const struct grid *grid, char separator)
 bool grid_parse(const char *text, char separator, const char *decimal, struct grid *grid,
                 struct error *error)
 {
-    struct reading reading = {.grid = table};
+    struct reading reading = {.grid = grid};
     struct csv_parser parser;
     if (csv_init(&parser, CSV_APPEND_NULL | CSV_REPALL_NL) != 0)
         abort();

@@ -1,9 +1,11 @@
+#include <string.h>
+
 #include "daemon/cli/commands/commands.h"
 #include "daemon/cli/describe.h"
 
 struct import_flags {
     struct common_flags common;
-    const char *model, *kind, *capacity;
+    const char *model, *kind, *capacity, *unit, *block, *decimal, *encoding;
 };
 
 static bool list_traces(const struct invocation *call, struct error *error)
@@ -42,9 +44,15 @@ static bool import_file(const struct invocation *call, struct error *error)
     client_add_query(&path, "model", flags->model);
     client_add_query(&path, "kind", flags->kind);
     client_add_query(&path, "capacity", flags->capacity);
+    client_add_query(&path, "unit", flags->unit);
+    client_add_query(&path, "block", flags->block);
+    client_add_query(&path, "decimal", flags->decimal);
+    client_add_query(&path, "encoding", flags->encoding);
+    client_add_query(&path, "name", basename(call->arguments[0]));
     json_auto_t *answer = client_upload(call->client, "POST", path.data, call->arguments[0], error);
     if (answer != NULL)
-        command_print_list(call, run_columns, json_object_get(answer, "items"), "No runs.");
+        command_print_list(call, run_columns, json_object_get(answer, "items"),
+                           "The spec sheets are stored.");
     return answer != NULL;
 }
 
@@ -54,6 +62,10 @@ static const struct option_spec import_options[] = {
     {"model", OPTION_TEXT, AT(model), "NAME", "the drive that was measured"},
     {"kind", OPTION_TEXT, AT(kind), "KIND", "of a time series: linear-write or degradation"},
     {"capacity", OPTION_TEXT, AT(capacity), "SIZE", "of a time series: the drive's, such as 500GB"},
+    {"unit", OPTION_TEXT, AT(unit), "UNIT", "of a time series whose header names none: MB/s, IOPS"},
+    {"block", OPTION_TEXT, AT(block), "SIZE", "of a time series: the size of its requests"},
+    {"decimal", OPTION_TEXT, AT(decimal), "MARK", "point or comma, if the table does not show it"},
+    {"encoding", OPTION_TEXT, AT(encoding), "NAME", "if it is not UTF-8 or UTF-16: windows-1251"},
     {NULL},
 };
 
