@@ -27,9 +27,16 @@ struct reading {
     double at_s, bytes_per_s;
 };
 
+static bool is_data(const struct grid *grid, size_t row)
+{
+    return row < grid->row_count && grid->rows[row].cell_count >= 2 &&
+           number_fits(grid_cell(grid, row, 0));
+}
+
+/* A first row that lacks its speed must not pass for a title. */
 static bool starts_data(const struct grid *grid, size_t row)
 {
-    return grid->rows[row].cell_count >= 2 && number_fits(grid_cell(grid, row, 0));
+    return is_data(grid, row) || (number_fits(grid_cell(grid, row, 0)) && is_data(grid, row + 1));
 }
 
 bool series_fits(const struct grid *grid)

@@ -118,6 +118,7 @@ test('what is ambiguous or broken is refused with its line, and nothing is store
     ['seconds,speed\n1,500\n2,500\n', series, /line 1: the header names no unit/],
     ['s,MB/s\n1,500\n1,500\n', series, /line 3: the time does not rise/],
     ['s,MB/s\n1,500\n2,n/a\n', series, /line 3: the time or the speed is missing/],
+    ['s,MB/s\n1,\n2,500\n3,500\n', series, /line 2: the time or the speed is missing/],
     ['1,500\n2,500,5\n', series, /line 2: without a header each row must have two cells/],
     ['1,500\n2,500\n', 'model=M', /give its kind/],
     ['Sequential Read : 5 MB/s\nRandom Read 4KB : fast\n', 'model=M', /line 2: this is not a row/],
