@@ -109,6 +109,17 @@ void command_confirm(const struct invocation *call, const json_t *answer, const 
         terminal_say(stdout, "%s", line);
 }
 
+json_t *command_save(const struct invocation *call, const char *collection, const char *parameter,
+                     const char *value, struct error *error)
+{
+    if (!text_check_name(call->arguments[0], "the name", error))
+        return NULL;
+    AUTO_BUFFER struct buffer path = {0};
+    buffer_format(&path, "%s/%s", collection, call->arguments[0]);
+    client_add_query(&path, parameter, value);
+    return client_upload(call->client, "PUT", path.data, call->arguments[1], error);
+}
+
 bool command_remove(const struct invocation *call, const char *collection, const char *done,
                     struct error *error)
 {

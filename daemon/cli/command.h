@@ -46,6 +46,10 @@ bool command_list(const struct invocation *call, const char *path, size_t most,
 /* With --json the answer, else the line. */
 void command_confirm(const struct invocation *call, const json_t *answer, const char *format, ...)
     PRINTF_LIKE(3);
+/* Uploads the arguments NAME FILE into a collection, with one query parameter unless its value is
+ * NULL. */
+json_t *command_save(const struct invocation *call, const char *collection, const char *parameter,
+                     const char *value, struct error *error);
 /* Deletes the item of a collection that the first argument names. */
 bool command_remove(const struct invocation *call, const char *collection, const char *done,
                     struct error *error);

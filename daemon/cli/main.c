@@ -110,8 +110,8 @@ static int dispatch(int count, char *const words[], bool only_help)
     const struct entry *entry = find_entry(two_words);
     int used = entry != NULL ? 2 : 1;
     if (entry == NULL && (entry = find_entry(words[0])) == NULL) {
-        terminal_say(stderr, PROGRAM ": there is no command \"%s\"; see " PROGRAM " --help",
-                     words[0]);
+        terminal_say(stderr, PROGRAM ": there is no command \"%s\"%s; see " PROGRAM " --help",
+                     words[0], words[0][0] == '-' ? ", and flags go after the command" : "");
         return EXIT_MISTAKE;
     }
     /* `drives list` is `drives`. */

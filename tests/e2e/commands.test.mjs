@@ -151,6 +151,23 @@ test('compare prints tables, and writes each format', async () => {
   assert.deepEqual(fs.readdirSync(lab.folder).filter((name) => name.endsWith('.part')), []);
 });
 
+test('a trace is added from standard input, listed and removed', async () => {
+  const input = 'fio version 2 iolog\ndisk add\ndisk open\ndisk read 0 8192\ndisk write 8192 4096\ndisk close\n';
+  const added = await lab.cli(['traces', 'add', 'mine', '-', '--description', 'a & b'], { input });
+  assert.equal(added.stdout, 'Saved the trace mine: 2 requests.\n', added.stderr);
+  assert.match(await ok('traces'), /^mine +2 +8 KiB +4 KiB +no +a & b$/m);
+  await ok('traces', 'remove', 'mine');
+  assert.doesNotMatch(await ok('traces'), /^mine/m);
+  await fails(['traces', 'add', 'mine', 'absent.iolog'], 1, /absent\.iolog/);
+});
+
+test('an imported time series becomes a run', async () => {
+  const rows = Array.from({ length: 100 }, (_, i) => `${(i + 1) * 1000}, ${(i < 20 ? 400 : 100) * 1024}, 1, 0, 0\n`);
+  const flags = ['--model', 'Alpha 500', '--kind', 'linear-write', '--capacity', '500GB'];
+  const [run] = (await json('import', lab.writeFile('bw.log', rows.join('')), ...flags)).items;
+  assert.match(await ok('runs', run.id), /Alpha 500[^]*imported[^]*7\.81 GiB.* 400 MiB\/s.* 100 MiB\/s/);
+});
+
 test('tokens, the audit log and a backup', async () => {
   const token = (await ok('tokens', 'create', 'guest', '--role', 'viewer')).trim();
   assert.equal((await lab.as(token).get('/me')).role, 'viewer');

@@ -135,7 +135,7 @@ static const struct option_spec drives_options[] = {
     {"state", OPTION_TEXT, offsetof(struct drives_flags, state), "STATE",
      "only those ready, busy, refused or offline"},
     {"search", OPTION_TEXT, offsetof(struct drives_flags, search), "TEXT",
-     "only those with this in their label, model or serial"},
+     "only those with this in their label, model, serial, firmware or tags"},
     {NULL},
 };
 

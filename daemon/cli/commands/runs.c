@@ -107,7 +107,8 @@ static const struct option_spec runs_options[] = {
     {"suite", OPTION_TEXT, AT(suite), "NAME", "only this suite's"},
     {"state", OPTION_TEXT, AT(state), "STATE",
      "only those queued, running, held, done, failed or cancelled; active is the first three"},
-    {"search", OPTION_TEXT, AT(search), "TEXT", "only those that mention this"},
+    {"search", OPTION_TEXT, AT(search), "TEXT",
+     "only those with this in the drive's label, model, serial, firmware or tags"},
     {"limit", OPTION_COUNT, AT(limit), "N", "the most to list; 0 for all", "50", .most = 1000000},
     {NULL},
 };

@@ -38,11 +38,8 @@ static bool show_suite(const struct invocation *call, struct error *error)
 static bool add_suite(const struct invocation *call, struct error *error)
 {
     const struct add_flags *flags = call->flags;
-    AUTO_FREE char *place = client_path("/suites", call->arguments[0]);
-    AUTO_BUFFER struct buffer path = {0};
-    buffer_add_text(&path, place);
-    client_add_query(&path, "dry_run", flags->dry_run ? "true" : NULL);
-    json_auto_t *suite = client_upload(call->client, "PUT", path.data, call->arguments[1], error);
+    json_auto_t *suite =
+        command_save(call, "/suites", "dry_run", flags->dry_run ? "true" : NULL, error);
     if (suite == NULL)
         return false;
     if (flags->dry_run)

@@ -2,6 +2,12 @@
 
 #include "daemon/cli/commands/commands.h"
 #include "daemon/cli/describe.h"
+#include "proto/units.h"
+
+struct trace_flags {
+    struct common_flags common;
+    const char *description;
+};
 
 struct import_flags {
     struct common_flags common;
@@ -15,8 +21,8 @@ static bool list_traces(const struct invocation *call, struct error *error)
         {"REQUESTS", "requests", COLUMN_NUMBER},
         {"READS", "read_bytes", COLUMN_SIZE},
         {"WRITES", "write_bytes", COLUMN_SIZE},
-        {"FORMAT", "format"},
         {"BUILT IN", "built_in"},
+        {"DESCRIPTION", "description"},
         {NULL},
     };
     return command_list(call, "/traces", 0, columns, "No traces.", error);
@@ -24,10 +30,11 @@ static bool list_traces(const struct invocation *call, struct error *error)
 
 static bool add_trace(const struct invocation *call, struct error *error)
 {
-    AUTO_FREE char *path = client_path("/traces", call->arguments[0]);
-    json_auto_t *trace = client_upload(call->client, "PUT", path, call->arguments[1], error);
+    const struct trace_flags *flags = call->flags;
+    json_auto_t *trace = command_save(call, "/traces", "description", flags->description, error);
     if (trace != NULL)
-        command_confirm(call, trace, "Saved the trace %s.", call->arguments[0]);
+        command_confirm(call, trace, "Saved the trace %s: %s requests.", call->arguments[0],
+                        units_format_number(json_get_number(trace, "requests")).text);
     return trace != NULL;
 }
 
@@ -41,6 +48,7 @@ static bool import_file(const struct invocation *call, struct error *error)
     const struct import_flags *flags = call->flags;
     AUTO_BUFFER struct buffer path = {0};
     buffer_add_text(&path, "/imports");
+    client_add_query(&path, "name", basename(call->arguments[0]));
     client_add_query(&path, "model", flags->model);
     client_add_query(&path, "kind", flags->kind);
     client_add_query(&path, "capacity", flags->capacity);
@@ -55,6 +63,12 @@ static bool import_file(const struct invocation *call, struct error *error)
                            "The spec sheets are stored.");
     return answer != NULL;
 }
+
+static const struct option_spec trace_options[] = {
+    {"description", OPTION_TEXT, offsetof(struct trace_flags, description), "TEXT",
+     "what was recorded"},
+    {NULL},
+};
 
 #define AT(member) offsetof(struct import_flags, member)
 
@@ -78,8 +92,10 @@ const struct command traces_command = {
 const struct command traces_add_command = {
     .spec = {"ssdlab traces add", "NAME FILE", "Save a trace.",
              "  ssdlab traces add build-server build.iolog\n"
-             "  blkparse -i sda | ssdlab traces add boot -\n"},
+             "  blkparse -i sda | ssdlab traces add boot -\n",
+             trace_options},
     .run = add_trace,
+    .flags_bytes = sizeof(struct trace_flags),
     .least_arguments = 2,
     .most_arguments = 2,
 };
