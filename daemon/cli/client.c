@@ -123,12 +123,24 @@ json_t *client_list(struct client *client, const char *path, size_t most, struct
     return json_incref(items);
 }
 
+/* Opening /dev/stdin would fail where it is a socket. */
+static bool read_input(struct buffer *out, struct error *error)
+{
+    while (!feof(stdin) && !ferror(stdin) && out->size <= upload_limit_bytes)
+        buffer_commit(out, fread(buffer_reserve(out, MIB), 1, MIB, stdin));
+    if (ferror(stdin))
+        return error_from_errno(error, errno, "cannot read standard input");
+    return out->size <= upload_limit_bytes ||
+           error_set(error, ERROR_TOO_LARGE, "standard input is over %s",
+                     units_format_size((double)upload_limit_bytes, UNITS_BINARY).text);
+}
+
 json_t *client_upload(struct client *client, const char *method, const char *path, const char *file,
                       struct error *error)
 {
     AUTO_BUFFER struct buffer content = {0};
-    if (!file_read(text_equal(file, "-") ? "/dev/stdin" : file, upload_limit_bytes, &content,
-                   error))
+    if (text_equal(file, "-") ? !read_input(&content, error)
+                              : !file_read(file, upload_limit_bytes, &content, error))
         return NULL;
     struct http_request request = {method, path, "application/octet-stream", buffer_text(&content),
                                    content.size};
