@@ -5,7 +5,7 @@ import type { Bench, Drive } from './types';
 
 const STALE_AFTER_MS = 6000;
 const RETRY_MS = 2000;
-export const TREND_LENGTH = 60;
+const TREND_LENGTH = 60;
 
 interface LabEvent {
   revision: number;

@@ -2,7 +2,7 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Bench, Drive } from '../../api/types';
-import { capitalise, formatTime } from '../../lib/format';
+import { formatTime } from '../../lib/format';
 import { nameOf } from '../../ui/badges';
 import { Icon } from '../../ui/Icon';
 import { Panel } from '../../ui/layout';
@@ -36,7 +36,7 @@ function driveConcern(drive: Drive, isBenchOnline: boolean): Concern[] {
     return isMissed ? concern('warning', 'Runs wait for this drive, but it is unplugged.') : [];
   }
   if (drive.admittable) return concern('warning', `Newly plugged into ${drive.bench}, and not admitted yet.`);
-  if (drive.state === 'refused') return concern('warning', `Refused: ${drive.reason}`);
+  if (drive.state === 'refused') return concern('warning', `${drive.bench} refuses ${drive.path}: ${drive.reason}`);
   if (activity?.waiting?.reason === 'hold') return concern('warning', 'Its run is on hold.', `/runs/${activity.run}`);
   if (!activity && last?.state === 'failed')
     return concern('bad', `Run ${last.id} failed: ${last.error}`, `/runs/${last.id}`);
@@ -58,7 +58,7 @@ export function Attention({ benches, drives }: { benches: Bench[]; drives: Drive
           <li key={concern.key} class={concern.tone}>
             <Icon name="warning" />
             <span>
-              <a href={concern.href}>{concern.subject}</a> {capitalise(concern.message)}
+              <a href={concern.href}>{concern.subject}</a> {concern.message}
             </span>
             {concern.action}
           </li>

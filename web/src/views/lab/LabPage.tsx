@@ -43,7 +43,13 @@ function Summary({ benches, drives }: { benches: Bench[]; drives: Drive[] }) {
       <Stat
         label="Current runs end"
         value={longest > 0 ? formatFinish(longest) : UNKNOWN}
-        note={longest > 0 ? `in about ${formatEstimate(longest)}` : 'Nothing is under way'}
+        note={
+          longest > 0
+            ? `in about ${formatEstimate(longest)}`
+            : activities.length > 0
+              ? 'No estimate yet'
+              : 'Nothing is under way'
+        }
       />
     </div>
   );
@@ -90,7 +96,7 @@ function Benches({ state }: { state: Lab }) {
       <Summary benches={state.benches} drives={drives} />
       <Attention benches={state.benches} drives={drives} />
       <div class="row">
-        <Search label="Search drives and benches" />
+        <Search label="Search drives" />
         <Segments
           label="State"
           options={DRIVE_STATES}

@@ -1,5 +1,5 @@
 // What a drive is doing right now, as the lab, the run and the drive pages show it.
-import { TREND_LENGTH } from '../../api/live';
+
 import type { Activity, Waiting } from '../../api/types';
 import {
   formatCountdown,
@@ -55,11 +55,11 @@ export function Reading({ activity }: { activity: Activity }) {
 
 export function Trend({ speeds, colour }: { speeds: number[]; colour: string }) {
   const peak = Math.max(1, ...speeds);
-  const start = TREND_LENGTH - speeds.length;
-  const line = speeds.map((speed, index) => `${start + index},${(19 - (18 * speed) / peak).toFixed(1)}`).join(' ');
+  const last = Math.max(1, speeds.length - 1);
+  const line = speeds.map((speed, index) => `${index},${(19 - (18 * speed) / peak).toFixed(1)}`).join(' ');
   return (
-    <svg class="trend" viewBox={`0 0 ${TREND_LENGTH - 1} 20`} preserveAspectRatio="none" aria-hidden="true">
-      <polygon points={`${start},20 ${line} ${TREND_LENGTH - 1},20`} fill={colour} />
+    <svg class="trend" viewBox={`0 0 ${last} 20`} preserveAspectRatio="none" aria-hidden="true">
+      <polygon points={`0,20 ${line} ${speeds.length - 1},20`} fill={colour} />
       <polyline points={line} stroke={colour} />
     </svg>
   );

@@ -28,7 +28,7 @@ function DriveChoice({ drive, chosen }: { drive: Drive; chosen: number[] }) {
       <span>
         <DriveName id={drive.id} name={nameOf(drive)} />
         <span class="muted small block">
-          {joinParts(drive.bench, formatCapacity(drive.capacity_bytes), drive.reason ?? drive.serial)}
+          {joinParts(drive.bench, formatCapacity(drive.capacity_bytes), drive.reason ?? (drive.serial || drive.path))}
         </span>
       </span>
       <StateBadge state={drive.state} />

@@ -17,7 +17,7 @@ const ERASED: Column<Plan>[] = [
   {
     title: 'Drive to be erased',
     cell: (plan) => (
-      <TwoLines below={joinParts(plan.model, plan.serial && `serial ${plan.serial}`)}>
+      <TwoLines below={joinParts(nameOf(plan) !== plan.model && plan.model, plan.serial && `serial ${plan.serial}`)}>
         <DriveName id={plan.drive} name={nameOf(plan)} />
         <Marks target={plan.target} />
       </TwoLines>

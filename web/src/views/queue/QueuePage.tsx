@@ -40,7 +40,7 @@ const WAITING: Column<RunSummary>[] = [
   STATE_COLUMN,
   { title: 'Why it waits', kind: 'optional', cell: ({ waiting }) => waiting && describeWaiting(waiting) },
   {
-    title: 'Expected to end',
+    title: 'Should end',
     kind: 'optional number',
     cell: ({ remaining_s }) => (remaining_s == null ? UNKNOWN : formatFinish(remaining_s)),
   },

@@ -3,7 +3,7 @@ import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { RunSummary } from '../../api/types';
 import { toggled } from '../../lib/collections';
-import { formatCapacity, formatSize, formatTime, joinParts, plural } from '../../lib/format';
+import { formatCapacity, formatTime, joinParts, plural } from '../../lib/format';
 import { DriveName, Marks, nameOf, StateBadge } from '../../ui/badges';
 import { Panel } from '../../ui/layout';
 import { PagedList } from '../../ui/PagedList';
@@ -58,7 +58,7 @@ const COLUMNS: Column<RunSummary>[] = [
   RUN_COLUMN,
   DRIVE_COLUMN,
   STATE_COLUMN,
-  { title: 'Written', kind: 'optional number', cell: (run) => formatSize(run.write_bytes || null) },
+
   { title: 'Queued', kind: 'optional number', cell: (run) => formatTime(run.created_at) },
   { title: 'Ended', kind: 'optional number', cell: (run) => formatTime(run.ended_at) },
 ];

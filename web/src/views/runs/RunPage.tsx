@@ -99,7 +99,7 @@ const describeRun = (run: Run) =>
     run.bench && `on ${run.bench}`,
     `${run.target === 'imported' ? 'imported' : 'queued'} ${formatTime(run.created_at)}${run.submitter ? ` by ${run.submitter}` : ''}`,
     run.ended_at && `ended ${formatTime(run.ended_at)}`,
-    !!run.write_bytes && `${formatSize(run.write_bytes)} written`,
+    !!run.write_bytes && `planned to write ${formatSize(run.write_bytes)}`,
   );
 
 export function RunPage({ id }: { id: number }) {

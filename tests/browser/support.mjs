@@ -1,0 +1,83 @@
+// A lab with its dashboard open in chromium. $CHROMIUM names another browser than the one on PATH.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { chromium } from 'playwright-core';
+
+import { startLab, until } from '../e2e/support/index.mjs';
+
+const PATIENCE_MS = 60_000;
+
+function findChromium() {
+  const places = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, 'chromium'));
+  const found = process.env.CHROMIUM ?? places.find((place) => fs.existsSync(place));
+  assert.ok(found, 'there is no chromium on PATH');
+  return found;
+}
+
+export const launchBrowser = () =>
+  chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] });
+
+// A page of its own session. `page.problems` collects console errors and exceptions.
+export async function newPage(browser, lab, options) {
+  const context = await browser.newContext({ baseURL: lab.url, viewport: { width: 1360, height: 900 }, ...options });
+  const page = await context.newPage();
+  page.setDefaultTimeout(PATIENCE_MS);
+  page.problems = [];
+  page.on('console', (line) => line.type() === 'error' && page.problems.push(`${line.text()} ${line.location().url}`));
+  page.on('pageerror', (error) => page.problems.push(error.stack));
+  return page;
+}
+
+export async function signIn(page, token) {
+  await page.goto(`/#token=${token}`);
+  await page.getByRole('status').getByText('Live').waitFor();
+}
+
+// Gives {lab, check}. check(title, options?, body) is a subtest on a fresh page, signed in as
+// options.role, that fails on any console error but those that match options.expected.
+export async function startDashboard(t, labOptions) {
+  const browser = await launchBrowser();
+  t.after(() => browser.close());
+  const lab = await startLab(t, labOptions);
+  const check = (title, ...rest) =>
+    t.test(title, async () => {
+      const body = rest.pop();
+      const { role = 'operator', expected, ...options } = rest[0] ?? {};
+      const page = await newPage(browser, lab, options);
+      try {
+        if (role) await signIn(page, lab.token(role));
+        await body(page);
+        const unexpected = page.problems.filter((problem) => !expected?.test(problem));
+        assert.deepEqual(unexpected, []);
+      } finally {
+        await page.context().close();
+      }
+    });
+  return { lab, check };
+}
+
+export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
+export const link = (scope, name) => scope.getByRole('link', { name, exact: true });
+export const panel = (page, name) => page.getByRole('region', { name, exact: true });
+export const row = (scope, text) => scope.getByRole('row').filter({ hasText: text });
+export const seen = (scope, text) => scope.getByText(text).first().waitFor();
+
+// Presses the dialog's button, and waits for the dialog to go.
+export async function confirm(page, verb) {
+  await button(page.getByRole('dialog'), verb).click();
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+}
+
+export async function download(page, control) {
+  const [file] = await Promise.all([page.waitForEvent('download'), control.click()]);
+  return fs.readFileSync(await file.path());
+}
+
+export const eventually = (probe) => until(probe, String(probe), { timeoutMs: PATIENCE_MS });
+
+export const randomReads = (method, settings) => ({
+  method,
+  tests: [{ id: 'read', kind: 'io', pattern: 'random', read_percent: 100, block: '4KiB', depth: 1, ...settings }],
+});
