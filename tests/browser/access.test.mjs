@@ -10,14 +10,17 @@ const PAGES = ['/', '/queue', '/runs', '/runs/1?result=1', '/runs/2', '/compare'
 const OPERATOR_PAGES = ['/queue/new?drives=1&suite=quick', '/suites/~new', '/tokens', '/audit'];
 const CHANGING = /Queue a run|Hold|Resume|Cancel|Repeat|Edit|Copy|Delete|Note…|Exclude|Save…|New |Upload|Import$|Move|Analyse|Tokens/;
 
+// As the Back button would, which is much quicker than loading the page anew.
 async function visit(page, path) {
-  await page.goto(path);
-  await page.getByRole('status').getByText('Live').waitFor();
+  await page.evaluate((to) => {
+    history.pushState(null, '', to);
+    dispatchEvent(new PopStateEvent('popstate'));
+  }, path);
   await page.waitForFunction(() => !document.querySelector('.loading'));
 }
 
 async function changingControls(page) {
-  const controls = await page.locator('button, a.button, nav a').evaluateAll((all) => all.map((one) => one.textContent || one.title));
+  const controls = await page.locator('button:not(.route), a.button, nav a').evaluateAll((all) => all.map((one) => one.textContent || one.title));
   return controls.filter((text) => CHANGING.test(text));
 }
 
@@ -94,7 +97,7 @@ test('the dashboard knows who is looking', async (t) => {
 
   await check('what does not exist says so', { expected: /404/ }, async (page) => {
     await page.goto('/runs/999');
-    await seen(page.getByRole('alert'), '999');
+    await seen(page.getByRole('alert'), /no .*run/i);
     await page.goto('/nowhere');
     await seen(page, 'There is no page at this address');
   });

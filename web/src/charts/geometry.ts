@@ -15,7 +15,7 @@ export function wholeSpan(chart: Chart): Span {
   if (ends.length === 0) return [0, 1];
   const [from, to] = [Math.min(...ends), Math.max(...ends)];
   // The first sample ends one interval after 0, which is where the axis should begin.
-  if (!chart.x.log && from >= 0 && from <= to / 10 && to > 0) return [0, to];
+  if (!chart.x.log && from >= 0 && (from <= to / 4 || from === to) && to > 0) return [0, to];
   return [from, to > from ? to : from + 1];
 }
 

@@ -61,5 +61,5 @@ export function factEntries(facts: Facts | null | undefined, prefix = ''): [stri
 export const describeFacts = (facts: Facts) =>
   factEntries(facts)
     .filter(([, value]) => value)
-    .map(([name, value]) => `${name} ${value}`)
+    .map(([name, value]) => `${name}: ${value}`)
     .join(' · ');

@@ -8,7 +8,7 @@ export interface Column<Row> {
   title: string;
   cell: (row: Row, index: number) => ComponentChildren;
   /** "optional" gives way on a narrow screen; "actions" has no visible title. */
-  kind?: 'number' | 'actions' | 'check' | 'optional' | 'optional number';
+  kind?: 'number' | 'actions' | 'check' | 'unbroken' | 'optional' | 'optional number';
 }
 
 interface Props<Row> {

@@ -1,7 +1,7 @@
 import { API } from '../../api/client';
 import { formatTime } from '../../lib/format';
 import { changeQuery, useQuery, withQuery } from '../../lib/router';
-import { factValue } from '../../ui/Facts';
+
 import { Icon } from '../../ui/Icon';
 import { Page, Panel } from '../../ui/layout';
 import { PagedList } from '../../ui/PagedList';
@@ -41,7 +41,11 @@ const COLUMNS: Column<AuditEntry>[] = [
   filterColumn('actor', 'Who'),
   filterColumn('action', 'Did'),
   filterColumn('subject', 'To'),
-  { title: 'Detail', kind: 'optional', cell: ({ detail }) => <span class="muted small">{factValue('', detail)}</span> },
+  {
+    title: 'Detail',
+    kind: 'optional',
+    cell: ({ detail }) => detail != null && <code class="muted anywhere">{JSON.stringify(detail)}</code>,
+  },
 ];
 
 export function AuditPage() {

@@ -79,7 +79,12 @@ export function DrivePage({ id }: { id: number }) {
         )
       }
       subtitle={
-        drive && joinParts(drive.model, formatCapacity(drive.capacity_bytes), drive.bench && `on ${drive.bench}`)
+        drive &&
+        joinParts(
+          nameOf(drive) !== drive.model && drive.model,
+          formatCapacity(drive.capacity_bytes),
+          drive.bench && `on ${drive.bench}`,
+        )
       }
       actions={
         now && (

@@ -18,7 +18,12 @@ const COLUMNS: Column<Drive>[] = [
   {
     title: 'Drive',
     cell: (drive) => (
-      <TwoLines below={joinParts(nameOf(drive) !== drive.model && drive.model, !drive.admittable && drive.serial)}>
+      <TwoLines
+        below={joinParts(
+          nameOf(drive) !== drive.model && drive.model,
+          (!drive.admittable && drive.serial) || drive.path,
+        )}
+      >
         <DriveName id={drive.id} name={nameOf(drive)} href={`/drives/${drive.id}`} />
         <Marks target={drive.target} />
       </TwoLines>

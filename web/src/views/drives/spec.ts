@@ -52,5 +52,5 @@ export function fromInput(field: SpecField, text: string): Spec[string] | null {
 export function describeSpec(field: SpecField, value: Spec[string]): string {
   const text = toInput(field, value);
   if (field.type !== 'number' || text === '') return text;
-  return `${Number(text).toLocaleString('en-US')} ${field.unit ?? ''}`.trim();
+  return `${Number(text).toLocaleString('en-US', { minimumFractionDigits: field.key === 'price' ? 2 : 0 })} ${field.unit ?? ''}`.trim();
 }

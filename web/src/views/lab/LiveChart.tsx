@@ -44,7 +44,10 @@ function describeLive({ samples, step }: LiveSamples, drive: number, units: Pref
 export function LivePanel({ drive, activity }: { drive: number; activity: Activity }) {
   const { units } = usePreferences();
   const { data } = useResource<LiveSamples>(`/drives/${drive}/live`, { follow: 'events' });
-  const chart = useMemo(() => data?.samples.length && describeLive(data, drive, units), [data, drive, units]);
+  const chart = useMemo(
+    () => data && data.samples.length > 1 && describeLive(data, drive, units),
+    [data, drive, units],
+  );
   return (
     <Panel title="Live" subtitle={<a href={`/runs/${activity.run}`}>{joinParts(activity.suite, activity.title)}</a>}>
       <div class="live-panel">
@@ -56,7 +59,7 @@ export function LivePanel({ drive, activity }: { drive: number; activity: Activi
           </span>
         </div>
         <div class="chart">
-          {chart ? <ChartBody chart={chart} /> : <p class="muted">No samples in this step yet.</p>}
+          {chart ? <ChartBody chart={chart} /> : <p class="muted">Nothing to draw until the drive is at work.</p>}
         </div>
       </div>
     </Panel>

@@ -1,8 +1,7 @@
 // A run's results, one a line. Those that are open are in the URL, so a result can be linked to.
 import { useEffect, useRef } from 'preact/hooks';
-import { useList } from '../../api/resource';
 import type { Kind, Result } from '../../api/types';
-import { toggled } from '../../lib/collections';
+import { groupBy, toggled } from '../../lib/collections';
 import { capitalise, plural } from '../../lib/format';
 import { changeQuery, parseIds, useQuery } from '../../lib/router';
 import { Badge, StateBadge } from '../../ui/badges';
@@ -68,27 +67,33 @@ function ResultItem({
   );
 }
 
-export function Results({ results }: { results: Result[] }) {
-  const kinds = useList<Kind>('/kinds', { follow: 'nothing' }).data;
+export function Results({ results, kinds }: { results: Result[]; kinds: Kind[] }) {
   const open = parseIds(useQuery()('result'));
-  const list = useRef<HTMLUListElement>(null);
+  const frame = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    list.current?.querySelector('.open')?.scrollIntoView({ block: 'center' });
+    frame.current?.querySelector('.result.open')?.scrollIntoView();
   }, []);
+  // The few tests that come to a verdict would be lost below dozens of points of sweeps.
+  const hasVerdicts = (name: string) => Number(!!kinds.find((kind) => kind.name === name)?.verdicts.length);
+  const groups = [...groupBy(results, (result) => result.kind)].sort(([a], [b]) => hasVerdicts(b) - hasVerdicts(a));
   if (results.length === 0) return <Empty icon="runs" title="This run has no results" />;
   return (
-    <Panel flush>
-      <ul ref={list} aria-label="Results">
-        {results.map((result) => (
-          <ResultItem
-            key={result.id}
-            result={result}
-            kind={kinds?.find(({ name }) => name === result.kind)}
-            isOpen={open.includes(result.id)}
-            toggle={() => changeQuery({ result: toggled(open, result.id).join() })}
-          />
-        ))}
-      </ul>
-    </Panel>
+    <div ref={frame} class="stack tight">
+      {groups.map(([name, members]) => (
+        <Panel key={name} flush>
+          <ul>
+            {members.map((result) => (
+              <ResultItem
+                key={result.id}
+                result={result}
+                kind={kinds.find((kind) => kind.name === name)}
+                isOpen={open.includes(result.id)}
+                toggle={() => changeQuery({ result: toggled(open, result.id).join() })}
+              />
+            ))}
+          </ul>
+        </Panel>
+      ))}
+    </div>
   );
 }

@@ -1,7 +1,7 @@
 import { change } from '../../api/client';
 import { useLiveDrive } from '../../api/live';
 import { useList, useResource } from '../../api/resource';
-import type { Facts, Run, TimelineEntry } from '../../api/types';
+import type { Facts, Kind, Run, TimelineEntry } from '../../api/types';
 import { capitalise, formatCapacity, formatSize, formatTime, joinParts } from '../../lib/format';
 import { useQuery } from '../../lib/router';
 import { DriveName, Marks, nameOf, Notices, StateBadge } from '../../ui/badges';
@@ -74,6 +74,7 @@ function RunBody({ run }: { run: Run }) {
     follow: run.state === 'running' ? 'events' : 'changes',
     everyMs: 1500,
   });
+  const kinds = useList<Kind>('/kinds', { follow: 'nothing' });
   const entries = timeline.data ?? [];
   const tabs = Object.entries(TABS).map(([id, title]) => ({ id, title, href: `/runs/${run.id}?tab=${id}` }));
   return (
@@ -84,7 +85,9 @@ function RunBody({ run }: { run: Run }) {
       {isActive(run) && <Now run={run} />}
       <Loaded resource={timeline}>{() => entries.length > 0 && <TimelineStrip entries={entries} />}</Loaded>
       <Tabs tabs={tabs} current={tab} />
-      {tab === 'results' && <Results results={run.results} />}
+      {tab === 'results' && (
+        <Loaded resource={kinds}>{(known) => <Results results={run.results} kinds={known} />}</Loaded>
+      )}
       {tab === 'method' && entries.length > 0 && <TimelineTable entries={entries} />}
       {tab === 'method' && <ResolvedTests suite={run.resolved_suite} />}
       {tab === 'smart' && <HealthPanel health={run.health} />}

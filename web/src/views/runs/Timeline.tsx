@@ -89,7 +89,7 @@ function phaseColumn(phase: Phase): Column<TimelineEntry[]> {
     const entries = attempt.filter((entry) => entry.phase === phase);
     return entries.length === 0 ? UNKNOWN : entries.map((entry, index) => <PhaseCell key={index} entry={entry} />);
   };
-  return { title: PHASE_TITLES[phase], cell };
+  return { title: PHASE_TITLES[phase], kind: phase === 'pause' ? 'unbroken' : undefined, cell };
 }
 
 function AttemptState({ attempt }: { attempt: TimelineEntry[] }) {
