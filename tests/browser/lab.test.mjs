@@ -18,7 +18,9 @@ async function queueAndWatch(page, lab, drive) {
   await page.getByLabel('Run it anyway').check();
   await button(page, 'Queue 1 run…').click();
   await seen(page.getByRole('dialog'), drive.serial);
-  assert.deepEqual(await lab.api.list('/runs'), [], 'nothing is queued before the confirmation');
+  await page.keyboard.press('Enter');
+await button(page, 'Queue 1 run…').click();
+assert.deepEqual(await lab.api.list('/runs'), [], 'a stray Enter confirms nothing');
   await confirm(page, 'Erase 1 drive and queue');
 
   await seen(panel(page, 'Live'), /Measure · [\d,]+ IOPS/);

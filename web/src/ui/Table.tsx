@@ -18,15 +18,17 @@ interface Props<Row> {
   empty?: ComponentChildren;
   /** For rows that come a page at a time already. */
   whole?: boolean;
+  /** On a narrow screen a row's cells wrap under each other, so they must make sense without titles. */
+  stacks?: boolean;
 }
 
-export function Table<Row>({ columns, rows, keyOf, empty, whole }: Props<Row>) {
+export function Table<Row>({ columns, rows, keyOf, empty, whole, stacks }: Props<Row>) {
   const [limit, setLimit] = useState(whole ? Infinity : ROWS_AT_ONCE);
   const shown = columns.filter((column) => column !== false);
   if (rows.length === 0 && empty) return <>{empty}</>;
   return (
     <div class="table-frame">
-      <table>
+      <table class={stacks ? 'stacks' : undefined}>
         <thead>
           <tr>
             {shown.map(({ title, kind }, index) => (

@@ -38,7 +38,8 @@ export function Form({ submit, verb, danger, disabled, onCancel, cancelVerb = 'C
       {state.problem && <Callout tone="bad">{state.problem}</Callout>}
       <div class="row end">
         {onCancel && (
-          <button type="button" onClick={onCancel}>
+          // A dialog that destroys something opens on this button, so that a stray Enter does no harm.
+          <button type="button" autofocus={danger} onClick={onCancel}>
             {cancelVerb}
           </button>
         )}

@@ -82,7 +82,13 @@ function Choices({ runs }: { runs: RunSummary[] }) {
           Older and unfinished runs too
         </Check>
       </div>
-      <Table columns={[choiceColumn(chosen, choose), ...COLUMNS]} rows={shown} keyOf={({ id }) => id} empty={empty} />
+      <Table
+        columns={[choiceColumn(chosen, choose), ...COLUMNS]}
+        rows={shown}
+        keyOf={({ id }) => id}
+        empty={empty}
+        stacks
+      />
       <div class="action-bar row end">
         <button disabled={chosen.length === 0} onClick={() => choose([])}>
           Clear

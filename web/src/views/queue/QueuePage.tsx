@@ -18,14 +18,12 @@ const UNDER_WAY: Column<RunSummary>[] = [
   STATE_COLUMN,
   {
     title: 'Now',
-    kind: 'optional',
     cell: ({ current, waiting }) => (
       <TwoLines below={waiting ? describeWaiting(waiting) : humanise(current?.step ?? '')}>{current?.title}</TwoLines>
     ),
   },
   {
     title: 'Progress',
-    kind: 'optional',
     cell: (run) => (
       <TwoLines below={joinParts(`${Math.floor(run.progress * 100)}%`, describeFinish(run.remaining_s))}>
         <Progress share={run.progress} label={`Progress of run ${run.id}`} />
@@ -38,7 +36,7 @@ const WAITING: Column<RunSummary>[] = [
   RUN_COLUMN,
   DRIVE_COLUMN,
   STATE_COLUMN,
-  { title: 'Why it waits', kind: 'optional', cell: ({ waiting }) => waiting && describeWaiting(waiting) },
+  { title: 'Why it waits', cell: ({ waiting }) => waiting && describeWaiting(waiting) },
   {
     title: 'Should end',
     kind: 'optional number',
@@ -90,12 +88,12 @@ function Queue({ runs }: { runs: RunSummary[] }) {
     <>
       {started.length > 0 && (
         <Panel title="Under way" flush>
-          <Table columns={[...UNDER_WAY, isOperator && controls]} rows={started} keyOf={({ id }) => id} />
+          <Table columns={[...UNDER_WAY, isOperator && controls]} stacks rows={started} keyOf={({ id }) => id} />
         </Panel>
       )}
       {waiting.length > 0 && (
         <Panel title="Waiting" subtitle="First in line first. Each starts once its drive and a slot are free." flush>
-          <Table columns={[...WAITING, isOperator && controls]} rows={waiting} keyOf={({ id }) => id} />
+          <Table columns={[...WAITING, isOperator && controls]} stacks rows={waiting} keyOf={({ id }) => id} />
         </Panel>
       )}
     </>

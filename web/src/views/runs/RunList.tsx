@@ -13,7 +13,7 @@ export const RUN_COLUMN: Column<RunSummary> = {
   title: 'Run',
   cell: (run) => (
     <TwoLines below={run.note}>
-      <a class="unbroken" href={`/runs/${run.id}`}>
+      <a class="run-link unbroken" href={`/runs/${run.id}`}>
         #{run.id} {run.suite}
       </a>
       <Marks target={run.target} deviations={run.deviations} />
@@ -79,7 +79,7 @@ export function RunList({ title, path, empty }: { title: string; path: string; e
   return (
     <Panel title={title} actions={compare} flush>
       <PagedList<RunSummary> path={path}>
-        {(runs) => <Table columns={columns} rows={runs} keyOf={({ id }) => id} empty={empty} whole />}
+        {(runs) => <Table columns={columns} rows={runs} keyOf={({ id }) => id} empty={empty} whole stacks />}
       </PagedList>
     </Panel>
   );
