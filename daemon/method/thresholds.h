@@ -18,6 +18,7 @@
 #define LEAST_SAMPLES 5            /* with fewer nothing is decided */
 #define START_BURST_RATIO 1.5      /* a single first sample below this is start-up, not a cache */
 #define SECOND_STAGE_OF_DRIVE 0.85 /* a second drop later than this is not the cache's */
+#define NOTABLE_DIP 0.8            /* of the sustained speed: a sentence names deeper ones */
 #define SAWTOOTH_FALLS 3
 #define SAWTOOTH_LOW 0.25 /* of the peak */
 #define SAWTOOTH_HIGH 0.5
@@ -29,7 +30,7 @@
 #define STEADY_SURELY_OF_DRIVE 1.5 /* with this volume it is steady state even without a drop */
 #define CONSISTENCY_WINDOW_S 30.0
 #define RECOVERED_OF_CACHE 0.1 /* less is no recovery */
-#define RESERVE_OF_CACHE 1.15  /* more, and a sample more, is a reserve */
+#define RESERVE_OF_CACHE 1.15  /* more, and half a sample more, is a reserve */
 #define TRIM_RECOVERY_FULL 0.9
 
 /* Reads from the cache */

@@ -74,15 +74,17 @@ static const char *judge_idle(const struct saturation *saturation, const struct 
     if (outlasted)
         outcome_flag(outcome, "probe-too-short",
                      "The probe after idling ended while the drive was still at speed.");
-    double sample_bytes = cache->end.bytes > 0 ? probe->places[1].bytes : 0;
-    bool beyond = recovered.bytes > RESERVE_OF_CACHE * cache->end.bytes + sample_bytes;
+    double slack_bytes = cache->end.bytes > 0 ? probe->places[1].bytes / 2 : 0;
+    bool beyond = recovered.bytes > RESERVE_OF_CACHE * cache->end.bytes + slack_bytes;
     /* Only a drive that had run out of clean pages can show whether it made new ones. */
     if (!saturation->steady || cache->shape == CACHE_UNDECIDED || (outlasted && !beyond)) {
         outcome_say(outcome, ".");
         return "undecided";
     }
     if (beyond)
-        outcome_say(outcome, ", a reserve%s.", cache->end.bytes > 0 ? " beyond its cache" : "");
+        outcome_say(outcome, ", a reserve %s.",
+                    cache->end.bytes > 0 ? "beyond its cache"
+                                         : "or a cache that its speed does not show");
     else
         outcome_say(outcome, ", only its cache.");
     return beyond ? "reserve" : "slc-only";

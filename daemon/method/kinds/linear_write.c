@@ -142,7 +142,7 @@ static void analyse_linear(const struct trial_record *record, size_t result, jso
     const struct stage *last = &stages.items[stages.count - 1];
     if (cache.shape != CACHE_SAWTOOTH && stages.count > 1 && last[-1].end.bytes > cache.end.bytes)
         outcome_say(outcome, " on average, ending at %s", say_speed(stage_level(last)).text);
-    if (!isnan(lowest))
+    if (cache.shape != CACHE_SAWTOOTH && lowest < NOTABLE_DIP * speed_between(cache.end, end))
         outcome_say(outcome, ", with dips to %s", say_speed(lowest).text);
     outcome_say(outcome, ".");
 }

@@ -7,6 +7,10 @@
 enum { NOISE_WINDOW = 96, LEAST_FOR_SECOND_LAG = 24 };
 
 static const double LEAST_NOISE = 0.005;
+/* Rounding makes neighbours differ in opposite ways, so differences show this much more of it. */
+static const double ROUNDING_AS_SEEN = 1.5;
+/* Of the variance that is seen, at least this share is taken for noise and not for rounding. */
+static const double LEAST_OF_SEEN = 0.25;
 /* Added to each speed, as a share of the highest, so that a stall has a logarithm. */
 static const double SPEED_OFFSET = 0.01;
 /* The smallest 70% of a normal variable's squares average this share of its variance. */
@@ -17,7 +21,7 @@ static const double MARGIN_DEVIATIONS = 0.8;
 
 /* Running totals, one more than there are samples. */
 struct signal {
-    double *sums, *variances;
+    double *sums, *variances, *roundings;
     size_t count;
     double threshold;
 };
@@ -27,6 +31,11 @@ struct cut {
     size_t at;
     double score; /* the square of the change, in standard deviations */
 };
+
+static double mean_of(const double *totals, struct span span)
+{
+    return (totals[span.to] - totals[span.from]) / (double)(span.to - span.from);
+}
 
 /* From differences, which a change of level touches only once, with the largest left out. */
 static double estimate_variance(const double *values, size_t count, size_t lag)
@@ -49,7 +58,7 @@ static double estimate_variance(const double *values, size_t count, size_t lag)
 
 static double window_variance(const double *values, size_t count)
 {
-    double variance = fmax(LEAST_NOISE * LEAST_NOISE, estimate_variance(values, count, 1));
+    double variance = estimate_variance(values, count, 1);
     /* Neighbours often share a disturbance, and then differ by less than the noise. */
     return count < LEAST_FOR_SECOND_LAG ? variance
                                         : fmax(variance, estimate_variance(values, count, 2));
@@ -62,20 +71,32 @@ static void fill_signal(const struct curve *curve, struct signal *signal)
     double highest = 1;
     for (size_t i = 0; i < count; i++)
         highest = fmax(highest, curve_sample_speed(curve, i));
+    /* What one more request adds to a sample's speed. */
+    double grain = fmax(0, curve->request_bytes * (double)count / curve_end(curve).seconds);
+    double offset = SPEED_OFFSET * highest + grain;
     for (size_t i = 0; i < count; i++) {
-        logs[i] = log(curve_sample_speed(curve, i) / highest + SPEED_OFFSET);
+        double speed = curve_sample_speed(curve, i) + offset;
+        logs[i] = log(speed / highest);
         signal->sums[i + 1] = signal->sums[i] + logs[i];
+        signal->roundings[i + 1] = signal->roundings[i] + grain * grain / (6 * speed * speed);
     }
     for (size_t window = 0; window < windows; window++) {
         struct span span = {count * window / windows, count * (window + 1) / windows};
-        size_t length = span.to - span.from;
-        /* Samples hold whole requests, which is noise even where most of them are equal. */
-        double request = curve->request_bytes * (double)length / curve_seconds(curve, span) /
-                         (curve_speed(curve, span) + SPEED_OFFSET * highest);
-        double variance = fmax(window_variance(logs + span.from, length), request * request / 6);
+        double seen = window_variance(logs + span.from, span.to - span.from);
+        double variance =
+            fmax(seen - ROUNDING_AS_SEEN * mean_of(signal->roundings, span), LEAST_OF_SEEN * seen);
         for (size_t i = span.from; i < span.to; i++)
-            signal->variances[i + 1] = signal->variances[i] + variance;
+            signal->variances[i + 1] =
+                signal->variances[i] + fmax(variance, LEAST_NOISE * LEAST_NOISE);
     }
+}
+
+/* Samples hold whole requests. What that takes from one it gives to the next, so unlike noise it
+ * does not add up. */
+static double variance_of_mean(const struct signal *signal, struct span span)
+{
+    double length = (double)(span.to - span.from);
+    return (mean_of(signal->variances, span) + mean_of(signal->roundings, span) / length) / length;
 }
 
 /* The place in the span where two means fit it best. */
@@ -93,13 +114,10 @@ static struct cut best_cut(const struct signal *signal, struct span span)
             cut.at = span.from + left;
         }
     }
-    const double *variances = signal->variances;
-    double left = (double)(cut.at - span.from), right = (double)(span.to - cut.at);
-    double change = (signal->sums[cut.at] - sums[0]) / left -
-                    (signal->sums[span.to] - signal->sums[cut.at]) / right;
-    cut.score = change * change /
-                ((variances[cut.at] - variances[span.from]) / (left * left) +
-                 (variances[span.to] - variances[cut.at]) / (right * right));
+    struct span before = {span.from, cut.at}, after = {cut.at, span.to};
+    double change = mean_of(signal->sums, before) - mean_of(signal->sums, after);
+    cut.score =
+        change * change / (variance_of_mean(signal, before) + variance_of_mean(signal, after));
     return cut;
 }
 
@@ -154,9 +172,10 @@ struct segments segments_find(const struct curve *curve)
         return segments;
     AUTO_FREE double *sums = memory_new(count + 1, sizeof *sums);
     AUTO_FREE double *variances = memory_new(count + 1, sizeof *variances);
+    AUTO_FREE double *roundings = memory_new(count + 1, sizeof *roundings);
     AUTO_FREE char *marks = memory_new(count + 1, 1);
     double deviations = sqrt(2 * log((double)count)) + MARGIN_DEVIATIONS;
-    struct signal signal = {sums, variances, count, deviations * deviations};
+    struct signal signal = {sums, variances, roundings, count, deviations * deviations};
     fill_signal(curve, &signal);
     mark_cuts(&signal, marks);
     for (size_t to = 1; to <= count; to++)

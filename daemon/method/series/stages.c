@@ -38,13 +38,23 @@ static void add_to_plateau(const struct curve *curve, struct place *plateau, str
     plateau->bytes += curve->places[span.to].bytes - curve->places[span.from].bytes;
 }
 
+/* Back is within half the least drop, or as much more of it as noise may account for. */
+static bool is_back(const struct walk *walk, const struct stage *stage, size_t segment)
+{
+    struct span span = walk->segments->spans[segment];
+    double samples_s = curve_seconds(walk->curve, span);
+    double error = walk->segments->noise *
+                   sqrt((1 + samples_s / stage->plateau.seconds) / (double)length_of(span));
+    double allowed = fmin(walk->least_drop, walk->least_drop / 2 + error);
+    return segment_speed(walk, segment) >= stage_level(stage) * (1 - allowed);
+}
+
 /* The segment at which the speed is back for long enough, or the number of segments. */
 static size_t find_return(const struct walk *walk, const struct stage *stage, size_t fall)
 {
-    double back = stage_level(stage) * (1 - walk->least_drop / 2);
     size_t first = fall + 1;
     for (size_t i = fall + 1; i < walk->segments->count; i++) {
-        if (segment_speed(walk, i) < back) {
+        if (!is_back(walk, stage, i)) {
             first = i + 1;
             continue;
         }
