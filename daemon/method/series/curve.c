@@ -122,7 +122,8 @@ struct place curve_edge(const struct curve *curve, struct span span, double high
     double seconds = to.seconds - from.seconds, bytes = to.bytes - from.bytes;
     double high_s = high > low ? (bytes - low * seconds) / (high - low) : seconds / 2;
     high_s = fmax(0, fmin(seconds, high_s));
-    return (struct place){from.seconds + high_s, from.bytes + fmin(bytes, high * high_s)};
+    return (struct place){from.seconds + high_s,
+                          from.bytes + fmax(0, bytes - low * (seconds - high_s))};
 }
 
 double curve_wander(const struct curve *curve, struct span span, size_t samples)

@@ -25,6 +25,12 @@ struct saturation saturation_find(const struct curve *curve, double capacity_byt
         found.steady = true;
         found.direct_end = curve_at_bytes(curve, capacity_bytes);
     }
+    /* A drive that got there only in its last samples, or within one, shows nothing of it. */
+    struct span steady = curve_span(curve, found.direct_end, end);
+    if (steady.to - steady.from < 2 || found.direct_end.seconds <= found.cache.end.seconds) {
+        found.steady = false;
+        found.direct_end = end;
+    }
     found.direct_bytes_per_s = speed_between(found.cache.end, found.direct_end);
     /* Steady state is often entered with an undershoot or a slide, which the later half is past. */
     found.tail = curve_span(curve, found.steady ? found.direct_end : found.cache.end, end);

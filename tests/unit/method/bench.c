@@ -128,8 +128,9 @@ static void assert_declared(const char *kind, const json_t *outcome)
     }
     assert_int_equal(metrics, json_object_size(at(outcome, "metrics")));
     assert_int_equal(verdicts, json_object_size(at(outcome, "verdicts")));
-    assert_null(strstr(text_at(outcome, "sentence"), "nan"));
-    assert_null(strstr(text_at(outcome, "sentence"), "inf"));
+    const char *sentence = text_at(outcome, "sentence");
+    if (strstr(sentence, "nan") != NULL || strstr(sentence, "inf") != NULL)
+        unit_fail(__FILE__, __LINE__, "a figure is no number", sentence);
 }
 
 json_t *bench_analyse(const struct bench *bench, size_t result)
