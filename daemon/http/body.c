@@ -1,7 +1,6 @@
 #include "daemon/http/body.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/mman.h>
 
 #include "proto/file.h"

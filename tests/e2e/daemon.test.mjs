@@ -199,6 +199,7 @@ test('a full disk gives 503, and the daemon recovers by itself', needsRoot, asyn
   assertProblem(refusal, 503, /full|space/);
   assert.ok(refusal.headers.has('retry-after'));
   assertProblem(await lab.api.request('GET', '/backup'), 503, /full|space/);
+  assertProblem(await lab.api.request('PUT', '/traces/x', Buffer.alloc(2 ** 20)), 503, /upload.*space/);
   assert.equal((await lab.api.list('/audit')).length, count - 1);
 
   fs.rmSync(ballast);

@@ -131,6 +131,32 @@ async function visitImports({ api }) {
   await getAll(api, '/imports', '/imports/1/original', '/drives');
 }
 
+async function visitReports({ api }, run) {
+  const result = `/results/${run.results[0].id}`;
+  const ofAll = `runs=${(await api.list('/runs')).map(({ id }) => id)}`;
+  const { sections } = await api.get(`/compare?${ofAll}`);
+  const table = `/compare/tables/${sections[0].tables[0].id}`;
+  const [compared, own] = await getAll(api, `/compare/charts?${ofAll}`, `${result}/charts`);
+  const charts = [
+    `/compare/charts/${compared.items[0].id}?${ofAll}`,
+    `${result}/charts/${own.items[0].id}?units=binary`,
+  ];
+  for (const format of ['json', 'svg']) await getAll(api, ...charts.map((chart) => `${chart}&format=${format}`));
+  for (const format of ['json', 'csv', 'md', 'xlsx', 'html']) {
+    await getAll(api, `/compare?${ofAll}&format=${format}`, `${table}?${ofAll}&format=${format}`);
+  }
+  await api.put('/comparisons/saved', { runs: [run.id] });
+  await getAll(api, '/comparisons', '/comparisons/saved', `${result}/samples.csv`);
+  await api.delete('/comparisons/saved');
+}
+
+async function visitTraces(lab) {
+  const { hash } = await lab.api.put('/traces/own', 'fio version 2 iolog\nf add\nf open\nf read 0 4096\n');
+  await getAll(lab.api, '/traces', '/traces/own');
+  await lab.as('agent').get(`/agent/traces/${hash}`);
+  await lab.api.delete('/traces/own');
+}
+
 async function visitTheRest(lab) {
   const { api } = lab;
   await api.post('/tokens', { name: 'b', role: 'agent', bench: 'b' });
@@ -171,9 +197,11 @@ test('the OpenAPI document describes every real reply', async (t) => {
   }
   assert.equal(new Set(contract.operations.map(({ operationId }) => operationId)).size, contract.operations.length);
 
-  await visitRuns(lab, contract);
+  const run = await visitRuns(lab, contract);
   await visitAgents(lab);
   await visitImports(lab);
+  await visitReports(lab, run);
+  await visitTraces(lab);
   await visitTheRest(lab);
   assert.deepEqual([...contract.faults], []);
   assert.deepEqual([...contract.untried], [], 'operations that this test does not visit');

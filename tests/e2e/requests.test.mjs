@@ -1,5 +1,6 @@
 // Requests that are wrong, too large or too slow, and what every reply has in common.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { after, before, describe, it, test } from 'node:test';
 
 import { MiB, startLab, until } from './support/index.mjs';
@@ -64,6 +65,15 @@ describe('one daemon', () => {
     await chunked.answered(/^HTTP\/1.1 413 /);
   });
 
+  it('takes an upload whole, also one that ends with a page, and leaves no file', async () => {
+    const text = 'drive,test,value,unit\nOld,Boot,12.5,s'.padEnd(16 * 4096, '\n');
+    const files = fs.readdirSync(lab.data);
+    await lab.api.post('/imports', text);
+    assert.equal(await lab.api.get('/imports/1/original'), text);
+    assertProblem(await lab.api.request('POST', '/imports', Buffer.alloc(16 * MiB + 1)), 413, /16 MiB/);
+    assert.deepEqual(fs.readdirSync(lab.data), files);
+  });
+
   it('lets a client that reads only after sending all see its refusal', async () => {
     const socket = await connect(lab, head('POST', '/runs', null, { 'Content-Length': 32 * MiB }));
     socket.pause();
@@ -78,9 +88,9 @@ describe('one daemon', () => {
       head('GET', '/me', null) + head('GET', '/runs', token) + head('HEAD', '/me', token),
     );
     await socket.answered(/HTTP\/1.1 401 .*HTTP\/1.1 200 .*"items".*HTTP\/1.1 200 .*\r\n\r\n$/s);
-    const garbage = ['\0\0\0\r\n\r\n', 'GET\r\n\r\n', head('GET', '/me', 'x'.repeat(100_000))];
+    const garbage = ['\x01\x02\x03\r\n\r\n', 'GET\r\n\r\n', head('GET', '/me', 'x'.repeat(100_000))];
     for (const text of [...garbage, head('POST', '/session', null, { 'Content-Length': -1, 'X-Ssdlab': 1 })]) {
-      const broken = (await connect(lab, text)).end();
+      const broken = await connect(lab, text);
       await until(() => broken.isClosed);
       assert.doesNotMatch(broken.received, /^HTTP\/1.1 2/);
     }
