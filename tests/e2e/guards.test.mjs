@@ -103,7 +103,7 @@ test('consent is spent by the first write, across a crash too', needsRoot, async
   assert.equal(agent.drives[0].state, 'refused');
 
   const forget = ['forget', path, '--state', agent.state];
-  assert.match((await lab.run('ssdlab-agent', forget)).stderr, /stop the agent/);
+  assert.match((await lab.run('ssdlab-agent', forget)).stderr, /another agent is using/);
   await agent.stop();
   assert.equal((await lab.run('ssdlab-agent', forget)).code, 0);
   assert.equal((await agent.restart()).drives[0].state, 'ready');

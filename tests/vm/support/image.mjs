@@ -5,9 +5,9 @@ import path from 'node:path';
 
 import { programPath } from '../../e2e/support/program.mjs';
 
-// In the order of loading, which gives the SATA drives the first names.
+// With what they depend on, in the order of loading.
 const MODULES = ['nvme', 'sd_mod', 'ahci', 'drivetemp', 'virtio_pci', 'virtio_scsi', 'xhci_pci', 'usb_storage',
-  'crc32c_generic', 'ext4', 'loop', 'md_mod', 'raid1'];
+  'crc32c_generic', 'ext4', 'loop'];
 const TOOLS = ['busybox', 'smartctl', 'mkfs.ext4', 'sfdisk'];
 
 const INIT = `#!/bin/busybox sh
@@ -21,7 +21,8 @@ ip link set lo up
 exec <>/dev/ttyS1 >&0
 stty raw -echo
 echo booted
-cat | sh
+# Through a pipe the shell is not interactive. busybox's cat would splice, and hold that pipe locked.
+dd bs=4096 | sh
 `;
 
 const environment = { ...process.env, PATH: `${process.env.PATH}:/usr/sbin:/sbin` };
