@@ -150,5 +150,4 @@ void account_end_job(struct drive *drive, uint64_t ended_ns)
         drive->seen.read_bytes = now.read_bytes;
     drive->last_job = drive->job.id;
     drive->last_job_ended_ns = ended_ns;
-    drive->wants_probe |= drive->job.saw_foreign_write;
 }

@@ -19,11 +19,10 @@ bool drive_discard(struct drive *drive, uint64_t offset_bytes, uint64_t length_b
     if (!check_may_write(drive, error))
         return false;
     uint64_t range[] = {offset_bytes, length_bytes};
-    /* Where the kernel has to drop cached pages, it discards only for the holder of the claim. */
     int outcome = drive->job.disk.interface == DISK_FILE
                       ? fallocate(drive->descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
                                   (off_t)offset_bytes, (off_t)length_bytes)
-                      : ioctl(drive->job.claim, BLKDISCARD, range);
+                      : ioctl(drive->descriptor, BLKDISCARD, range);
     if (outcome != 0)
         return error_from_errno(error, errno, "a discard failed");
     drive->job.discarded_bytes += length_bytes;

@@ -38,7 +38,7 @@ int inspect_open(const char *root, const struct disk *disk, int flags, struct er
 json_t *inspect_signatures(int descriptor, bool try_claim, struct error *error)
 {
     if (try_claim) {
-        AUTO_CLOSE int claim = usage_claim(descriptor, O_RDONLY, error);
+        AUTO_CLOSE int claim = usage_claim(descriptor, error);
         if (claim < 0)
             return NULL;
     }

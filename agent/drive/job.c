@@ -76,7 +76,7 @@ static bool claim(struct drive *drive, struct error *error)
 {
     if (!check_usage(drive, error))
         return false;
-    drive->job.claim = usage_claim(drive->descriptor, O_RDWR, error);
+    drive->job.claim = usage_claim(drive->descriptor, error);
     if (drive->job.claim >= 0)
         return true;
     LOCK_SET(drive->set);
@@ -199,6 +199,10 @@ enum drive_start drive_begin_job(struct drive *drive, const struct drive_job *jo
 void drive_end_job(struct drive *drive, bool ends_run, json_t *record)
 {
     account_settle(drive, flags_of(record));
+    /* Left to the watch, this probe would fall into the pause. */
+    struct error unreadable;
+    if (drive->job.saw_foreign_write)
+        probe(drive, &unreadable);
     cache_restore(drive, &drive->job.disk, drive->descriptor);
     uint64_t ended_ns = clock_boot_ns();
     json_set_count(record, "ended_ns", ended_ns);
@@ -255,7 +259,7 @@ bool drive_take_back(struct drive *drive, struct error *error)
     /* The kernel may let go of a file system a moment after it was unmounted. */
     for (int tries = 0; tries < LOCK_TRIES; tries++) {
         if (check_usage(drive, error))
-            drive->job.claim = usage_claim(drive->descriptor, O_RDWR, error);
+            drive->job.claim = usage_claim(drive->descriptor, error);
         if (drive->job.claim >= 0)
             return true;
         usleep(LOCK_RETRY_US);

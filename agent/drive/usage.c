@@ -19,7 +19,8 @@ struct part {
     const char *folder;  /* "" for a file */
     const char *node;
     dev_t number;
-    ino_t inode; /* of a file */
+    ino_t inode;    /* of a file; 0 if only its path is known */
+    bool has_links; /* the file has other names */
 };
 
 static bool is_file(const struct part *part)
@@ -27,16 +28,24 @@ static bool is_file(const struct part *part)
     return part->folder[0] == '\0';
 }
 
+/* Looking at a path on a dead server would hang, so it is done only where it can matter. */
+static bool may_be_alias(const struct part *part, const char *path)
+{
+    if (!is_file(part))
+        return text_starts_with(path, "/dev/");
+    return part->inode != 0 &&
+           (part->has_links || text_equal(path_last_part(path), path_last_part(part->node)));
+}
+
 static bool is_at(const struct part *part, const char *path)
 {
-    /* Looking at a path on a dead server would hang, so it is done only where it can matter. */
-    if (path == NULL || path[0] != '/' || !(is_file(part) || text_starts_with(path, "/dev/")))
+    if (path == NULL || path[0] != '/')
         return false;
     struct path rooted = disk_rooted_path(part->root, path);
     struct stat status;
     if (text_equal(rooted.text, part->node))
         return true;
-    if (stat(rooted.text, &status) != 0)
+    if (!may_be_alias(part, path) || stat(rooted.text, &status) != 0)
         return false;
     return is_file(part) ? status.st_dev == part->number && status.st_ino == part->inode
                          : S_ISBLK(status.st_mode) && status.st_rdev == part->number;
@@ -126,7 +135,7 @@ static bool check_partitions(const char *root, const struct disk *disk, struct e
         *strrchr(folder, '/') = '\0';
         AUTO_FREE char *subject = text_format("its partition %s", path_last_part(folder));
         AUTO_FREE char *node = text_format("%s/dev/%s", root, path_last_part(folder));
-        struct part part = {root, subject, folder, node, disk_read_number(folder), 0};
+        struct part part = {root, subject, folder, node, disk_read_number(folder)};
         if (!check_part(&part, NULL, error))
             return false;
     }
@@ -136,19 +145,23 @@ static bool check_partitions(const char *root, const struct disk *disk, struct e
 /* Writing to a loop device writes to what is behind it. */
 static bool check_backing(const char *root, const struct disk *disk, struct error *error)
 {
-    struct stat status = {0};
-    if (stat(disk->port.text, &status) == 0 && S_ISBLK(status.st_mode))
+    struct stat status;
+    if (text_starts_with(disk->port.text, "/dev/") && stat(disk->port.text, &status) == 0 &&
+        S_ISBLK(status.st_mode))
         return error_set(error, ERROR_CONFLICT, "it is a loop device over the disk %s",
                          disk->port.text);
-    struct part file = {root,          "its backing file", "", disk->port.text,
-                        status.st_dev, status.st_ino};
+    struct part file = {root, "its backing file", "", disk->port.text};
     return check_part(&file, disk_name(disk), error);
 }
 
 static bool check_system(const char *root, const struct disk *disk, struct error *error)
 {
-    struct part whole = {
-        root, "it", disk->folder.text, disk->node.text, disk->number, (ino_t)disk->instance};
+    struct stat status;
+    struct part whole = {root, "it", disk->folder.text, disk->node.text, disk->number};
+    if (disk->interface == DISK_FILE && stat(disk->node.text, &status) == 0) {
+        whole.inode = status.st_ino;
+        whole.has_links = status.st_nlink > 1;
+    }
     return check_part(&whole, NULL, error) &&
            (disk->interface == DISK_FILE || check_partitions(root, disk, error)) &&
            (disk->interface != DISK_LOOP || check_backing(root, disk, error));
@@ -201,9 +214,9 @@ int usage_reopen(int descriptor, int flags)
     return open(path_format("/proc/self/fd/%d", descriptor).text, flags | O_CLOEXEC);
 }
 
-int usage_claim(int descriptor, int mode, struct error *error)
+int usage_claim(int descriptor, struct error *error)
 {
-    int claim = usage_reopen(descriptor, mode | O_EXCL);
+    int claim = usage_reopen(descriptor, O_RDONLY | O_EXCL);
     if (claim < 0 && errno == EBUSY)
         error_write(error, ERROR_CONFLICT,
                     "it is in use: another program has claimed it, or it is mounted elsewhere");

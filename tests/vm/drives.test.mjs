@@ -16,7 +16,7 @@ const SHORT = {
   method: { fills: 1, trim: true, pause: '500ms', region: '8MiB', duration: '1s', sample_interval: '250ms' },
   tests: [{ id: 'mixed', kind: 'io', pattern: 'random', read_percent: 50, block: ['512B', '4KiB'], depth: 4 }],
 };
-const heating = (duration) => ({ method: NO_PREPARATION, tests: [{ id: 'heat', kind: 'thermal', settle: '1s', duration }] });
+const heating = (duration) => ({ method: NO_PREPARATION, tests: [{ id: 'heat', kind: 'thermal', region: '8MiB', settle: '1s', duration }] });
 // These begin with a purge, and turn the write cache off.
 const purging = (settings) => ({
   method: { ...NO_PREPARATION, trim: true },

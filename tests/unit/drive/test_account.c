@@ -93,6 +93,21 @@ static void in_a_pause_a_read_flags_and_a_write_or_discard_spoils(void **state)
     assert_spoiled(drive, 4, "wrote 64 KiB");
 }
 
+static void a_signature_put_there_during_a_job_stops_the_next_one(void **state)
+{
+    struct tree *tree = *state;
+    struct error error;
+    json_auto_t *record = json_object();
+    struct drive *drive = start_drive(tree);
+    begin(drive, 1, 0);
+    tree_make_swap(tree, "dev/nvme0n1", "");
+    end(drive);
+    assert_int_equal(
+        drive_begin_job(drive, &(struct drive_job){2, 1, .writes = true}, record, &error),
+        DRIVE_REFUSED);
+    assert_contains(error.message, "it holds data (swap)");
+}
+
 static void a_pause_does_not_outlast_unplugging_or_the_agent(void **state)
 {
     struct tree *tree = *state;
@@ -160,6 +175,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TREE_TEST(only_what_a_step_did_not_do_itself_is_flagged),
         TREE_TEST(in_a_pause_a_read_flags_and_a_write_or_discard_spoils),
+        TREE_TEST(a_signature_put_there_during_a_job_stops_the_next_one),
         TREE_TEST(a_pause_does_not_outlast_unplugging_or_the_agent),
         TREE_TEST(loads_that_overlap_flag_each_other),
         TREE_TEST(a_narrow_link_and_missing_counters_are_flagged),

@@ -1,4 +1,5 @@
-/* No emulated drive erases its other namespaces or lacks a format, so here the ioctl is the drive. */
+/* No emulated drive erases its other namespaces or lacks a format, so here the ioctl is the drive.
+ */
 #include <libnvme.h>
 #include <string.h>
 
@@ -40,7 +41,8 @@ int ioctl(int fd, unsigned long request, ...)
         fake.formats++;
         return fake.format_status;
     }
-    memcpy((void *)(uintptr_t)command->addr, identify_data(command->cdw10 & 0xff), command->data_len);
+    memcpy((void *)(uintptr_t)command->addr, identify_data(command->cdw10 & 0xff),
+           command->data_len);
     return 0;
 }
 
@@ -99,7 +101,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(the_format_is_a_secure_erase_of_one_namespace_as_it_is, set_up),
-        cmocka_unit_test_setup(it_is_refused_if_another_namespace_would_go_even_a_detached_one, set_up),
+        cmocka_unit_test_setup(it_is_refused_if_another_namespace_would_go_even_a_detached_one,
+                               set_up),
         cmocka_unit_test_setup(a_drive_that_cannot_or_will_not_format_is_left_to_a_discard, set_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
