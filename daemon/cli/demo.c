@@ -31,7 +31,7 @@ static const struct option_spec options[] = {
     {"listen", OPTION_TEXT, offsetof(struct demo_flags, listen), "HOST:PORT",
      "where to listen (default: " DEFAULT_LISTEN ", or a free port if that is taken)"},
     {"simulation-speed", OPTION_COUNT, offsetof(struct demo_flags, speed), "N",
-     "the most simulated seconds in a real one; 0 for no limit", "200", .most = 1000000},
+     "the most simulated seconds in a real one; 0 for no limit", "250", .most = 1000000},
     {"keep", OPTION_FLAG, offsetof(struct demo_flags, keep), NULL, "keep the folder at the end"},
     {NULL},
 };

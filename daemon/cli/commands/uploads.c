@@ -48,7 +48,6 @@ static bool import_file(const struct invocation *call, struct error *error)
     const struct import_flags *flags = call->flags;
     AUTO_BUFFER struct buffer path = {0};
     buffer_add_text(&path, "/imports");
-    client_add_query(&path, "name", basename(call->arguments[0]));
     client_add_query(&path, "model", flags->model);
     client_add_query(&path, "kind", flags->kind);
     client_add_query(&path, "capacity", flags->capacity);
