@@ -5,6 +5,8 @@
 #include "daemon/cli/describe.h"
 #include "daemon/cli/terminal.h"
 
+enum { WIDTH_WITHOUT_TERMINAL = 120 };
+
 static enum alignment column_alignment(const json_t *columns, size_t index)
 {
     return json_get_flag(json_array_get(columns, index), "numeric") ? ALIGN_RIGHT : ALIGN_LEFT;
@@ -38,28 +40,72 @@ static void describe_cell(struct buffer *out, const json_t *cell, bool has_rival
         buffer_format(out, " [%.0f]", json_number_value(json_array_get(notes, i)));
 }
 
-void comparison_view_print_table(const json_t *source)
+static void add_cell(struct table *table, const json_t *source, size_t row, size_t column)
+{
+    const json_t *rows = json_object_get(source, "rows");
+    const json_t *cells = json_object_get(json_array_get(rows, row), "cells");
+    AUTO_BUFFER struct buffer text = {0};
+    describe_cell(&text, json_array_get(cells, column), json_array_size(rows) > 1);
+    table_add(table, column_alignment(json_object_get(source, "columns"), column),
+              buffer_text(&text));
+}
+
+static void lay_out_upright(struct table *table, const json_t *source)
 {
     const json_t *columns = json_object_get(source, "columns");
     const json_t *rows = json_object_get(source, "rows");
+    add_heading(table, json_get_text_or_empty(source, "heading"), columns, "title");
+    add_heading(table, "", columns, "unit");
+    for (size_t row = 0; row < json_array_size(rows); row++) {
+        table_add(table, ALIGN_LEFT, json_get_text_or_empty(json_array_get(rows, row), "title"));
+        for (size_t column = 0; column < json_array_size(columns); column++)
+            add_cell(table, source, row, column);
+        table_end_row(table);
+    }
+}
+
+/* A line for each of the source's columns, led by its title and unit. */
+static void lay_out_turned(struct table *table, const json_t *source)
+{
+    const json_t *columns = json_object_get(source, "columns");
+    const json_t *rows = json_object_get(source, "rows");
+    table_add(table, ALIGN_LEFT, "");
+    table_add(table, ALIGN_LEFT, "");
+    for (size_t row = 0; row < json_array_size(rows); row++)
+        table_add(table, column_alignment(columns, json_array_size(columns) - 1),
+                  json_get_text_or_empty(json_array_get(rows, row), "title"));
+    for (size_t column = 0; column < json_array_size(columns); column++) {
+        table_end_row(table);
+        table_add(table, ALIGN_LEFT,
+                  json_get_text_or_empty(json_array_get(columns, column), "title"));
+        table_add(table, ALIGN_LEFT,
+                  json_get_text_or_empty(json_array_get(columns, column), "unit"));
+        for (size_t row = 0; row < json_array_size(rows); row++)
+            add_cell(table, source, row, column);
+    }
+}
+
+static void print_to_fit(const json_t *source)
+{
+    size_t width =
+        terminal_size(STDOUT_FILENO, (struct winsize){.ws_col = WIDTH_WITHOUT_TERMINAL}).ws_col;
+    AUTO_TABLE struct table upright = {0};
+    AUTO_TABLE struct table turned = {0};
+    lay_out_upright(&upright, source);
+    lay_out_turned(&turned, source);
+    if (table_width(&upright) > width && table_width(&turned) <= width)
+        table_print(&turned);
+    else
+        table_print_within(&upright, width);
+}
+
+void comparison_view_print_table(const json_t *source)
+{
     const json_t *notes = json_object_get(source, "notes");
     const char *subtitle = json_get_text_or_empty(source, "subtitle");
     terminal_say(stdout, "%s%s%s", json_get_text_or_empty(source, "title"),
                  subtitle[0] != '\0' ? ": " : "", subtitle);
-    AUTO_TABLE struct table table = {0};
-    add_heading(&table, json_get_text_or_empty(source, "heading"), columns, "title");
-    add_heading(&table, "", columns, "unit");
-    for (size_t row = 0; row < json_array_size(rows); row++) {
-        const json_t *cells = json_object_get(json_array_get(rows, row), "cells");
-        table_add(&table, ALIGN_LEFT, json_get_text_or_empty(json_array_get(rows, row), "title"));
-        for (size_t i = 0; i < json_array_size(cells); i++) {
-            AUTO_BUFFER struct buffer text = {0};
-            describe_cell(&text, json_array_get(cells, i), json_array_size(rows) > 1);
-            table_add(&table, column_alignment(columns, i), buffer_text(&text));
-        }
-        table_end_row(&table);
-    }
-    table_print(&table);
+    print_to_fit(source);
     for (size_t i = 0; i < json_array_size(notes); i++)
         terminal_say(stdout, "[%zu] %s", i + 1, json_string_value(json_array_get(notes, i)));
 }
@@ -86,8 +132,8 @@ static void print_section(const json_t *section, const json_t *runs)
     json_array_foreach (json_object_get(section, "findings"), index, item) {
         if (index == 0)
             putchar('\n');
-        terminal_say(stdout, "%s: %s", run_label(runs, json_get_integer(item, "run")),
-                     json_get_text_or_empty(item, "text"));
+        terminal_say(stdout, "%s. %s: %s", run_label(runs, json_get_integer(item, "run")),
+                     json_get_text_or_empty(item, "title"), json_get_text_or_empty(item, "text"));
     }
 }
 

@@ -21,29 +21,68 @@ void table_end_row(struct table *table)
     table->next_column = 0;
 }
 
-void table_print(const struct table *table)
+/* By column, and 0 past the last. The caller frees them. */
+static size_t *measure_columns(const struct table *table)
 {
-    AUTO_FREE size_t *widths = memory_new(table->count + 1, sizeof *widths);
+    size_t *widths = memory_new(table->count + 1, sizeof *widths);
     for (size_t i = 0; i < table->count; i++) {
         const struct cell *cell = &table->cells[i];
-        if (cell->alignment != ALIGN_SPILL && cell->width > widths[cell->column])
-            widths[cell->column] = cell->width;
+        if (cell->alignment != ALIGN_SPILL && cell->width + GAP_COLUMNS > widths[cell->column])
+            widths[cell->column] = cell->width + GAP_COLUMNS;
     }
+    return widths;
+}
+
+size_t table_width(const struct table *table)
+{
+    AUTO_FREE size_t *widths = measure_columns(table);
+    size_t sum = 0;
+    for (size_t i = 0; i < table->count; i++)
+        sum += widths[i];
+    return sum;
+}
+
+/* The first column, and those from `first` to before `end`. */
+static void print_part(const struct table *table, const size_t *widths, size_t first, size_t end)
+{
     /* Spaces are owed until text follows, so that no line ends in them. */
     size_t owed = 0;
     for (size_t i = 0; i < table->count; i++) {
         const struct cell *cell = &table->cells[i];
-        size_t padding = cell->alignment == ALIGN_SPILL ? 0 : widths[cell->column] - cell->width;
-        owed += cell->alignment == ALIGN_RIGHT ? padding : 0;
-        if (cell->text.size > 0) {
-            printf("%*s%s", (int)owed, "", cell->text.data);
-            owed = 0;
+        if (cell->column == 0 || (cell->column >= first && cell->column < end)) {
+            size_t padding = cell->alignment == ALIGN_SPILL
+                                 ? 0
+                                 : widths[cell->column] - GAP_COLUMNS - cell->width;
+            owed += cell->alignment == ALIGN_RIGHT ? padding : 0;
+            if (cell->text.size > 0) {
+                printf("%*s%s", (int)owed, "", cell->text.data);
+                owed = 0;
+            }
+            owed += GAP_COLUMNS + (cell->alignment == ALIGN_RIGHT ? 0 : padding);
         }
-        owed += GAP_COLUMNS + (cell->alignment == ALIGN_RIGHT ? 0 : padding);
         if (i + 1 == table->count || cell[1].column == 0) {
             putchar('\n');
             owed = 0;
         }
+    }
+}
+
+void table_print(const struct table *table)
+{
+    AUTO_FREE size_t *widths = measure_columns(table);
+    print_part(table, widths, 1, table->count);
+}
+
+void table_print_within(const struct table *table, size_t most_width)
+{
+    AUTO_FREE size_t *widths = measure_columns(table);
+    for (size_t first = 1, end = first; first < table->count && widths[first] > 0; first = end) {
+        size_t width = widths[0] + widths[end++];
+        while (widths[end] > 0 && width + widths[end] <= most_width)
+            width += widths[end++];
+        if (first > 1)
+            putchar('\n');
+        print_part(table, widths, first, end);
     }
 }
 

@@ -25,7 +25,10 @@ struct table {
 
 void table_add(struct table *table, enum alignment alignment, const char *text);
 void table_end_row(struct table *table);
+size_t table_width(const struct table *table);
 void table_print(const struct table *table);
+/* A full grid that is too wide is printed in parts, each with the first column again. */
+void table_print_within(const struct table *table, size_t most_width);
 void table_free(struct table *table);
 
 enum column_type { COLUMN_TEXT, COLUMN_NUMBER, COLUMN_SIZE, COLUMN_CAPACITY, COLUMN_TIME };

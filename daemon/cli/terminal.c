@@ -13,6 +13,14 @@ void terminal_open(void)
     setlocale(LC_CTYPE, "C.UTF-8");
 }
 
+struct winsize terminal_size(int descriptor, struct winsize fallback)
+{
+    struct winsize size = {0};
+    return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col >= 2 && size.ws_row >= 3
+               ? size
+               : fallback;
+}
+
 static bool reorders_text(wchar_t character)
 {
     return (character >= 0x202a && character <= 0x202e) ||

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <sys/ioctl.h>
 
 #include "daemon/cli/describe.h"
 #include "daemon/cli/terminal.h"
@@ -48,9 +47,8 @@ static void draw_run(struct buffer *screen, const json_t *run, size_t columns)
 /* A line that wrapped or scrolled away could not be drawn over. */
 static void draw(struct watch *watch)
 {
-    struct winsize size = {0};
-    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col < 2 || size.ws_row < 3)
-        size = (struct winsize){.ws_row = 24, .ws_col = 80};
+    struct winsize size =
+        terminal_size(STDERR_FILENO, (struct winsize){.ws_row = 24, .ws_col = 80});
     AUTO_BUFFER struct buffer screen = {0};
     if (watch->lines_drawn > 0)
         buffer_format(&screen, "\033[%zuA", watch->lines_drawn);
