@@ -71,14 +71,16 @@ static bool run_operation(struct file_step *run, struct error *error)
     return done;
 }
 
-/* Committing the journal is what makes the file system discard. */
+/* Committing the journal is what makes the file system discard. Each file is emptied first, because
+ * XFS frees a deleted file's blocks in the background, too late for that commit. */
 static bool delete_victims(void *context, const struct step *step, struct control *control,
                            struct error *error)
 {
     const struct volume *volume = context;
     for (uint64_t i = 0; i < step->victim_files; i++) {
         AUTO_FREE char *name = text_format("victim-%d", (int)i);
-        if (unlinkat(volume->root, name, 0) != 0)
+        AUTO_CLOSE int file = openat(volume->root, name, O_WRONLY | O_TRUNC | O_CLOEXEC);
+        if (file < 0 || unlinkat(volume->root, name, 0) != 0)
             return error_from_errno(error, errno, "cannot delete %s on the drive", name);
     }
     return sync_volume(volume, error);

@@ -27,7 +27,13 @@ json_t *lab_get_result(struct lab_context *context, int64_t id, struct error *er
     if (result == NULL ||
         json_object_set_new(result, "attempts", db_list_attempts(context->db, id, error)) != 0)
         return NULL;
-    return apply_corrections(TAKE(result));
+    if (method_relates(apply_corrections(result))) {
+        json_auto_t *others = lab_list_results(context, json_get_integer(result, "run"), error);
+        if (others == NULL)
+            return NULL;
+        method_relate(result, others);
+    }
+    return TAKE(result);
 }
 
 json_t *lab_list_results(struct lab_context *context, int64_t run, struct error *error)
@@ -35,6 +41,8 @@ json_t *lab_list_results(struct lab_context *context, int64_t run, struct error 
     json_t *results = db_list_results(context->db, run, error);
     for (size_t i = 0; i < json_array_size(results); i++)
         apply_corrections(json_array_get(results, i));
+    for (size_t i = 0; i < json_array_size(results); i++)
+        method_relate(json_array_get(results, i), results);
     return results;
 }
 

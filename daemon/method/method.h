@@ -80,6 +80,12 @@ json_t *method_analyse(const struct trial_record *record, struct error *error);
 /* Asked after each checkpoint step: whether the rest of the job is not needed. */
 bool method_is_complete(const struct trial_record *record);
 
+/* Some results are set against others of their run. That is done as they are read, so that it
+ * follows corrections: this adds to the metrics and the sentence of a result as the API shows it.
+ */
+void method_relate(json_t *result, const json_t *run_results);
+bool method_relates(const json_t *result);
+
 enum metric_unit {
     METRIC_IOPS,
     METRIC_BYTES_PER_S,

@@ -40,7 +40,13 @@ static const struct setting_spec crystal_settings[] = {
     {0},
 };
 
-static const struct metric_spec crystal_metrics[] = {LOAD_METRICS, {0}};
+static const struct metric_spec crystal_metrics[] = {
+    LOAD_METRICS,
+    /* These come from relate.c. */
+    {"sustained_ratio", "Over the sustained speed", METRIC_RATIO, NOT_RANKED},
+    {"evicted_ratio", "Over the evicted speed", METRIC_RATIO, NOT_RANKED},
+    {0},
+};
 
 /* All rows are read, and then all are written. */
 static struct step row_load(const struct plan *plan, size_t index, uint64_t file_bytes)
