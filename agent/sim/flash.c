@@ -100,16 +100,25 @@ static void fold_under_load(struct flash *flash, double seconds, bool random)
     }
 }
 
+/* A small range that is written again and again voids its own older copies in the cache, which are
+ * then erased without being folded. */
+static bool is_rewritten_in_cache(struct flash *flash, struct span span)
+{
+    return (double)span.length_bytes <= flash_cache_bytes(flash) / 2 &&
+           flash_inspect(flash, span).cached > 0.99;
+}
+
 void flash_write(struct flash *flash, struct span span, double bytes, double seconds, bool random,
                  bool may_repeat)
 {
     bool cached = flash_plan_write(flash, random).cached;
+    bool rewritten = is_rewritten_in_cache(flash, span);
     contents_write(&flash->contents, span, bytes, may_repeat, readable_cache_bytes(flash));
     flash->clean_bytes = fmax(0, flash->clean_bytes - bytes);
     flash->fragmentation +=
         ((random ? 1 : 0) - flash->fragmentation) * -expm1(-bytes / flash->profile->capacity_bytes);
     if (cached) {
-        flash->cache_used_bytes += bytes / cache_yield(flash, random);
+        flash->cache_used_bytes += rewritten ? 0 : bytes / cache_yield(flash, random);
         return;
     }
     flash->cache_used_bytes = fmin(flash->cache_used_bytes, flash_cache_bytes(flash));
