@@ -5,7 +5,7 @@
 #include "proto/memory.h"
 
 /* A living agent finds a restarted daemon well within this time. */
-#define RESTORED_NAME_KEPT_NS (10 * NS_PER_S)
+#define RESTORED_NAME_KEPT_NS (5 * NS_PER_S)
 
 struct scheduler *schedule_new(uint64_t first_job_number)
 {
