@@ -1,7 +1,11 @@
 #include "agent/engine/queue.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
+#include <linux/magic.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
 
 #include "proto/clock.h"
 
@@ -25,6 +29,18 @@ static bool open_ring(struct queue *queue, struct error *error)
     return queue->has_ring || error_from_errno(error, -result, "cannot set up io_uring");
 }
 
+/* A file in RAM never makes a request wait, but does not tell io_uring so, which would hand each
+ * to a kernel thread. Marked as not blocking, it is served in the submitting call, as a drive is.
+ */
+static void avoid_kernel_threads(int descriptor)
+{
+    struct stat file;
+    struct statfs home;
+    if (fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode) && fstatfs(descriptor, &home) == 0 &&
+        home.f_type == TMPFS_MAGIC)
+        fcntl(descriptor, F_SETFL, fcntl(descriptor, F_GETFL) | O_NONBLOCK);
+}
+
 bool queue_open(struct queue *queue, int descriptor, const struct step *step, struct error *error)
 {
     *queue = (struct queue){.depth = (unsigned)step->depth};
@@ -35,6 +51,7 @@ bool queue_open(struct queue *queue, int descriptor, const struct step *step, st
     for (unsigned i = 0; i < queue->depth; i++)
         queue->order[i] = &queue->slots[i];
 
+    avoid_kernel_threads(descriptor);
     /* Each only saves time, and may be refused: buffers count against the locked-memory limit. */
     struct iovec all = {queue->pool.memory, queue->pool.memory_bytes};
     queue->buffers_registered = io_uring_register_buffers(&queue->ring, &all, 1) == 0;

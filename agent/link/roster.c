@@ -190,6 +190,8 @@ void roster_advance(struct roster *roster)
         if (settled)
             journal_drop(entry->journal);
         if (settled && !is_running(entry)) {
+            if (entry->job != NULL && job_is_hung(entry->job))
+                log_info("the drive of job %" PRIu64 " answers again", entry->id);
             roster->finished[roster->finished_count++ % REMEMBERED_JOBS] = entry->id;
             free_entry(entry);
         } else {
