@@ -11,9 +11,7 @@
 enum {
     TICK_MS = 1000,
     LEAVING_TICK_MS = 10,
-    /* From the signal: how long jobs may take to stop and be reported, and the goodbye after. */
-    GOODBYE_AFTER_MS = 5000,
-    EXIT_AFTER_MS = 6000,
+    LEAVING_MS = 6000, /* how long jobs may take to stop and be reported */
 };
 
 static const int stop_signals[] = {SIGTERM, SIGINT};
@@ -102,13 +100,9 @@ static void on_leaving_tick(uv_timer_t *timer)
 {
     struct agent *agent = timer->data;
     uint64_t waited_ms = uv_now(&agent->loop) - agent->signalled_at_ms;
-    bool nothing_to_wait_for =
-        roster_count_running(agent->roster, false) == 0 &&
-        (roster_waiting_bytes(agent->roster) == 0 || dialogue_cannot_report(agent->dialogue));
     dialogue_report(agent->dialogue);
-    if (nothing_to_wait_for || waited_ms >= GOODBYE_AFTER_MS)
-        dialogue_say_goodbye(agent->dialogue);
-    if (dialogue_has_said_goodbye(agent->dialogue) || waited_ms >= EXIT_AFTER_MS)
+    if (waited_ms >= LEAVING_MS ||
+        (roster_count_running(agent->roster, false) == 0 && dialogue_is_over(agent->dialogue)))
         uv_stop(&agent->loop);
 }
 
@@ -119,7 +113,7 @@ static void on_signal(uv_signal_t *handle, int number)
         return;
     log_info("stopping");
     agent->signalled_at_ms = uv_now(&agent->loop);
-    dialogue_stop_polling(agent->dialogue);
+    dialogue_say_goodbye(agent->dialogue);
     roster_interrupt_all(agent->roster, "the agent was stopped");
     uv_timer_start(&agent->leaving_tick, on_leaving_tick, 0, LEAVING_TICK_MS);
 }

@@ -27,7 +27,8 @@ struct dialogue {
     struct transport transport;
     uv_timer_t retry_timer;
     struct channel hello, poll, report;
-    bool is_known; /* the daemon has taken a hello of this session */
+    bool was_welcomed; /* the daemon has taken a hello of this session */
+    bool is_known;     /* and has answered every poll since */
     bool leaving, has_left, cannot_report;
     const struct channel *troubled; /* whose failure was logged last, until it recovers */
     struct error trouble;
@@ -77,16 +78,14 @@ static void on_hello_answered(void *context, const json_t *reply, const struct e
     struct dialogue *dialogue = context;
     if (dialogue->leaving) {
         dialogue->has_left = true;
-        return;
-    }
-    if (reply == NULL) {
+    } else if (reply == NULL) {
         note_failure(dialogue, &dialogue->hello, error);
     } else {
         note_success(dialogue, &dialogue->hello);
         if (!dialogue->is_known)
             log_info("bench %s is connected to %s", dialogue->settings.bench_name,
                      dialogue->settings.daemon.url);
-        dialogue->is_known = true;
+        dialogue->was_welcomed = dialogue->is_known = true;
         dialogue->hello.retry_ms = 0;
     }
     send_what_is_due(dialogue);
@@ -243,7 +242,10 @@ static void send_what_is_due(struct dialogue *dialogue)
     send_if_due(dialogue, &dialogue->hello, write_hello);
     if (dialogue->is_known)
         send_if_due(dialogue, &dialogue->poll, write_poll);
-    send_if_due(dialogue, &dialogue->report, write_report);
+    /* An interrupted job is reported after the hello or the goodbye. Otherwise the daemon would
+     * release its next attempt to a session that is over, and that attempt would be lost too. */
+    if (dialogue->was_welcomed && dialogue->leaving == dialogue->has_left)
+        send_if_due(dialogue, &dialogue->report, write_report);
 }
 
 struct dialogue *dialogue_open(uv_loop_t *loop, const struct dialogue_settings *settings)
@@ -275,7 +277,7 @@ void dialogue_close(struct dialogue *dialogue)
 
 void dialogue_say_hello(struct dialogue *dialogue)
 {
-    dialogue->hello.is_due = !dialogue->leaving;
+    dialogue->hello.is_due |= !dialogue->leaving;
     send_what_is_due(dialogue);
 }
 
@@ -285,17 +287,11 @@ void dialogue_report(struct dialogue *dialogue)
     send_what_is_due(dialogue);
 }
 
-void dialogue_stop_polling(struct dialogue *dialogue)
-{
-    transport_cancel(&dialogue->transport, &dialogue->poll.call);
-    dialogue->poll.is_due = false;
-}
-
 void dialogue_say_goodbye(struct dialogue *dialogue)
 {
-    if (dialogue->leaving)
-        return;
+    transport_cancel(&dialogue->transport, &dialogue->poll.call);
     transport_cancel(&dialogue->transport, &dialogue->hello.call);
+    dialogue->poll.is_due = false;
     dialogue->leaving = true;
     dialogue->has_left = !dialogue->is_known;
     dialogue->hello.is_due = dialogue->is_known;
@@ -303,12 +299,8 @@ void dialogue_say_goodbye(struct dialogue *dialogue)
     send_what_is_due(dialogue);
 }
 
-bool dialogue_has_said_goodbye(const struct dialogue *dialogue)
+bool dialogue_is_over(const struct dialogue *dialogue)
 {
-    return dialogue->has_left;
-}
-
-bool dialogue_cannot_report(const struct dialogue *dialogue)
-{
-    return dialogue->cannot_report;
+    return dialogue->has_left && (roster_waiting_bytes(dialogue->settings.roster) == 0 ||
+                                  dialogue->cannot_report || !dialogue->was_welcomed);
 }

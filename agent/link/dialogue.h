@@ -26,10 +26,7 @@ void dialogue_say_hello(struct dialogue *dialogue);
 /* Sends the records that are waiting. */
 void dialogue_report(struct dialogue *dialogue);
 
-/* Asks for no more orders. */
-void dialogue_stop_polling(struct dialogue *dialogue);
-/* Tells the daemon, once, that the bench goes offline. */
+/* Once: asks for no more orders, and tells the daemon that the bench goes offline. */
 void dialogue_say_goodbye(struct dialogue *dialogue);
-bool dialogue_has_said_goodbye(const struct dialogue *dialogue);
-/* The last report failed. */
-bool dialogue_cannot_report(const struct dialogue *dialogue);
+/* After the goodbye: all is reported, or the daemon does not take it. */
+bool dialogue_is_over(const struct dialogue *dialogue);

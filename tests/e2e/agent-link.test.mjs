@@ -26,7 +26,7 @@ test('a measurement outlasts the daemon and then the agent, and loses no sample'
   await untilMeasuring(lab, run);
   await lab.restartDaemon();
   await lab.daemon.kill();
-  await until(() => agent.stderr.match(/job \d+ done/g).length === 2, 'the measurement to end');
+  await until(() => fs.readFileSync(spoolOf(agent)[0], 'utf8').includes('"job-end"'), 'the measurement to end');
   await agent.kill();
 
   await lab.startDaemon();
