@@ -3,11 +3,13 @@
 #include <math.h>
 
 #include "proto/clock.h"
+#include "proto/units.h"
 
 static const double out_of_cpu_share = 0.9;
 static const double depth_reached_share = 0.9;
 /* In less than this, starting and draining the queue outweigh the rest. */
 static const uint64_t shortest_judged_ns = 200 * NS_PER_MS;
+static const uint64_t bench_stall_ns = NS_PER_S;
 enum { FEWEST_JUDGED_QUEUES = 20 };
 
 static void flag_cpu(const struct step *step, const struct worker *workers,
@@ -48,4 +50,19 @@ void doubts_flag_load(const struct step *step, const struct worker *workers, uin
         return;
     flag_cpu(step, workers, report);
     flag_depth(step, workers, start_ns, report);
+}
+
+void doubts_flag_sampling(const struct sampler *sampler, uint64_t overslept_ns,
+                          struct step_report *report)
+{
+    if (overslept_ns >= bench_stall_ns)
+        json_add_remark(report->flags, "bench-stalled",
+                        "The agent itself stood still for at least %s, so a gap in the samples may "
+                        "not be the drive's.",
+                        units_format_duration((double)overslept_ns).text);
+    for (size_t i = 0; i < sampler->meter_count; i++)
+        if (sampler->meters[i].overran)
+            json_add_remark(report->flags, "samples-late",
+                            "The bench fell behind in taking samples, so some requests count in an "
+                            "earlier sample than their own; the totals are right.");
 }

@@ -20,6 +20,7 @@ struct load {
     struct worker *workers;
     size_t hired; /* workers whose thread exists */
     struct disturber disturber;
+    uint64_t overslept_ns; /* the most by which the sampler woke late */
 };
 
 static bool check_memory(const struct step *step, struct error *error)
@@ -113,6 +114,15 @@ static unsigned count_visits(const struct load *load)
     return visits;
 }
 
+static void sleep_until_due(struct load *load, unsigned working, uint64_t due_ns)
+{
+    uint64_t asleep_ns = clock_boot_ns();
+    wakeup_wait(&load->crew.working, working, due_ns);
+    uint64_t expected_ns = due_ns > asleep_ns ? due_ns : asleep_ns, awake_ns = clock_boot_ns();
+    if (awake_ns > expected_ns + load->overslept_ns)
+        load->overslept_ns = awake_ns - expected_ns;
+}
+
 static void sample_until_ended(struct load *load)
 {
     unsigned visits_before = 0;
@@ -125,7 +135,7 @@ static void sample_until_ended(struct load *load)
         visits_before = visits;
         if (working == 0)
             return;
-        wakeup_wait(&load->crew.working, working, sampler_advance(load->sampler, now_ns));
+        sleep_until_due(load, working, sampler_advance(load->sampler, now_ns));
     }
 }
 
@@ -155,13 +165,10 @@ static bool finish_load(struct load *load, struct step_report *report, struct er
             *error = worker->error;
             sound = false;
         }
-        if (worker->meter->overran)
-            json_add_remark(report->flags, "samples-late",
-                            "The bench fell behind in taking samples, so some requests count in an "
-                            "earlier sample than their own; the totals are right.");
         end_ns = worker->ended_ns > end_ns ? worker->ended_ns : end_ns;
         report->cpu_ns += worker->cpu_ns;
     }
+    doubts_flag_sampling(load->sampler, load->overslept_ns, report);
     sampler_finish(load->sampler, end_ns, report);
     if (sound)
         doubts_flag_load(load->crew.step, load->workers, start_ns, report);

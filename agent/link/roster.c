@@ -127,8 +127,8 @@ bool roster_start(struct roster *roster, const json_t *order)
     bool simulated = bench_simulates(roster->settings.bench, entry->drive);
     entry->job = job_new(
         order, (struct job_outlet){add_record, simulated ? await_room : NULL, hurry, entry});
-    log_info("job %" PRIu64 " of run %" PRIu64 " on %s", id, json_get_count(order, "run"),
-             entry->drive);
+    AUTO_FREE char *name = bench_name_drive(roster->settings.bench, entry->drive);
+    log_info("job %" PRIu64 " of run %" PRIu64 " on %s", id, json_get_count(order, "run"), name);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "agent/steps/bench.h"
 
 #include "agent/steps/real_drive.h"
+#include "proto/text.h"
 
 bool bench_open(struct bench *bench, const struct drive_settings *real,
                 const struct sim_settings *simulated, struct error *error)
@@ -25,6 +26,17 @@ json_t *bench_describe_drives(const struct bench *bench)
     json_auto_t *simulated = sim_set_describe(bench->simulated);
     json_array_extend(drives, simulated);
     return drives;
+}
+
+char *bench_name_drive(const struct bench *bench, const char *key)
+{
+    json_auto_t *drives = bench_describe_drives(bench);
+    for (size_t i = 0; i < json_array_size(drives); i++) {
+        const json_t *drive = json_array_get(drives, i);
+        if (text_equal(json_get_text(drive, "key"), key))
+            return memory_copy_text(json_get_text_or_empty(drive, "path"));
+    }
+    return memory_copy_text(key);
 }
 
 bool bench_simulates(const struct bench *bench, const char *key)

@@ -18,5 +18,7 @@ void bench_close(struct bench *bench);
 
 /* A new list: the `drives` of a hello. */
 json_t *bench_describe_drives(const struct bench *bench);
+/* The drive's path, or else the key, for the log. The caller frees it. */
+char *bench_name_drive(const struct bench *bench, const char *key);
 bool bench_simulates(const struct bench *bench, const char *key);
 struct engine bench_find_engine(const struct bench *bench, const char *key);

@@ -7,7 +7,7 @@ import { test } from 'node:test';
 import zlib from 'node:zlib';
 
 import { assertSamplesWhole, READS, samplesOf, shortSuite, untilMeasuring } from './support/agent-suites.mjs';
-import { KiB, MiB, needsRoot, startLab } from './support/index.mjs';
+import { KiB, MiB, needsRoot, sleep, startLab } from './support/index.mjs';
 
 const WRITES = { ...READS, id: 'write', pattern: 'sequential', read_percent: 0, block: '128KiB' };
 
@@ -110,6 +110,19 @@ test('a drive that hangs fails its run, holds up no other, and works again once 
   }
   await agent.printed(/answers again/);
   await lab.runSuite(shortSuite([READS]), agent.drives[0]);
+});
+
+test('a measurement during which the agent stood still is flagged', async (t) => {
+  const lab = await startLab(t);
+  const agent = await lab.startAgent({ drives: [lab.scratchFile('disk', 16 * MiB)] });
+  const [run] = await lab.submit(shortSuite([READS], { duration: '4s' }), agent.drives[0]);
+  await untilMeasuring(lab, run);
+  agent.signal('SIGSTOP');
+  await sleep(1500);
+  agent.signal('SIGCONT');
+  const [result] = (await lab.finished(run)).results;
+  assert.ok(result.flags.some((flag) => flag.code === 'bench-stalled'));
+  assert.ok((await assertSamplesWhole(lab, result)).some((sample) => sample.read_ios === 0));
 });
 
 test('a drive that reaches the temperature limit fails its run', async (t) => {
