@@ -22,8 +22,8 @@ static uint64_t count_spares(const struct step *step)
 
 uint64_t pool_size_bytes(const struct step *step)
 {
-    return round_up((step->depth + count_spares(step)) * round_up(step->block_bytes, PAGE_BYTES),
-                    HUGE_PAGE_BYTES);
+    uint64_t bytes = (step->depth + count_spares(step)) * round_up(step->block_bytes, PAGE_BYTES);
+    return step->block_bytes > PAGE_BYTES ? round_up(bytes, HUGE_PAGE_BYTES) : bytes;
 }
 
 bool pool_open(struct pool *pool, const struct step *step, struct error *error)
