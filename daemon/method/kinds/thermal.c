@@ -14,6 +14,7 @@ static const struct setting_spec thermal_settings[] = {
     {BLOCK_SETTING("128KiB")},
     {DEPTH_SETTING("32")},
     {SIZE_SETTING("region", "32GiB")},
+    {EVICT_SETTING("0B")},
     {TIME_SETTING("settle", "15m")},
     {TIME_SETTING("duration", "5m")},
     {INTERVAL_SETTING("1s")},
@@ -46,6 +47,7 @@ static void plan_point(struct plan *plan, const json_t *settings)
     plan_prepare(plan);
     if (load.read_percent > 0)
         plan_write(plan, "prepare", 0, load.length_bytes);
+    plan_evict(plan, load.length_bytes);
     plan_pause(plan);
     plan_measure(plan, "settle", 0,
                  (struct step){.kind = STEP_IDLE,

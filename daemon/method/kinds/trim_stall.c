@@ -20,6 +20,7 @@ static const struct setting_spec trim_settings[] = {
     {BLOCK_SETTING("4KiB")},
     {DEPTH_SETTING("1")},
     {SIZE_SETTING("region", NULL)},
+    {EVICT_SETTING("0B")},
     {TIME_SETTING("baseline", "10s")},
     {TIME_SETTING("duration", "60s")},
     {INTERVAL_SETTING("500ms")},
@@ -44,7 +45,9 @@ static struct step prepare_files(struct plan *plan, struct step load)
     uint64_t file_bytes = load.victim_length_bytes / load.victim_files / (4 * KIB) * (4 * KIB);
     if (file_bytes == 0)
         plan_skip(plan, "The size to trim is less than a page for each file.");
-    file_plan_require(plan, load.length_bytes + load.victim_length_bytes);
+    uint64_t kept_bytes = load.length_bytes + load.victim_length_bytes;
+    uint64_t evict_bytes = plan_bytes(plan, plan->settings, "evict");
+    file_plan_require(plan, kept_bytes + evict_bytes);
     file_plan_make_filesystem(plan);
     for (uint64_t i = 0; i < load.victim_files; i++) {
         AUTO_FREE char *name = text_format("victim-%d", (int)i);
@@ -52,6 +55,8 @@ static struct step prepare_files(struct plan *plan, struct step load)
         plan_step(plan, "write-victim", file_plan_write(plan, name, place_bytes, file_bytes));
     }
     plan_step(plan, "prepare", file_plan_write(plan, "read", 0, load.length_bytes));
+    if (evict_bytes > 0)
+        plan_step(plan, "evict", file_plan_write(plan, "evict", kept_bytes, evict_bytes));
     return file_plan_load(plan, load, "read", 0);
 }
 
@@ -86,6 +91,7 @@ static void plan_trim_stall(struct plan *plan, const json_t *settings)
         json_object_del(json_object_get(plan->result, "definition"), "filesystem");
         plan_write(plan, "write-victim", load.victim_offset_bytes, load.victim_length_bytes);
         plan_write(plan, "prepare", 0, load.length_bytes);
+        plan_evict(plan, load.length_bytes + load.victim_length_bytes);
     }
     plan_pause(plan);
     plan_measure(plan, "measure", 0, load);

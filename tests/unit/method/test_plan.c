@@ -42,6 +42,8 @@ static void each_kind_has_its_order_of_steps(void **state)
         {"kind: slc-read", "fill; discard | write read-fresh idle read-after-idle evict "
                            "idle-after-evict read-evicted"},
         {"kind: trim-stall", "fill; discard write-victim prepare | measure"},
+        {"kind: trim-stall, evict: 1GiB", "fill; discard write-victim prepare evict | measure"},
+        {"kind: thermal, evict: 1GiB", "fill; discard evict | settle measure"},
         {"kind: thermal, read_percent: [100, 0]",
          "fill; discard prepare | settle measure; discard | settle measure"},
         {"kind: steady-state, test: saturation", "fill; discard | purge write-cache saturate"},
