@@ -265,7 +265,7 @@ void comparison_add_result(struct comparison *comparison, size_t run,
         return;
     }
     result->sentence = arena_copy(arena, stored->sentence);
-    result->findings = arena_copy(arena, stored->findings);
+    result->findings_text = arena_copy(arena, stored->findings);
     if (!scan_metrics(comparison, line, run, stored->metrics))
         set_cells(comparison, line, run, stored->metrics);
     set_cells(comparison, line, run, stored->verdicts);

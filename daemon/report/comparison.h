@@ -40,8 +40,9 @@ struct compared_result {
     bool done, excluded;
     bool ranked;        /* it is in the line's comparable group */
     const char *reason; /* why it has no figures or is not ranked; NULL if it is ranked */
-    const char *note, *sentence, *findings;
-    const struct remarks *deviations, *flags; /* NULL for none */
+    const char *note, *sentence, *findings_text;
+ const json_t *findings; /* until it is needed, only as text */
+ const struct remarks *deviations, *flags; /* NULL for none */
     const json_t *corrections;
     int64_t pause_ns;
     size_t variant;
@@ -109,6 +110,8 @@ void comparison_release(struct comparison **comparison);
 /* NULL if the line has no metric or verdict of that name. */
 struct row *line_find_row(const struct line *line, const char *name);
 
+/* For a row that is not among the line's own. */
+void row_rank(struct row *row, const struct line *line, size_t run_count);
 /* "B/s": the unit of its values. */
 const char *row_base_unit(const struct row *row);
 

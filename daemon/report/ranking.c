@@ -68,8 +68,10 @@ static void judge_result(struct comparison *comparison, struct line *line,
     }
 }
 
-static void rank_row(const struct line *line, struct row *row, size_t run_count)
+void row_rank(struct row *row, const struct line *line, size_t run_count)
 {
+ if (row->metric.direction == NOT_RANKED) return;
+
     double sign = row->metric.direction == LOWER_IS_BETTER ? -1 : 1;
     struct entry {
         double score;
@@ -103,8 +105,7 @@ void comparison_rank(struct comparison *comparison)
         for (size_t run = 0; run < comparison->run_count; run++)
             judge_result(comparison, line, &line->results[run]);
         for (size_t row = 0; row < line->row_count; row++)
-            if (line->rows[row].metric.direction != NOT_RANKED)
-                rank_row(line, &line->rows[row], comparison->run_count);
+            row_rank(&line->rows[row], line, comparison->run_count);
     }
 }
 

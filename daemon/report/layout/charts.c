@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "daemon/report/chart.h"
+#include "daemon/report/layout/details.h"
 #include "daemon/report/layout/series.h"
 #include "daemon/report/table.h"
 #include "proto/text.h"
@@ -24,44 +25,33 @@ struct stops {
 /* Figures of one result that are drawn side by side. */
 struct states {
     const char *kind, *ending, *title;
-    struct {
-        const char *metric, *label;
-    } items[MOST_STATES];
+    struct detail items[MOST_STATES];
 };
 
+/* clang-format off */
 static const struct states state_charts[] = {
-    {"linear-write",
-     "speeds",
-     "in and after the cache",
-     {{"slc_bytes_per_s", "In the cache"}, {"sustained_bytes_per_s", "After the cache"}}},
-    {"degradation",
-     "recovery",
-     "recovery",
-     {{"clean_iops", "Clean"},
-      {"steady_iops", "Saturated"},
-      {"after_idle_iops", "After idle"},
-      {"after_trim_iops", "After TRIM"}}},
-    {"slc-read",
-     "states",
-     "fresh, after idle and evicted",
-     {{"fresh_bytes_per_s", "Fresh"},
-      {"after_idle_bytes_per_s", "After idle"},
-      {"evicted_bytes_per_s", "Evicted"}}},
-    {"files",
-     "operations",
-     "copy, archive and extract",
-     {{"copy_bytes_per_s", "Copy"},
-      {"archive_bytes_per_s", "Archive"},
-      {"extract_bytes_per_s", "Extract"}}},
+    {"linear-write", "speeds", "in and after the cache",
+     {{{"slc_bytes_per_s", "In the cache"}}, {{"sustained_bytes_per_s", "After the cache"}}}},
+    {"degradation", "recovery", "recovery",
+     {{{"clean_iops", "Clean", METRIC_IOPS}, "iops", "states", "name", "clean"},
+      {{"steady_iops", "Saturated", METRIC_IOPS}, "iops", "states", "name", "saturated"},
+      {{"after_idle_iops", "After idling"}},
+      {{"after_trim_iops", "After TRIM"}}}},
+    {"slc-read", "states", "fresh, after idling and evicted",
+     {{{"fresh_bytes_per_s", "Fresh"}},
+      {{"after_idle_bytes_per_s", "After idling"}},
+      {{"evicted_bytes_per_s", "Evicted"}}}},
+    {"files", "operations", "copy, archive and extract",
+     {{{"copy_bytes_per_s", "Copy"}},
+      {{"archive_bytes_per_s", "Archive"}},
+      {{"extract_bytes_per_s", "Extract"}}}},
 };
 
-static const struct states latency_percentiles = {NULL,
-                                                  "percentiles",
-                                                  "latency percentiles",
-                                                  {{"latency_p50_ns", "50%"},
-                                                   {"latency_p99_ns", "99%"},
-                                                   {"latency_p999_ns", "99.9%"},
-                                                   {"latency_max_ns", "Maximum"}}};
+static const struct states latency_percentiles = {
+    NULL, "percentiles", "latency percentiles",
+    {{{"latency_p50_ns", "50%"}}, {{"latency_p99_ns", "99%"}}, {{"latency_p999_ns", "99.9%"}},
+     {{"latency_max_ns", "Maximum"}}}};
+/* clang-format on */
 
 static void add_stop(struct report *report, struct stops *stops, const char *label,
                      const struct line *line, const struct row *row)
@@ -188,9 +178,9 @@ static struct chart *draw_states(struct report *report, enum chart_type type,
 {
     const struct line *line = sweep->lines[place];
     struct stops stops = {.units = sweep->units};
-    for (size_t i = 0; i < MOST_STATES && states->items[i].metric != NULL; i++)
-        add_stop(report, &stops, states->items[i].label, line,
-                 line_find_row(line, states->items[i].metric));
+    for (size_t i = 0; i < MOST_STATES && states->items[i].metric.name != NULL; i++)
+        add_stop(report, &stops, states->items[i].metric.title, line,
+                 detail_row(report, line, &states->items[i]));
     return draw_stops(report, type, sweep_line_id(report, sweep, place, states->ending),
                       arena_format(report->arena, "%s: %s", line->title, states->title), &stops);
 }

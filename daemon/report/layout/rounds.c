@@ -3,11 +3,12 @@
 #include <math.h>
 
 #include "daemon/report/chart.h"
+#include "daemon/report/layout/details.h"
 #include "daemon/report/numbers.h"
 
-static const json_t *load_details(struct report *report, const struct compared_result *result)
+static const json_t *load_details(struct report *report, struct compared_result *result)
 {
-    return json_object_get(arena_parse(report->arena, result->findings), "details");
+    return json_object_get(result_findings(report->arena, result), "details");
 }
 
 static void add_rounds(struct chart *chart, size_t run, const struct compared_result *result,
@@ -32,7 +33,7 @@ static void add_line_chart(struct report *report, const struct sweep *sweep, siz
     for (size_t run = 0; run < report->comparison->run_count; run++) {
         details[run] = load_details(report, &line->results[run]);
         size_t count = json_array_size(json_object_get(details[run], "rounds"));
-        if (count > round_count) {
+        if (count > round_count && json_get_text(details[run], "tracked") != NULL) {
             round_count = count;
             tracked = line_find_row(line, json_get_text_or_empty(details[run], "tracked"));
         }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "daemon/report/layout/details.h"
 #include "daemon/report/layout/rounds.h"
 #include "daemon/report/layout/track.h"
 #include "proto/text.h"
@@ -45,7 +46,7 @@ struct drawing {
     size_t step_count;
 };
 
-static const struct compared_result *drawn_result(const struct drawing *drawing)
+static struct compared_result *drawn_result(const struct drawing *drawing)
 {
     return &drawing->sweep->lines[0]->results[drawing->run];
 }
@@ -136,7 +137,7 @@ static void draw_own_view(const struct drawing *drawing, const struct view *view
         add_own_plot(drawing, chart, track, view->second)->on_y2 =
             !text_equal(chart->y2.unit, chart->y.unit);
     }
-    track_annotate(track, arena_parse(drawing->report->arena, drawn_result(drawing)->findings),
+    track_annotate(track, result_findings(drawing->report->arena, drawn_result(drawing)),
                    chart);
 }
 
@@ -227,7 +228,7 @@ static void add_history(const struct drawing *drawing, const char *id, const cha
     chart_finish(chart, drawing->section);
 }
 
-/* Steps of one result can be unlike, as a load and its probes are, so only the first's are shown.
+/* Steps of one result can be unlike, as a load and its probes are, so only a lone step has one.
  */
 static void add_distribution(const struct drawing *drawing)
 {

@@ -1,8 +1,7 @@
 /* The tables and findings of each test, and the headline figures. */
 #include "daemon/report/layout/tables.h"
 
-#include <math.h>
-
+#include "daemon/report/layout/details.h"
 #include "daemon/report/table.h"
 #include "proto/text.h"
 
@@ -58,6 +57,29 @@ static void add_line_columns(struct table *table, const struct sweep *sweep, boo
             table_add_row_of(table, line->rows[i].metric.title, line, &line->rows[i], sweep->units);
 }
 
+static void add_detail_column(struct table *table, const struct sweep *sweep,
+                              const struct detail *detail)
+{
+    const struct row *row = detail_row(table->report, sweep->lines[0], detail);
+    if (row != NULL)
+        table_add_row_of(table, row->metric.title, sweep->lines[0], row, sweep->units);
+}
+
+/* What only some kinds have beside their metrics. */
+static void add_detail_columns(struct table *table, const struct sweep *sweep)
+{
+    static const struct metric_spec specs[] = {
+        {"low_bytes_per_s", "After the cache, from", METRIC_BYTES_PER_S, HIGHER_IS_BETTER},
+        {"high_bytes_per_s", "After the cache, up to", METRIC_BYTES_PER_S, HIGHER_IS_BETTER},
+        {"floor_bytes_per_s", "Floor of dips", METRIC_BYTES_PER_S, NOT_RANKED},
+        {"idle_loss_percent", "Lost by idling", METRIC_PERCENT, NOT_RANKED},
+        {"evicted_loss_percent", "Lost by eviction", METRIC_PERCENT, NOT_RANKED},
+        {"throttle_c", "Throttles at", METRIC_CELSIUS, NOT_RANKED},
+    };
+    for (size_t i = 0; i < COUNT_OF(specs); i++)
+        add_detail_column(table, sweep, &(struct detail){specs[i], specs[i].name});
+}
+
 static void add_sweep_tables(struct report *report, const struct sweep *sweep,
                              struct section *section)
 {
@@ -65,6 +87,7 @@ static void add_sweep_tables(struct report *report, const struct sweep *sweep,
     add_line_columns(table, sweep, true);
     if (sweep->count == 1) {
         add_line_columns(table, sweep, false);
+ add_detail_columns(table, sweep);
         table_finish(table, section);
         return;
     }
@@ -77,46 +100,23 @@ static void add_sweep_tables(struct report *report, const struct sweep *sweep,
     table_finish(table, section);
 }
 
-struct phase_figure {
-    const char *key, *title;
-    enum metric_unit unit;
-};
-
 /* How even each phase of a degradation test was. */
 static void add_consistency_table(struct report *report, const struct sweep *sweep,
                                   struct section *section)
 {
     static const char *const phases[][2] = {
-        {"cache", "Cache"}, {"direct", "Direct"}, {"steady", "Steady"}};
-    static const struct phase_figure figures[] = {
-        {"variation_percent", "variation", METRIC_PERCENT},
-        {"p1_iops", "1st percentile", METRIC_IOPS},
-        {"zero_s", "at zero", METRIC_SECONDS},
+        {"cache", "Cache"}, {"direct", "Direct write"}, {"steady", "Steady state"}};
+    static const struct metric_spec figures[] = {
+        {"variation_percent", "variation", METRIC_PERCENT, LOWER_IS_BETTER},
+        {"p1_iops", "1st percentile", METRIC_IOPS, HIGHER_IS_BETTER},
+        {"zero_s", "at zero", METRIC_SECONDS, NOT_RANKED},
     };
-    const struct line *line = sweep->lines[0];
     struct table *table = new_sweep_table(report, sweep, "consistency", "consistency");
-    const json_t *consistency[COMPARISON_MAX_RUNS];
-    for (size_t run = 0; run < table->row_count; run++) {
-        const json_t *findings = arena_parse(report->arena, line->results[run].findings);
-        consistency[run] = json_object_get(json_object_get(findings, "details"), "consistency");
-    }
-    for (size_t i = 0; i < COUNT_OF(phases) * COUNT_OF(figures); i++) {
-        const char *const *phase = phases[i / COUNT_OF(figures)];
-        const struct phase_figure *figure = &figures[i % COUNT_OF(figures)];
-        double values[COMPARISON_MAX_RUNS];
-        for (size_t run = 0; run < table->row_count; run++)
-            values[run] = json_get_number(json_object_get(consistency[run], phase[0]), figure->key);
-        const char *title = arena_format(report->arena, "%s: %s", phase[1], figure->title);
-        struct table_column *column =
-            table_add_values(table, title, values, figure->unit, sweep->units);
-        for (size_t run = 0; column != NULL && run < table->row_count; run++) {
-            const struct compared_result *result = &line->results[run];
-            const char *reason = result->reason == NULL && isnan(values[run])
-                                     ? "No such phase was seen"
-                                     : result->reason;
-            if (reason != NULL)
-                table_add_note(table, &column->cells[run].notes, reason);
-            table_note_result(table, column, run, result);
+    for (size_t phase = 0; phase < COUNT_OF(phases); phase++) {
+        for (size_t i = 0; i < COUNT_OF(figures); i++) {
+            struct detail detail = {figures[i], figures[i].name, "consistency", "phase", phases[phase][0]};
+            detail.metric.title = arena_format(report->arena, "%s: %s", phases[phase][1], figures[i].title);
+            add_detail_column(table, sweep, &detail);
         }
     }
     table_finish(table, section);
