@@ -96,19 +96,20 @@ static void keep_point(struct plot *plot, const double *x, const double *y, size
     plot->y[plot->count++] = y[index];
 }
 
-static void keep_extremes(struct plot *plot, const double *x, const double *y, size_t from,
-                          size_t to)
+/* Dots of only the extremes would look like two bands, so some ordinary ones are kept as well. */
+static void keep_span(struct plot *plot, const double *x, const double *y, size_t from, size_t to)
 {
-    size_t lowest = from, highest = from;
+    size_t lowest = from, highest = from, third = (to - from) / 3;
     for (size_t i = from; i < to; i++) {
         if (y[i] < y[lowest] || isnan(y[lowest]))
             lowest = i;
         if (y[i] > y[highest] || isnan(y[highest]))
             highest = i;
     }
-    keep_point(plot, x, y, lowest < highest ? lowest : highest);
-    if (lowest != highest)
-        keep_point(plot, x, y, lowest < highest ? highest : lowest);
+    for (size_t i = from; i < to; i++)
+        if (i == lowest || i == highest ||
+            (plot->style == PLOT_DOTS && (i == from + third || i == to - 1 - third)))
+            keep_point(plot, x, y, i);
 }
 
 void plot_set_thinned(struct chart *chart, struct plot *plot, const double *x, const double *y,
@@ -123,11 +124,15 @@ void plot_set_thinned(struct chart *chart, struct plot *plot, const double *x, c
             keep_point(plot, x, y, i);
         return;
     }
-    size_t spans = (most - 2) / 2, inner = count - 2;
+    size_t spans = (most - 2) / (plot->style == PLOT_DOTS ? 4 : 2), last = count - 1;
     keep_point(plot, x, y, 0);
-    for (size_t span = 0; span < spans; span++)
-        keep_extremes(plot, x, y, 1 + inner * span / spans, 1 + inner * (span + 1) / spans);
-    keep_point(plot, x, y, count - 1);
+    for (size_t span = 1, from = 1, to = 1; span <= spans; span++, from = to) {
+        double end = x[0] + (x[last] - x[0]) * (double)span / (double)spans;
+        while (to < last && (x[to] <= end || span == spans))
+            to++;
+        keep_span(plot, x, y, from, to);
+    }
+    keep_point(plot, x, y, last);
 }
 
 void chart_add_band(struct chart *chart, const char *title, double from, double to)

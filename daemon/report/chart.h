@@ -61,7 +61,7 @@ void plot_note_result(struct chart *chart, struct plot *plot, const struct compa
 /* Adds a word to its note, once. */
 void plot_add_note(struct chart *chart, struct plot *plot, const char *word);
 /* Gives the plot at most the report's number of these points: the first, the last, and the lowest
- * and the highest of each of equal spans between. */
+ * and the highest of each of equal spans of x between. Set its style first. */
 void plot_set_thinned(struct chart *chart, struct plot *plot, const double *x, const double *y,
                       size_t count);
 void chart_add_band(struct chart *chart, const char *title, double from, double to);

@@ -35,6 +35,11 @@ struct row *line_find_row(const struct line *line, const char *name)
     return NULL;
 }
 
+const json_t *line_parse_definition(struct arena *arena, const struct line *line)
+{
+    return arena_parse(arena, line->variants[line->ranked_variant].definition);
+}
+
 const char *row_base_unit(const struct row *row)
 {
     return row->own_unit != NULL ? row->own_unit : metric_base_unit(row->metric.unit);

@@ -41,8 +41,8 @@ struct compared_result {
     bool ranked;        /* it is in the line's comparable group */
     const char *reason; /* why it has no figures or is not ranked; NULL if it is ranked */
     const char *note, *sentence, *findings_text;
- const json_t *findings; /* until it is needed, only as text */
- const struct remarks *deviations, *flags; /* NULL for none */
+    const json_t *findings;                   /* until it is needed, only as text */
+    const struct remarks *deviations, *flags; /* NULL for none */
     const json_t *corrections;
     int64_t pause_ns;
     size_t variant;
@@ -109,6 +109,9 @@ void comparison_release(struct comparison **comparison);
 
 /* NULL if the line has no metric or verdict of that name. */
 struct row *line_find_row(const struct line *line, const char *name);
+
+/* That of its ranked results. */
+const json_t *line_parse_definition(struct arena *arena, const struct line *line);
 
 /* For a row that is not among the line's own. */
 void row_rank(struct row *row, const struct line *line, size_t run_count);

@@ -134,7 +134,7 @@ struct scale scale_choose(enum metric_unit unit, enum unit_system system, struct
     else if (unit == METRIC_BYTES)
         scale = choose_size(binary, spread.most);
     else if (unit == METRIC_NS)
-        scale = spread.least >= 1e6 ? (struct scale){"ms", 1e6} : (struct scale){"µs", 1e3};
+        scale = (struct scale){"µs", 1e3};
     scale.decimals = choose_decimals(spread.least / scale.divisor, spread.most / scale.divisor);
     bool coarse = unit == METRIC_CELSIUS || unit == METRIC_PERCENT || unit == METRIC_SECONDS;
     if (coarse && scale.decimals > 1 && spread.least >= 0.5)

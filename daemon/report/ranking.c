@@ -70,7 +70,8 @@ static void judge_result(struct comparison *comparison, struct line *line,
 
 void row_rank(struct row *row, const struct line *line, size_t run_count)
 {
- if (row->metric.direction == NOT_RANKED) return;
+    if (row->metric.direction == NOT_RANKED)
+        return;
 
     double sign = row->metric.direction == LOWER_IS_BETTER ? -1 : 1;
     struct entry {

@@ -161,9 +161,9 @@ const char *report_explain_standing(const struct report *report)
     if (comparison->run_count < 2)
         return NULL;
     if (comparison->reference == NULL)
-        return "With each figure stand its rank and its percentage of the best.";
+        return "Each figure comes with its rank and its percentage of the best.";
     return arena_format(report->arena,
-                        "With each figure stand its rank and its difference from %s.",
+                        "Each figure comes with its rank and its difference from %s.",
                         comparison->reference->label);
 }
 

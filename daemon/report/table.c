@@ -281,9 +281,10 @@ struct figure table_cell_standing(const struct table *table, const struct table_
     const struct table_cell *cell = &column->cells[row];
     const struct compared_run *reference = table->report->comparison->reference;
     struct figure share = {{0}}, standing = {{0}};
-    if (reference != NULL && table->rows[row].run != reference)
+    bool has_ratios = !text_equal(column->scale.unit, metric_base_unit(METRIC_CELSIUS));
+    if (has_ratios && reference != NULL && table->rows[row].run != reference)
         share = number_format_change(cell->percent_of_reference);
-    else if (reference == NULL && cell->rank > 1 && !isnan(cell->percent_of_best))
+    else if (has_ratios && reference == NULL && cell->rank > 1 && !isnan(cell->percent_of_best))
         snprintf(share.text, sizeof share.text, "%.0f%%", cell->percent_of_best);
     if (cell->rank == 0 || !has_rival(table, column, row))
         return share;

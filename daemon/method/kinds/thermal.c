@@ -24,7 +24,7 @@ static const struct setting_spec thermal_settings[] = {
 static const struct metric_spec thermal_metrics[] = {
     {"idle_c", "Idle temperature", METRIC_CELSIUS, LOWER_IS_BETTER, true},
     {"peak_c", "Peak temperature", METRIC_CELSIUS, LOWER_IS_BETTER, true},
-    {"throttle_after_s", "Throttles after", METRIC_SECONDS, HIGHER_IS_BETTER, true},
+    {"throttle_after_s", "Throttles after", METRIC_SECONDS, NOT_RANKED, true},
     {0},
 };
 

@@ -1,4 +1,5 @@
 /* Draws a chart as SVG that needs no styles, scripts or fonts from outside. */
+#include <ctype.h>
 #include <math.h>
 
 #include "daemon/report/export/export.h"
@@ -62,7 +63,8 @@ static void put_heading(struct canvas *canvas)
         buffer_add_text(&text, axis_caption(chart, &chart->y));
     const char *better = metric_better_word(chart->direction);
     if (better != NULL)
-        buffer_format(&text, "%s%s is better", text.size > 0 ? ", " : "", better);
+        buffer_format(&text, "%s%c%s is better", text.size > 0 ? " · " : "", toupper(better[0]),
+                      better + 1);
     if (chart->subtitle != NULL)
         buffer_format(&text, "%s%s", text.size > 0 ? " · " : "", chart->subtitle);
     put_text(canvas->out, MARGIN, 44, MUTED, buffer_text(&text), LONGEST_CAPTION + 10);
@@ -193,7 +195,7 @@ static void put_annotation_title(const struct canvas *canvas, const char *title,
 
 static void put_annotations(const struct canvas *canvas)
 {
-    static const char *const tints[] = {"#fdf0d5", "#e9f1f9", "#f1f2f4"};
+    static const char *const tints[] = {"#fdf3de", "#ffffff", "#edf3fa"};
     const struct chart *chart = canvas->chart;
     double top = canvas->left.to_px, bottom = canvas->left.from_px, free_from = 0;
     for (size_t i = 0; i < chart->band_count; i++) {

@@ -3,6 +3,7 @@
 
 #include "daemon/report/chart.h"
 #include "daemon/report/layout/details.h"
+#include "daemon/report/layout/headlines.h"
 #include "daemon/report/layout/series.h"
 #include "daemon/report/table.h"
 #include "proto/text.h"
@@ -32,7 +33,7 @@ struct states {
 static const struct states state_charts[] = {
     {"linear-write", "speeds", "in and after the cache",
      {{{"slc_bytes_per_s", "In the cache"}}, {{"sustained_bytes_per_s", "After the cache"}}}},
-    {"degradation", "recovery", "recovery",
+    {"degradation", "recovery", "the four states",
      {{{"clean_iops", "Clean", METRIC_IOPS}, "iops", "states", "name", "clean"},
       {{"steady_iops", "Saturated", METRIC_IOPS}, "iops", "states", "name", "saturated"},
       {{"after_idle_iops", "After idling"}},
@@ -79,7 +80,7 @@ static const char *word_bar(struct chart *chart, const struct stop *stop, size_t
     if (isnan(value))
         return "–";
     struct figure change = {{0}};
-    if (&comparison->runs[run] != comparison->reference)
+    if (&comparison->runs[run] != comparison->reference && stop->row->metric.unit != METRIC_CELSIUS)
         change =
             number_format_change(cell_percent_of_reference(comparison, stop->line, stop->row, run));
     return arena_format(chart->report->arena, change.text[0] != '\0' ? "%s (%s)" : "%s%s",
@@ -231,13 +232,22 @@ static void add_figure_charts(struct report *report, const struct sweep *sweep,
     } else if (!add_state_charts(report, sweep, section)) {
         struct headline *figures = NULL;
         size_t count = 0;
-        sweep_add_headlines(report, sweep, 0, &figures, &count);
+        headlines_add_line(report, sweep, 0, &figures, &count);
         for (size_t i = 0; i < count; i++)
             add_ranked_bars(report, &figures[i], section);
     }
-    for (size_t i = 0; !text_equal(sweep->kind, "crystal") && i < sweep->count; i++)
-        if (sweep_is_headline(sweep, i))
-            add_percentiles(report, sweep, i, section);
+}
+
+/* After the other charts of each section, for the headline points of timed loads. */
+static void add_all_percentiles(struct report *report)
+{
+    for (size_t i = 0; i < report->sweep_count; i++) {
+        const struct sweep *sweep = report->sweeps[i];
+        struct section *section = report_shown_section(report, sweep->lines[0]->section);
+        for (size_t line = 0; section != NULL && sweep->timed_loads && line < sweep->count; line++)
+            if (sweep_is_headline(sweep, line))
+                add_percentiles(report, sweep, line, section);
+    }
 }
 
 bool report_add_charts(struct report *report, const struct sample_source *source, const char *only,
@@ -246,7 +256,7 @@ bool report_add_charts(struct report *report, const struct sample_source *source
     report->only_chart = only;
     struct section *section = report_shown_section(report, "headline");
     struct headline *headlines = NULL;
-    size_t count = section != NULL ? sweeps_list_headlines(report, &headlines) : 0;
+    size_t count = section != NULL ? headlines_list(report, &headlines) : 0;
     for (size_t i = 0; i < count; i++)
         add_ranked_bars(report, &headlines[i], section);
     for (size_t i = 0; i < report->sweep_count; i++) {
@@ -258,6 +268,7 @@ bool report_add_charts(struct report *report, const struct sample_source *source
         if (!series_add_charts(report, sweep, source, section, error))
             return false;
     }
+    add_all_percentiles(report);
     return true;
 }
 

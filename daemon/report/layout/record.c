@@ -60,7 +60,8 @@ static void add_benches_table(struct report *report, struct section *section)
         table_new_list(report, "benches", "Benches", "Bench", comparison->run_count);
     struct table_column *runs = table_add_column(table, "Runs");
     struct table_column *facts = table_add_column(table, "Hardware and system");
-    const json_t *listed_facts[COMPARISON_MAX_RUNS];
+    json_auto_t *left_out = json_pack("{s:n}", "mitigations");
+    const json_t *listed_facts[COMPARISON_MAX_RUNS] = {0};
     table->row_count = 0;
     for (size_t i = 0; i < comparison->run_count; i++) {
         const struct compared_run *run = &comparison->runs[i];
@@ -69,7 +70,8 @@ static void add_benches_table(struct report *report, struct section *section)
             continue;
         size_t row = 0;
         while (row < table->row_count && !(text_equal(table->rows[row].title, bench) &&
-                                           json_equal(listed_facts[row], run->bench_facts)))
+                                           (listed_facts[row] == run->bench_facts ||
+                                            json_equal(listed_facts[row], run->bench_facts))))
             row++;
         if (row < table->row_count) {
             table_set_text(
@@ -80,7 +82,7 @@ static void add_benches_table(struct report *report, struct section *section)
         table->rows[table->row_count++].title = bench;
         listed_facts[row] = run->bench_facts;
         table_set_text(runs, row, arena_format(report->arena, "%lld", (long long)run->id));
-        table_set_text(facts, row, describe_settings(report->arena, run->bench_facts, NULL));
+        table_set_text(facts, row, describe_settings(report->arena, run->bench_facts, left_out));
     }
     table_finish(table, section);
 }
@@ -94,18 +96,13 @@ void tables_add_participants(struct report *report)
     add_benches_table(report, section);
 }
 
-static const json_t *ranked_definition(struct arena *arena, const struct line *line)
-{
-    return arena_parse(arena, line->variants[line->ranked_variant].definition);
-}
-
 /* The settings that all the sweep's points have in common. */
 static const char *describe_sweep(struct arena *arena, const struct sweep *sweep)
 {
-    const json_t *first = ranked_definition(arena, sweep->lines[0]);
-    json_auto_t *left_out = json_pack("{s:n,s:n}", "kind", "share_preparation");
+    const json_t *first = line_parse_definition(arena, sweep->lines[0]);
+    json_auto_t *left_out = json_pack("{s:n,s:n,s:n}", "kind", "share_preparation", "trace_hash");
     for (size_t i = 1; i < sweep->count; i++) {
-        const json_t *other = ranked_definition(arena, sweep->lines[i]);
+        const json_t *other = line_parse_definition(arena, sweep->lines[i]);
         const char *key;
         const json_t *value;
         json_object_foreach ((json_t *)first, key, value)
@@ -120,8 +117,8 @@ static const char *describe_sweep(struct arena *arena, const struct sweep *sweep
 static const char *describe_points(struct arena *arena, const struct sweep *sweep)
 {
     if (sweep->setting != NULL)
-        return arena_format(arena, "%zu, %s to %s", sweep->count, sweep->labels[0],
-                            sweep->labels[sweep->count - 1]);
+        return arena_format(arena, "%s to %s (%zu)", sweep->labels[0],
+                            sweep->labels[sweep->count - 1], sweep->count);
     return arena_format(arena, "%zu", sweep->count);
 }
 
@@ -175,7 +172,10 @@ void tables_add_method(struct report *report)
     struct table_column *settings = table_add_column(table, "Settings");
     for (size_t row = 0; row < report->sweep_count; row++) {
         const struct sweep *sweep = report->sweeps[row];
-        table->rows[row].title = sweep->title;
+        table->rows[row].title =
+            sweep->ambiguous
+                ? arena_format(report->arena, "%s (%s)", sweep->title, sweep->lines[0]->test)
+                : sweep->title;
         table_set_text(points, row, describe_points(report->arena, sweep));
         table_set_text(pauses, row, describe_pauses(report, sweep));
         table_set_text(settings, row, describe_sweep(report->arena, sweep));

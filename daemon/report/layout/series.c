@@ -22,7 +22,7 @@ struct view {
 };
 
 static const struct view views[] = {
-    {"linear-write", "speed", "speed", SEVERAL_DRIVES, BY_VOLUME, QUANTITY_SPEED},
+    {"linear-write", "speed", "all drives", SEVERAL_DRIVES, BY_VOLUME, QUANTITY_SPEED},
     {"linear-write", NULL, NULL, EACH_DRIVE, BY_VOLUME, QUANTITY_SPEED},
     {"degradation", "mean", "30-second mean", SEVERAL_DRIVES, BY_VOLUME, QUANTITY_SMOOTH_IOPS},
     {"degradation", "start", "the start", ALL_DRIVES_ZOOMED, BY_VOLUME, QUANTITY_IOPS},
@@ -30,7 +30,7 @@ static const struct view views[] = {
     {"trim-stall", "speed", "speed", SEVERAL_DRIVES, BY_TIME_SINCE_TRIM, QUANTITY_SPEED},
     {"trim-stall", "latency", "latency", SEVERAL_DRIVES, BY_TIME_SINCE_TRIM, QUANTITY_LATENCY},
     {"trim-stall", NULL, NULL, EACH_DRIVE, BY_TIME_SINCE_TRIM, QUANTITY_SPEED, QUANTITY_LATENCY},
-    {"thermal", "temperature", "temperature", SEVERAL_DRIVES, BY_TIME, QUANTITY_TEMPERATURE},
+    {"thermal", "temperature", "all drives", SEVERAL_DRIVES, BY_TIME, QUANTITY_TEMPERATURE},
     {"thermal", NULL, NULL, EACH_DRIVE, BY_TIME, QUANTITY_SPEED, QUANTITY_TEMPERATURE},
 };
 
@@ -62,19 +62,21 @@ static bool load_steps(struct drawing *drawing, struct error *error)
 }
 
 static struct plot *add_plot(const struct drawing *drawing, struct chart *chart,
-                             const struct track *track, enum quantity quantity)
+                             const struct track *track, enum quantity quantity,
+                             enum plot_style style)
 {
     struct plot *plot = chart_add_plot(chart, drawing->run, 0);
     plot_note_result(chart, plot, drawn_result(drawing));
+    plot->style = style;
     track_draw(track, quantity, chart, plot);
     return plot;
 }
 
 /* In a chart of one drive the subtitle names it, and the legend names the quantities. */
 static struct plot *add_own_plot(const struct drawing *drawing, struct chart *chart,
-                                 const struct track *track, enum quantity quantity)
+                                 const struct track *track, enum quantity quantity, bool dots)
 {
-    struct plot *plot = add_plot(drawing, chart, track, quantity);
+    struct plot *plot = add_plot(drawing, chart, track, quantity, dots ? PLOT_DOTS : PLOT_LINE);
     chart->subtitle = plot_caption(chart, plot);
     plot->label = quantity_label(quantity);
     plot->note = NULL;
@@ -129,16 +131,13 @@ static struct chart *new_view_chart(const struct drawing *drawing, const struct 
 static void draw_own_view(const struct drawing *drawing, const struct view *view,
                           const struct track *track, struct chart *chart)
 {
-    struct plot *plot = add_own_plot(drawing, chart, track, view->quantity);
-    if (view->second == QUANTITY_SMOOTH_IOPS)
-        plot->style = PLOT_DOTS;
+    add_own_plot(drawing, chart, track, view->quantity, view->second == QUANTITY_SMOOTH_IOPS);
     if (view->second != QUANTITY_NONE) {
         chart->y2 = track_y_axis(view->second, track->units);
-        add_own_plot(drawing, chart, track, view->second)->on_y2 =
+        add_own_plot(drawing, chart, track, view->second, false)->on_y2 =
             !text_equal(chart->y2.unit, chart->y.unit);
     }
-    track_annotate(track, result_findings(drawing->report->arena, drawn_result(drawing)),
-                   chart);
+    track_annotate(track, result_findings(drawing->report->arena, drawn_result(drawing)), chart);
 }
 
 /* Takes a NULL chart. */
@@ -162,8 +161,8 @@ static bool draw_view(struct drawing *drawing, const struct view *view, struct c
     if (view->audience == ALL_DRIVES_ZOOMED)
         track.limit_bytes =
             choose_zoom_bytes(drawing->report->comparison, drawing->sweep->lines[0]);
-    struct plot *plot = add_plot(drawing, chart, &track, view->quantity);
-    plot->style = plot->comparable ? PLOT_LINE : PLOT_DASHED;
+    add_plot(drawing, chart, &track, view->quantity,
+             drawn_result(drawing)->ranked ? PLOT_LINE : PLOT_DASHED);
     return true;
 }
 
@@ -222,8 +221,7 @@ static void add_history(const struct drawing *drawing, const char *id, const cha
     if (chart == NULL || drawing->step_count == 0)
         return;
     for (size_t i = 0; i < 3 && quantities[i] != QUANTITY_NONE; i++)
-        add_own_plot(drawing, chart, &track, quantities[i])->style =
-            quantities[i] == QUANTITY_MAX_LATENCY ? PLOT_DOTS : PLOT_LINE;
+        add_own_plot(drawing, chart, &track, quantities[i], quantities[i] == QUANTITY_MAX_LATENCY);
     track_name_steps(&track, chart);
     chart_finish(chart, drawing->section);
 }

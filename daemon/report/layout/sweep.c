@@ -2,11 +2,12 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <string.h>
 
 #include "daemon/report/settings.h"
 #include "proto/text.h"
 
-enum { LARGEST_IOPS_BLOCK_BYTES = 16 << 10, MOST_STAND_IN_HEADLINES = 8, SLUG_MAX_BYTES = 60 };
+enum { LARGEST_IOPS_BLOCK_BYTES = 16 << 10, SLUG_MAX_BYTES = 60 };
 
 struct axis_setting {
     const char *key, *title;
@@ -94,7 +95,7 @@ static const char *label_value(struct arena *arena, const json_t *point, const c
     if (text_equal(key, "block_bytes"))
         return arena_copy(arena, units_format_size((double)value, UNITS_BINARY).text);
     if (text_equal(key, "depth"))
-        return arena_format(arena, "QD %lld", value);
+        return arena_format(arena, "%lld", value);
     if (text_equal(key, "read_percent"))
         return arena_format(arena, "%lld%% read", value);
     return arena_format(arena, "%lld thread%s", value, value == 1 ? "" : "s");
@@ -117,7 +118,8 @@ static const char *describe_load(struct arena *arena, const json_t *point, const
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         int64_t least = text_equal(keys[i], "threads") ? 2 : 1;
         if (!text_equal(keys[i], swept) && json_get_integer(point, keys[i]) >= least)
-            buffer_format(&text, ", %s", label_value(arena, point, keys[i]));
+            buffer_format(&text, ", %s%s", text_equal(keys[i], "depth") ? "depth " : "",
+                          label_value(arena, point, keys[i]));
     }
     json_auto_t *said = json_pack("{s:n,s:n,s:n,s:n,s:n}", "pattern", "read_percent", "block_bytes",
                                   "depth", "threads");
@@ -214,48 +216,80 @@ static void insert_line(struct arena *arena, struct sweep *sweep, struct line *l
     }
 }
 
+/* The length of what all its lines' titles begin with, up to a comma. */
+static size_t measure_common_title(const struct sweep *sweep)
+{
+    const char *first = sweep->lines[0]->title;
+    size_t length = 0;
+    for (const char *comma = first; (comma = strstr(comma, ", ")) != NULL; comma++) {
+        for (size_t i = 1; i < sweep->count; i++)
+            if (strncmp(first, sweep->lines[i]->title, (size_t)(comma - first) + 2) != 0)
+                return length;
+        length = (size_t)(comma - first);
+    }
+    return length;
+}
+
 static const char *choose_title(struct arena *arena, const struct sweep *sweep, const char *swept)
 {
     const struct line *first = sweep->lines[0];
-    const char *kind_title = method_kind_title(sweep->kind);
-    if (sweep->count == 1 || kind_title == NULL)
+    const char *title = method_kind_title(sweep->kind);
+    if (sweep->count == 1 || title == NULL)
         return first->title;
     if (swept != NULL)
         return describe_load(arena, first->point, swept);
+    if (measure_common_title(sweep) > 0)
+        title = arena_format(arena, "%.*s", (int)measure_common_title(sweep), first->title);
     if (json_object_get(first->point, "read_percent") == NULL)
-        return kind_title;
-    return arena_format(arena, "%s, %s", kind_title,
-                        json_get_integer(first->point, "read_percent") > 0 ? "read" : "write");
+        return title;
+    return arena_format(arena, "%s: %s", title,
+                        json_get_integer(first->point, "read_percent") > 0 ? "reads" : "writes");
 }
 
-static const char *choose_subtitle(struct arena *arena, const struct line *line)
+static const char *choose_label(struct arena *arena, const struct sweep *sweep,
+                                const struct line *line, const char *swept)
 {
-    const json_t *definition = arena_parse(arena, line->variants[line->ranked_variant].definition);
-    const char *evict = json_get_text(definition, "evict");
-    if (text_equal(line->kind, "io") && evict != NULL && !text_equal(evict, "0B"))
-        return arena_format(arena, "Test %s, after eviction", line->test);
-    return text_equal(line->test, line->title) ? NULL : arena_format(arena, "Test %s", line->test);
+    if (swept != NULL)
+        return arena_format(arena, "%s%s", text_equal(swept, "depth") ? "QD " : "",
+                            label_value(arena, line->point, swept));
+    if (json_get_text(line->point, "trace") != NULL)
+        return json_get_text(line->point, "trace");
+    size_t common = sweep->count > 1 ? measure_common_title(sweep) : 0;
+    char *label = arena_format(arena, "%s", line->title + (common > 0 ? common + 2 : 0));
+    label[0] = (char)toupper((unsigned char)label[0]);
+    return label;
 }
 
 static void name_sweep(struct report *report, struct sweep *sweep, const struct axis_setting *axis)
 {
     const char *swept = axis != NULL ? axis->key : NULL;
     const struct line *first = sweep->lines[0];
+    const char *evict = json_get_text(line_parse_definition(report->arena, first), "evict");
     sweep->id = choose_id(report, first->test);
     sweep->kind = first->kind;
+    sweep->timed_loads = has_load_points(first->kind);
     sweep->title = choose_title(report->arena, sweep, swept);
-    sweep->subtitle = choose_subtitle(report->arena, first);
+    if (sweep->count > 1 && evict != NULL && !text_equal(evict, "0B"))
+        sweep->title = arena_format(report->arena, "%s, after eviction", sweep->title);
     sweep->setting = axis != NULL && sweep->count > 1 ? axis->title : NULL;
     sweep->lead = choose_lead(first, swept);
     sweep->units = text_equal(first->kind, "crystal") ? UNITS_DECIMAL : report->options.units;
     sweep->labels = arena_new(report->arena, sweep->count, sizeof *sweep->labels);
     for (size_t i = 0; i < sweep->count; i++) {
-        struct line *line = sweep->lines[i];
-        line->units = sweep->units;
-        const char *trace = json_get_text(line->point, "trace");
-        sweep->labels[i] = swept != NULL   ? label_value(report->arena, line->point, swept)
-                           : trace != NULL ? trace
-                                           : line->title;
+        sweep->lines[i]->units = sweep->units;
+        sweep->labels[i] = choose_label(report->arena, sweep, sweep->lines[i], swept);
+    }
+}
+
+static void name_ambiguous_tests(struct report *report)
+{
+    for (size_t i = 0; i < report->sweep_count; i++) {
+        struct sweep *sweep = report->sweeps[i];
+        for (size_t other = 0; other < report->sweep_count; other++)
+            sweep->ambiguous |=
+                other != i && text_equal(sweep->title, report->sweeps[other]->title);
+        if (sweep->ambiguous)
+            sweep->subtitle = arena_format(report->arena, "Test %s", sweep->lines[0]->test);
     }
 }
 
@@ -281,6 +315,7 @@ void sweeps_find(struct report *report)
         name_sweep(report, sweep, axis);
         *ARENA_APPEND(report->arena, report->sweeps, report->sweep_count) = sweep;
     }
+    name_ambiguous_tests(report);
 }
 
 const struct row *sweep_lead_row(const struct sweep *sweep, size_t line)
@@ -296,37 +331,4 @@ bool sweep_is_headline(const struct sweep *sweep, size_t line)
     if (all && sweep->setting != NULL)
         return line == 0 || line == sweep->count - 1;
     return sweep->lines[line]->headline;
-}
-
-void sweep_add_headlines(struct report *report, const struct sweep *sweep, size_t place,
-                         struct headline **headlines, size_t *count)
-{
-    const struct line *line = sweep->lines[place];
-    const struct row *lead = sweep_lead_row(sweep, place);
-    for (size_t i = 0; i < line->row_count; i++) {
-        const struct row *row = &line->rows[i];
-        if (lead != NULL ? row != lead : !row->metric.main || row->is_verdict)
-            continue;
-        const char *title =
-            lead != NULL || row->own_unit != NULL
-                ? line->title
-                : arena_format(report->arena, "%s: %s", line->title, row->metric.title);
-        *ARENA_APPEND(report->arena, *headlines, *count) =
-            (struct headline){sweep, place, row, title};
-    }
-}
-
-size_t sweeps_list_headlines(struct report *report, struct headline **headlines)
-{
-    size_t count = 0;
-    *headlines = NULL;
-    for (size_t i = 0; i < report->sweep_count; i++)
-        for (size_t line = 0; line < report->sweeps[i]->count; line++)
-            if (sweep_is_headline(report->sweeps[i], line))
-                sweep_add_headlines(report, report->sweeps[i], line, headlines, &count);
-    if (count > 0)
-        return count;
-    for (size_t i = 0; i < report->sweep_count && count < MOST_STAND_IN_HEADLINES; i++)
-        sweep_add_headlines(report, report->sweeps[i], 0, headlines, &count);
-    return count;
 }

@@ -13,6 +13,8 @@ struct sweep {
     const char **labels; /* what tells each line from the others: "QD 4" */
     size_t count;
     const char *lead; /* the metric that stands for a point; NULL if the kind has no points */
+    bool timed_loads; /* its points are plain loads, as those of the kind io */
+    bool ambiguous;   /* another test has the same title */
     enum unit_system units;
 };
 
@@ -27,16 +29,3 @@ NEVER_NULL const char *sweep_line_id(struct report *report, const struct sweep *
 const struct row *sweep_lead_row(const struct sweep *sweep, size_t line);
 /* Where a suite picks no points of a sweep, its two ends stand for it. */
 bool sweep_is_headline(const struct sweep *sweep, size_t line);
-
-struct headline {
-    const struct sweep *sweep;
-    size_t line;
-    const struct row *row;
-    const char *title;
-};
-
-/* Appends the figures that stand for one line: its lead, else its main metrics. */
-void sweep_add_headlines(struct report *report, const struct sweep *sweep, size_t place,
-                         struct headline **headlines, size_t *count);
-/* The figures that open a report. */
-size_t sweeps_list_headlines(struct report *report, struct headline **headlines);

@@ -1,7 +1,10 @@
 /* The tables and findings of each test, and the headline figures. */
 #include "daemon/report/layout/tables.h"
 
+#include <math.h>
+
 #include "daemon/report/layout/details.h"
+#include "daemon/report/layout/headlines.h"
 #include "daemon/report/table.h"
 #include "proto/text.h"
 
@@ -11,7 +14,7 @@ static void add_headline_table(struct report *report)
     if (section == NULL)
         return;
     struct headline *headlines;
-    size_t count = sweeps_list_headlines(report, &headlines);
+    size_t count = headlines_list(report, &headlines);
     struct table *table = table_new(report, "headline", "Headline figures");
     for (size_t i = 0; i < count; i++) {
         const struct sweep *sweep = headlines[i].sweep;
@@ -33,27 +36,36 @@ static struct table *new_sweep_table(struct report *report, const struct sweep *
     return table;
 }
 
+/* A lesser figure that no run has would only be a column of dashes. */
+static bool has_column(const struct table *table, const struct row *row, bool essential)
+{
+    for (size_t run = 0; row != NULL && run < table->row_count; run++)
+        if (essential || !isnan(row->cells[run].value))
+            return true;
+    return false;
+}
+
 static void add_point_columns(struct table *table, const struct sweep *sweep, const char *metric)
 {
     for (size_t i = 0; i < sweep->count; i++) {
         const struct row *row = line_find_row(sweep->lines[i], metric);
-        if (row != NULL)
+        if (has_column(table, row, metric == sweep->lead))
             table_add_row_of(table, sweep->labels[i], sweep->lines[i], row, sweep->units);
     }
 }
 
-/* The volumes that a timed load moved only restate its speed. */
-static bool is_worth_a_column(const struct row *row)
+static bool restates_speed(const struct row *row)
 {
-    return !text_equal(row->metric.name, "read_bytes") &&
-           !text_equal(row->metric.name, "write_bytes");
+    return text_equal(row->metric.name, "read_bytes") ||
+           text_equal(row->metric.name, "write_bytes");
 }
 
 static void add_line_columns(struct table *table, const struct sweep *sweep, bool verdicts)
 {
     const struct line *line = sweep->lines[0];
     for (size_t i = 0; i < line->row_count; i++)
-        if (line->rows[i].is_verdict == verdicts && is_worth_a_column(&line->rows[i]))
+        if (line->rows[i].is_verdict == verdicts && !restates_speed(&line->rows[i]) &&
+            has_column(table, &line->rows[i], line->rows[i].metric.main))
             table_add_row_of(table, line->rows[i].metric.title, line, &line->rows[i], sweep->units);
 }
 
@@ -87,7 +99,7 @@ static void add_sweep_tables(struct report *report, const struct sweep *sweep,
     add_line_columns(table, sweep, true);
     if (sweep->count == 1) {
         add_line_columns(table, sweep, false);
- add_detail_columns(table, sweep);
+        add_detail_columns(table, sweep);
         table_finish(table, section);
         return;
     }
@@ -114,8 +126,10 @@ static void add_consistency_table(struct report *report, const struct sweep *swe
     struct table *table = new_sweep_table(report, sweep, "consistency", "consistency");
     for (size_t phase = 0; phase < COUNT_OF(phases); phase++) {
         for (size_t i = 0; i < COUNT_OF(figures); i++) {
-            struct detail detail = {figures[i], figures[i].name, "consistency", "phase", phases[phase][0]};
-            detail.metric.title = arena_format(report->arena, "%s: %s", phases[phase][1], figures[i].title);
+            struct detail detail = {figures[i], figures[i].name, "consistency", "phase",
+                                    phases[phase][0]};
+            detail.metric.title =
+                arena_format(report->arena, "%s: %s", phases[phase][1], figures[i].title);
             add_detail_column(table, sweep, &detail);
         }
     }
