@@ -1,4 +1,4 @@
-/* The two clocks. Lengths of time come from the boot clock; the wall clock is only for display. */
+/* The clocks. Lengths of time come from the boot clock; the wall clock is only for display. */
 #pragma once
 
 #include <stdint.h>
@@ -15,6 +15,8 @@ struct timestamp {
 /* Never jumps, and counts on while the machine is suspended. */
 uint64_t clock_boot_ns(void);
 /* How long the calling thread has run. */
+uint64_t clock_thread_cpu_ns(void);
+/* What the calling thread has spent on a CPU. */
 uint64_t clock_thread_cpu_ns(void);
 /* Since 1970. */
 int64_t clock_wall_ms(void);

@@ -4,16 +4,19 @@
 #include <sodium.h>
 
 #include "agent/link/dialogue.h"
+#include "proto/clock.h"
 #include "proto/file.h"
 #include "proto/log.h"
 #include "proto/text.h"
 
 enum {
     TICK_MS = 1000,
+    MOST_SKIPPED_TICKS = 5,
     LEAVING_TICK_MS = 10,
     LEAVING_MS = 6000, /* how long jobs may take to stop and be reported */
 };
 
+static const uint64_t refresh_cpu_a_tick_ns = 5 * NS_PER_MS;
 static const int stop_signals[] = {SIGTERM, SIGINT};
 
 /* Syncing may take long, so it is done off the loop. */
@@ -36,6 +39,7 @@ struct agent {
     uv_timer_t tick, leaving_tick;
     uv_signal_t signals[COUNT_OF(stop_signals)];
     struct sync_work sync;
+    uint64_t ticks_to_skip; /* before the drives are refreshed again */
     uint64_t signalled_at_ms;
 };
 
@@ -72,14 +76,29 @@ static void start_syncing(struct agent *agent)
         uv_queue_work(&agent->loop, &sync->work, sync_spool, on_spool_synced);
 }
 
+/* Looking after many drives takes time, so it is done less often the longer it takes. Nothing rests
+ * on it but what the daemon is shown: each job checks its drive again as it starts. */
+static void refresh_drives_if_due(struct agent *agent)
+{
+    if (agent->ticks_to_skip > 0) {
+        agent->ticks_to_skip--;
+        return;
+    }
+    uint64_t before_ns = clock_thread_cpu_ns();
+    bool changed = drive_set_refresh(agent->bench.real);
+    uint64_t ticks = (clock_thread_cpu_ns() - before_ns) / refresh_cpu_a_tick_ns;
+    agent->ticks_to_skip = ticks < MOST_SKIPPED_TICKS ? ticks : MOST_SKIPPED_TICKS;
+    if (changed)
+        dialogue_say_hello(agent->dialogue);
+}
+
 static void on_tick(uv_timer_t *timer)
 {
     struct agent *agent = timer->data;
     roster_tick(agent->roster);
     roster_advance(agent->roster);
     start_syncing(agent);
-    if (drive_set_refresh(agent->bench.real))
-        dialogue_say_hello(agent->dialogue);
+    refresh_drives_if_due(agent);
     dialogue_report(agent->dialogue);
 }
 
