@@ -35,10 +35,3 @@ struct timestamp clock_format(int64_t wall_ms)
     snprintf(stamp.text + used, sizeof stamp.text - used, ".%03uZ", (unsigned)(wall_ms % 1000));
     return stamp;
 }
-
-uint64_t clock_thread_cpu_ns(void)
-{
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (uint64_t)used.tv_sec * NS_PER_S + (uint64_t)used.tv_nsec;
-}

@@ -16,8 +16,6 @@ struct timestamp {
 uint64_t clock_boot_ns(void);
 /* How long the calling thread has run. */
 uint64_t clock_thread_cpu_ns(void);
-/* What the calling thread has spent on a CPU. */
-uint64_t clock_thread_cpu_ns(void);
 /* Since 1970. */
 int64_t clock_wall_ms(void);
 /* RFC 3339 in UTC, to the millisecond. */
