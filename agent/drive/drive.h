@@ -80,6 +80,8 @@ int drive_descriptor(const struct drive *drive);
  * failed, whose byte counts may fall short. */
 void drive_begin_step(struct drive *drive, enum step_kind kind);
 void drive_end_step(struct drive *drive, struct step_report *report, bool complete);
+/* After a step has failed: if the drive is gone, the error says so first. */
+void drive_explain_failure(struct drive *drive, struct error *error);
 
 /* One blocking discard, from any thread during a step. The caller cuts a long range into chunks. */
 bool drive_discard(struct drive *drive, uint64_t offset_bytes, uint64_t length_bytes,

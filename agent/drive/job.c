@@ -212,6 +212,15 @@ void drive_end_job(struct drive *drive, bool ends_run, json_t *record)
     release(drive, !ends_run);
 }
 
+void drive_explain_failure(struct drive *drive, struct error *error)
+{
+    /* The kernel answers for a drive that is gone as if the request lay beyond its end. */
+    struct disk disk = drive->job.disk;
+    struct error difference;
+    if (!inspect_identity(drive->set->settings.root, drive->descriptor, &disk, &difference))
+        error_write_prefix(error, "the drive was unplugged or changed its size");
+}
+
 int drive_descriptor(const struct drive *drive)
 {
     return drive->descriptor;

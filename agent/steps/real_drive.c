@@ -143,6 +143,8 @@ static bool run_step(void *drive, const struct step *step, struct control *contr
     control_note_progress(control);
     sensors_stop(sensors, report);
     drive_end_step(drive, report, done);
+    if (!done)
+        drive_explain_failure(drive, error);
     return done;
 }
 

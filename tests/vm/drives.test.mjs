@@ -60,13 +60,16 @@ function hardware() {
 
 describe('emulated drives', () => {
   let first; // The disks as they were named at boot.
+  let withoutUdev;
   let flags;
 
   before(async () => {
     await lab.boot(hardware());
     await lab.untilTrue('test $(ls /dev/sd? /dev/nvme?n1 | wc -l) = 6');
+    withoutUdev = await listDisks();
+    await shell('systemd-udevd --daemon >/dev/null 2>&1 && udevadm trigger --action=add --subsystem-match=block --settle');
     first = await listDisks();
-    const named = [first['NVME-A'].path, first['SATA-A'].path, 'serial:SAS-A', 'serial:USB-A'];
+    const named = [first['NVME-A'].path, first['SATA-A'].path, 'serial:SAS-A', '/dev/disk/by-id/usb-QEMU_QEMU_HARDDISK_USB-A-0:0'];
     flags = [...named.map((name) => `--drive ${name}`), '--erase serial:SAS-A', `--bay ${BAY}`];
   });
   after(() => lab.close());
@@ -80,14 +83,19 @@ describe('emulated drives', () => {
     assert.equal(first['NVME-A'].capacity_bytes, CAPACITY);
     assert.equal(first['SATA-A'].model, 'Emulated SATA SSD with a long name');
     assert.equal(first['SATA-A'].firmware, 'FW-12345');
-    assert.equal(first['SATA-A'].port, 'pci-0000:00:1f.2-ata-1');
+  });
+
+  test('a port has a name that udev gives it, whether or not udev runs', async () => {
+    for (const disk of [...Object.values(first), ...Object.values(withoutUdev)]) {
+      assert.equal(await shell(`readlink -f /dev/disk/by-path/${disk.port}`), disk.path);
+    }
   });
 
   test('list and doctor say what stands in the way', async () => {
     const { path } = first['SAS-A'];
-    await shell(`printf 'label: gpt\\n,' | sfdisk -q ${path} && mkswap ${path}1 && swapon ${path}1`);
+    await shell(`printf 'label: gpt\\n,' | sfdisk -q --lock ${path} && udevadm settle && mkswap ${path}1 && swapon ${path}1`);
     assert.match((await listDisks())['SAS-A'].reason, /its partition sd.1 is in use as swap/);
-    await shell(`swapoff ${path}1 && /bin/mkfs.ext4 -qF ${path}1 && mount -t ext4 ${path}1 /mnt`);
+    await shell(`swapoff ${path}1 && mkfs.ext4 -qF ${path}1 && mount -t ext4 ${path}1 /mnt`);
     assert.match(await shell('ssdlab-agent list'), /SAS-A.*\n *Cannot be used: its partition sd.1 is mounted at \/mnt/);
     assert.match(await shell('ssdlab-agent doctor'), new RegExp(`${first['USB-A'].path}: it takes no discards`));
   });
@@ -97,7 +105,7 @@ describe('emulated drives', () => {
     await lab.untilDrive((drive) => drive.serial === 'SAS-A' && /mounted/.test(drive.reason));
     await shell('umount /mnt');
     await lab.runSuite({ ...SHORT, tests: [{ ...SHORT.tests[0], block: '4KiB' }] }, await ready('SAS-A'));
-    await shell(`! test -e ${first['SAS-A'].path}1`);
+    await shell(`udevadm settle && ! test -e ${first['SAS-A'].path}1`);
     assert.equal((await listDisks())['SAS-A'].usable, 'yes');
   });
 
@@ -211,7 +219,7 @@ describe('emulated drives', () => {
     await lab.untilRun(run, (now) => now.current?.step === 'measure');
     const [neighbour] = await lab.submit(heating('1s'), await ready('NVME-A'));
     await lab.guest.monitor('device_del', { id: 'guest' });
-    console.log((await lab.finished(run, 'failed')).error);
+    assert.match((await lab.finished(run, 'failed')).error, /unplugged/);
     await lab.untilDrive((now) => now.id === drive.id && now.state === 'offline');
     await lab.finished(neighbour);
   });
