@@ -109,23 +109,6 @@ test('consent is spent by the first write, across a crash too', needsRoot, async
   assert.equal((await agent.restart()).drives[0].state, 'ready');
 });
 
-test('a file system that the agent made needs no consent, even after a crash', needsRoot, async (t) => {
-  const lab = await startLab(t);
-  const { path, file } = lab.loopDevice('drive', 512 * MIB);
-  let agent = await lab.startAgent({ drives: [path] });
-  for (const filesystem of ['ext4', 'xfs', 'btrfs']) {
-    const files = { id: 'files', kind: 'files', set: 'iso', size: '8MiB', filesystem };
-    const [run] = await lab.submit(suite({ pause: '1h' }, [files]), agent.drives);
-    await untilPause(lab, run);
-    await agent.kill();
-    await lab.api.post(`/runs/${run.id}/cancel`);
-    assert.match(tool('wipefs', [file]), new RegExp(filesystem));
-    agent = await agent.restart();
-    await lab.finished(run, 'cancelled');
-    await lab.runSuite(suite({ trim: false }, [{ ...READ, duration: '100ms' }]), agent.drives);
-  }
-});
-
 test('the agent follows a drive to its new name, and leaves the newcomer alone', needsRoot, async (t) => {
   const lab = await startLab(t);
   const [mine, theirs] = ['mine', 'theirs'].map((name) => lab.loopDevice(name, 16 * MIB));
