@@ -1,5 +1,7 @@
 # What `cmake --install` puts in place, and the two Debian packages that CPack makes of it.
 include(GNUInstallDirs)
+# Found now, as root may install with another PATH.
+find_program(NODE node REQUIRED)
 set(service ${PROJECT_SOURCE_DIR}/configs/service)
 
 # Each component is one program with its unit, example config, manual and completion. The last two
@@ -8,7 +10,7 @@ function(install_component component program)
   set(made ${CMAKE_CURRENT_BINARY_DIR}/${component})
   install(TARGETS ${program} COMPONENT ${component})
   install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND
-    node \"${CMAKE_CURRENT_SOURCE_DIR}/manual.mjs\" \"$<TARGET_FILE:${program}>\" \"${made}\")"
+    \"${NODE}\" \"${CMAKE_CURRENT_SOURCE_DIR}/manual.mjs\" \"$<TARGET_FILE:${program}>\" \"${made}\")"
     COMPONENT ${component})
   install(FILES ${made}/${program}.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT ${component})
   install(FILES ${made}/${program}.bash RENAME ${program}

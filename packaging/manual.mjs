@@ -13,6 +13,12 @@ const ABOUT = {
   'ssdlab-agent': { title: "test a bench's drives for an ssdlab daemon", config: 'agent', sibling: 'ssdlab' },
 }[name];
 
+// The old one is root's after `sudo cmake --install`.
+function replaceFile(file, content) {
+  fs.rmSync(path.join(folder, file), { force: true });
+  fs.writeFileSync(path.join(folder, file), content);
+}
+
 function readFlags(text) {
   return text.split(/^(?= {2}--)/m).map((entry) => {
     const [, flag, value, help] = /^ {2}(--\S+)(?: (\S+))?\s+(.*)/s.exec(entry);
@@ -64,7 +70,7 @@ function writeManPage(commands) {
     ...['.SH FILES', '.TP', `.I /etc/ssdlab/${ABOUT.config}.yaml`, 'The settings of the systemd service.'],
     ...['.SH "SEE ALSO"', `.BR ${roff(ABOUT.sibling)} (1),`, `and the manual in share/doc/${roff(name)}.`],
   ];
-  fs.writeFileSync(path.join(folder, `${name}.1.gz`), zlib.gzipSync(`${lines.join('\n')}\n`, { level: 9 }));
+  replaceFile(`${name}.1.gz`, zlib.gzipSync(`${lines.join('\n')}\n`, { level: 9 }));
 }
 
 // Flags are offered after a dash; anywhere else after the command, bash offers file names.
@@ -102,7 +108,7 @@ ${completer}() {
 }
 complete -o default -F ${completer} ${name}
 `;
-  fs.writeFileSync(path.join(folder, `${name}.bash`), script);
+  replaceFile(`${name}.bash`, script);
 }
 
 const commands = readCommands([]);
