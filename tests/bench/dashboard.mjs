@@ -21,7 +21,7 @@ function noteWhenDrawn() {
   const isFilled = (element) => element.querySelector('canvas, .bars, tbody tr');
   window.drawnAt = new Promise((resolve) => {
     const look = () => {
-      const parts = [...document.querySelectorAll('figure, table.report')].filter(isOnScreen);
+      const parts = [...document.querySelectorAll('figure, .report-frame')].filter(isOnScreen);
       if (parts.length > 0 && parts.every(isFilled)) requestAnimationFrame(() => resolve(performance.now()));
       else requestAnimationFrame(look);
     };

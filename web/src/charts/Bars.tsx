@@ -1,5 +1,6 @@
 // Ranked horizontal bars. They are plain elements, so their names and figures can be read and copied.
 import type { Chart, Series } from '../api/report';
+import { classes } from '../lib/collections';
 import { paletteColour } from '../lib/colours';
 import { formatNumber, joinParts, withUnit } from '../lib/format';
 import { axisTitle } from './geometry';
@@ -11,12 +12,20 @@ function ticksUpTo(largest: number): number[] {
   return Array.from({ length: Math.ceil(largest / step) + 1 }, (_, index) => index * step);
 }
 
+/** The best first in each group, then those that cannot be ranked, then those with no value. */
+function rankedIn({ series, better }: Chart, category: number): Series[] {
+  if (!better) return series;
+  const tier = (one: Series) => (one.y[category] == null ? 2 : Number(one.comparable === false));
+  const worse = (one: Series) => (one.y[category] ?? 0) * (better === 'lower' ? 1 : -1);
+  return [...series].sort((a, b) => tier(a) - tier(b) || worse(a) - worse(b));
+}
+
 function Bar({ chart, series, category, end }: { chart: Chart; series: Series; category: number; end: number }) {
   const value = series.y[category] ?? null;
-  const classes = ['bar', series.reference && 'reference', series.comparable === false && 'incomparable'];
+
   return (
     <div
-      class={classes.filter(Boolean).join(' ')}
+      class={classes('bar', series.reference && 'reference', series.comparable === false && 'incomparable')}
       title={joinParts(series.label, withUnit(value, chart.y.unit ?? ''), series.note)}
     >
       <span class="bar-name">
@@ -41,7 +50,7 @@ export function Bars({ chart }: { chart: Chart }) {
       {chart.categories.map((title, category) => (
         <div key={category} class="bar-group">
           {chart.categories.length > 1 && <h4>{title}</h4>}
-          {chart.series.map((series, index) => (
+          {rankedIn(chart, category).map((series, index) => (
             <Bar key={index} chart={chart} series={series} category={category} end={end} />
           ))}
         </div>

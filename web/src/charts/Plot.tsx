@@ -43,11 +43,27 @@ function Tooltip({ chart, window, hidden, at }: { chart: Chart; window: Span; hi
   );
 }
 
-function Legend({ series, hidden, toggle }: { series: Series[]; hidden: number[]; toggle: (index: number) => void }) {
+interface LegendProps {
+  series: Series[];
+  hidden: number[];
+  toggle: (index: number) => void;
+  /** Fades the other series, so that none has to be told by its colour alone. */
+  singleOut: (index: number | null) => void;
+}
+
+function Legend({ series, hidden, toggle, singleOut }: LegendProps) {
   return (
     <div class="legend">
       {series.map(({ label, colour, style, note }, index) => (
-        <button key={index} aria-pressed={!hidden.includes(index)} onClick={() => toggle(index)}>
+        <button
+          key={index}
+          aria-pressed={!hidden.includes(index)}
+          onClick={() => toggle(index)}
+          onPointerEnter={() => singleOut(index)}
+          onFocus={() => singleOut(index)}
+          onPointerLeave={() => singleOut(null)}
+          onBlur={() => singleOut(null)}
+        >
           <span class={`stroke ${style}`} style={{ color: paletteColour(colour) }}>
             <i />
             {style !== 'line' && <i />}
@@ -77,7 +93,9 @@ function useCanvas(
     if (!frame) return;
     const size = () => ({ width: frame.clientWidth, height: frame.clientHeight });
     const made = new uPlot({ ...plotOptions(chart, { zoom, point }), ...size() }, latestData.current, frame);
-    const observer = new ResizeObserver(() => frame.clientWidth !== made.width && made.setSize(size()));
+    const observer = new ResizeObserver(() => {
+      if (frame.clientWidth !== made.width || frame.clientHeight !== made.height) made.setSize(size());
+    });
     observer.observe(frame);
     plot.current = made;
     return () => {
@@ -98,6 +116,12 @@ export function Plot({ chart }: { chart: Chart }) {
   const data = useMemo(() => plotData(chart, window, hidden), [chart, window, hidden]);
   const { element, plot } = useCanvas(chart, data, setZoomed, setAt);
 
+  const singleOut = (index: number | null) =>
+    plot.current?.setSeries(index === null || hidden.includes(index) ? null : index + 1, { focus: true });
+  const toggle = (index: number) => {
+    setHidden(toggled(hidden, index));
+    singleOut(null);
+  };
   const stepCursor = (direction: number) => {
     const step = chart.type === 'curves' ? 1 : (window[1] - window[0]) / 50;
     const start = chart.type === 'curves' ? Math.ceil(window[0]) : window[0];
@@ -134,7 +158,7 @@ export function Plot({ chart }: { chart: Chart }) {
         </button>
       )}
       {at !== null && <Tooltip chart={chart} window={window} hidden={hidden} at={at} />}
-      <Legend series={chart.series} hidden={hidden} toggle={(index) => setHidden(toggled(hidden, index))} />
+      <Legend series={chart.series} hidden={hidden} toggle={toggle} singleOut={singleOut} />
     </div>
   );
 }

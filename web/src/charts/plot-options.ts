@@ -109,7 +109,7 @@ function drawAnnotations(plot: uPlot, chart: Chart) {
     if (right <= left) return;
     context.fillStyle = themeValue(index % 2 === 0 ? '--band' : '--other-band');
     context.fillRect(left, box.top, Math.max(right - left, pixel), box.height);
-    caption(band.title, Math.max(left, writtenTo), box.top - 2 * pixel, box.left + box.width - left);
+    caption(band.title, left, box.top - 2 * pixel, right - left);
   });
   writtenTo = 0;
   for (const mark of chart.marks) {
@@ -141,6 +141,7 @@ export function plotOptions(chart: Chart, { zoom, point }: Handlers): Omit<uPlot
   return {
     padding: [chart.bands.length > 0 ? 18 : 8, chart.y2 ? 0 : 16, 0, 0],
     legend: { show: false },
+    focus: { alpha: 0.12 },
     cursor: { y: false, points: { show: false }, drag: { setScale: false }, bind: { dblclick: () => null } },
     scales: {
       x: { time: false, distr: chart.x.log && chart.type === 'series' ? 3 : 1, range: (_, from, to) => [from, to] },
@@ -153,6 +154,6 @@ export function plotOptions(chart: Chart, { zoom, point }: Handlers): Omit<uPlot
       ...(chart.y2 ? [plotAxis(chart.y2, 'y2')] : []),
     ],
     series: [{}, ...placeSeries(chart).map((series) => plotSeries(chart, series))],
-    hooks: { drawClear: [(plot) => drawAnnotations(plot, chart)], setSelect: [onSelect], setCursor: [onCursor] },
+    hooks: { drawAxes: [(plot) => drawAnnotations(plot, chart)], setSelect: [onSelect], setCursor: [onCursor] },
   };
 }

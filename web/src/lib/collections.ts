@@ -26,3 +26,5 @@ export function matchesSearch(search: string, texts: unknown[]): boolean {
     .split(/\s+/)
     .every((word) => text.includes(word));
 }
+
+export const classes = (...names: (string | false | undefined)[]) => names.filter(Boolean).join(' ');

@@ -5,7 +5,7 @@ import { useLoaded } from '../../api/resource';
 import { ChartGrid } from '../../charts/ChartFigure';
 import { capitalise } from '../../lib/format';
 import { usePreferences } from '../../lib/preferences';
-import { changeQuery, useQuery, withQuery, type Query } from '../../lib/router';
+import { changeQuery, parseIds, useQuery, withQuery, type Query } from '../../lib/router';
 import { Badge, Notices } from '../../ui/badges';
 import { ForOperators, Select, type Option } from '../../ui/controls';
 import { Page, Panel, Tabs } from '../../ui/layout';
@@ -15,6 +15,9 @@ import { ReportTablePanel, RunName } from './ReportTable';
 import { ModeBadge, SaveButton, useSavedComparisons } from './saved';
 
 const ALL = 'all';
+const HEADLINE = 'headline';
+/** Shared among the runs of one section: the fewer they are, the more a zoom has to show. */
+const POINTS = { shared: 16_000, least: 1200, most: 8000 };
 
 interface Report {
   comparison: Comparison;
@@ -23,9 +26,11 @@ interface Report {
 
 async function loadReport(query: Query, section: string, signal: AbortSignal): Promise<Report> {
   const asked = { ...query, sections: section === ALL ? null : section };
+  const share = query.runs && section !== ALL ? POINTS.shared / parseIds(String(query.runs)).length : 0;
+  const points = Math.round(Math.max(POINTS.least, Math.min(share, POINTS.most)));
   const [comparison, charts] = await Promise.all([
     get<Comparison>(withQuery('/compare', { ...asked, rows: 'false' }), signal),
-    getAll<Chart>(withQuery('/compare/charts', asked), signal),
+    getAll<Chart>(withQuery('/compare/charts', { ...asked, points }), signal),
   ]);
   return { comparison, charts };
 }
@@ -63,14 +68,16 @@ function SectionView({
   isTitled: boolean;
 }) {
   const charts = report.charts.filter((chart) => chart.section === section.id);
+  const tables = section.tables.map((table) => (
+    <ReportTablePanel key={table.id} table={table} comparison={report.comparison} query={query} />
+  ));
   const svgHref = (chart: Chart) => withQuery(`${API}/compare/charts/${chart.id}`, { ...query, format: 'svg' });
   return (
     <div class="stack">
       {isTitled && <h2 class="section-title">{section.title}</h2>}
-      {section.tables.map((table) => (
-        <ReportTablePanel key={table.id} table={table} comparison={report.comparison} query={query} />
-      ))}
+      {section.id === HEADLINE && tables}
       <ChartGrid charts={charts} svgHref={svgHref} />
+      {section.id !== HEADLINE && tables}
       <Findings section={section} comparison={report.comparison} />
     </div>
   );
@@ -152,7 +159,7 @@ function Actions({
 export function ComparisonView() {
   const asked = useQuery();
   const { units } = usePreferences();
-  const section = asked('section') || 'headline';
+  const section = asked('section') || HEADLINE;
   const query = { runs: asked('runs'), name: asked('name'), reference: asked('reference'), units };
   const saved = useSavedComparisons().find(({ name }) => name === query.name);
   const report = useLoaded(withQuery(section, query), (signal) => loadReport(query, section, signal), {

@@ -1,7 +1,9 @@
 // One of the daemon's tables: its texts as they are, with ranks, footnotes and a way to each result.
+import type { ComponentChildren } from 'preact';
 import { API } from '../../api/client';
 import type { Cell, ComparedRun, Comparison, ReportTable } from '../../api/report';
 import { paletteColour } from '../../lib/colours';
+import { classes } from '../../lib/collections';
 import { formatNumber, joinParts } from '../../lib/format';
 import { withQuery, type Query } from '../../lib/router';
 import { useIsNearScreen } from '../../lib/visibility';
@@ -9,6 +11,21 @@ import { Swatch } from '../../ui/badges';
 import { Menu } from '../../ui/controls';
 import { Panel } from '../../ui/layout';
 import { FORMATS } from './ExportButton';
+
+/** More figures than this read better downwards, with the drives across. */
+const MOST_COLUMNS = 10;
+
+interface Props {
+  table: ReportTable;
+  comparison: Comparison;
+}
+
+/** A row or a column of the table, whichever way it is turned. */
+interface Line {
+  heading: ComponentChildren;
+  isNumeric?: boolean;
+  isReference?: boolean;
+}
 
 export function RunName({ run, title = run.label }: { run: ComparedRun; title?: string }) {
   return (
@@ -20,26 +37,29 @@ export function RunName({ run, title = run.label }: { run: ComparedRun; title?: 
 }
 
 function ReportCell({
-  cell,
   table,
-  run,
+  row,
+  column,
   isNumeric,
 }: {
-  cell: Cell;
   table: ReportTable;
-  run: number | null;
-  isNumeric: boolean;
+  row: number;
+  column: number;
+  isNumeric?: boolean;
 }) {
+  const run = table.rows[row]?.run;
+  const cell: Cell = table.rows[row]?.cells[column] ?? { text: '' };
   const { text, rank, result, percent_of_best: ofBest, percent_of_reference: ofReference, notes = [] } = cell;
-  const classes = [
-    isNumeric && 'number',
-    rank === 1 && table.rows.length > 1 && 'best',
-    cell.comparable === false && 'unranked',
-  ];
-  const ranking = rank ? `Rank ${rank}, ${formatNumber(ofBest)}% of the best` : '';
+  const isBest = rank === 1 && table.rows.some((other) => (other.cells[column]?.rank ?? 0) > 1);
+  const ranking = rank ? joinParts(`Rank ${rank}`, ofBest != null && `${formatNumber(ofBest)}% of the best`) : '';
   return (
     <td
-      class={classes.filter(Boolean).join(' ')}
+      class={classes(
+        isNumeric && 'number',
+        !table.columns[column]?.numeric && 'words',
+        isBest && 'best',
+        cell.comparable === false && 'unranked',
+      )}
       title={[ranking, ...notes.map((note) => table.notes[note - 1])].join('\n').trim()}
     >
       {run && result ? (
@@ -50,45 +70,55 @@ function ReportCell({
         text
       )}
       {notes.length > 0 && <sup>{notes.join(',')}</sup>}
-      {ofReference != null && <span class="muted small block">{Math.round(ofReference)}%</span>}
+      {ofReference != null && <span class="muted small block">{formatNumber(Math.round(ofReference))}%</span>}
     </td>
   );
 }
 
-function Rows({ table, comparison }: { table: ReportTable; comparison: Comparison }) {
+const isTurned = ({ columns, rows }: ReportTable) => columns.length > Math.max(MOST_COLUMNS, rows.length);
+
+function Grid({ table, comparison }: Props) {
+  const turned = isTurned(table);
+  const isMostlyNumeric = table.columns.filter(({ numeric }) => numeric).length > table.columns.length / 2;
+  const subjects = table.rows.map((row): Line => {
+    const run = comparison.runs.find(({ id }) => id === row.run);
+    const heading = run ? <RunName run={run} title={row.title} /> : row.title;
+    return { heading, isNumeric: isMostlyNumeric, isReference: run && run.id === comparison.reference };
+  });
+  const figures = table.columns.map(({ title, unit, numeric, better }): Line => ({
+    heading: [title, ' ', <span class="unit">{joinParts(unit, better === 'lower' && 'lower is better')}</span>],
+    isNumeric: numeric,
+  }));
+  const [down, across] = turned ? [figures, subjects] : [subjects, figures];
   return (
-    <>
-      {table.rows.map((row, rowIndex) => {
-        const run = comparison.runs.find(({ id }) => id === row.run);
-        return (
-          <tr key={rowIndex} class={run && run.id === comparison.reference ? 'reference' : undefined}>
-            <th scope="row">{run ? <RunName run={run} title={row.title} /> : row.title}</th>
-            {row.cells.map((cell, index) => (
-              <ReportCell
-                key={index}
-                cell={cell}
-                table={table}
-                run={row.run}
-                isNumeric={table.columns[index]?.numeric ?? false}
-              />
+    <table class={classes('report', turned && 'turned')}>
+      <thead>
+        <tr>
+          <th scope="col">{turned ? '' : table.heading}</th>
+          {across.map(({ heading, isNumeric, isReference }, x) => (
+            <th key={x} scope="col" class={classes(isNumeric && 'number', isReference && 'reference')}>
+              {heading}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {down.map(({ heading, isReference }, y) => (
+          <tr key={y} class={classes(isReference && 'reference')}>
+            <th scope="row">{heading}</th>
+            {across.map(({ isNumeric }, x) => (
+              <ReportCell key={x} table={table} row={turned ? x : y} column={turned ? y : x} isNumeric={isNumeric} />
             ))}
           </tr>
-        );
-      })}
-    </>
+        ))}
+      </tbody>
+    </table>
   );
 }
 
-export function ReportTablePanel({
-  table,
-  comparison,
-  query,
-}: {
-  table: ReportTable;
-  comparison: Comparison;
-  query: Query;
-}) {
+export function ReportTablePanel({ table, comparison, query }: Props & { query: Query }) {
   const [frame, isNear] = useIsNearScreen<HTMLDivElement>({ once: true });
+  const lines = 1 + (isTurned(table) ? table.columns : table.rows).length;
   const downloads = (
     <Menu label="Save the table" icon="download">
       {FORMATS.map(([format, title]) => (
@@ -104,26 +134,8 @@ export function ReportTablePanel({
   );
   return (
     <Panel title={table.title} subtitle={table.subtitle} actions={downloads} flush>
-      <div
-        ref={frame}
-        class="table-frame"
-        tabIndex={0}
-        style={{ minHeight: isNear ? 0 : `${2.4 * table.rows.length}em` }}
-      >
-        <table class="report">
-          <thead>
-            <tr>
-              <th scope="col">{table.heading}</th>
-              {table.columns.map(({ title, unit, numeric, better }, index) => (
-                <th key={index} scope="col" class={numeric ? 'number' : undefined}>
-                  {title}
-                  <span class="unit block">{joinParts(unit, better === 'lower' && 'lower is better')}</span>
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>{isNear && <Rows table={table} comparison={comparison} />}</tbody>
-        </table>
+      <div ref={frame} class="table-frame report-frame" tabIndex={0}>
+        {isNear ? <Grid table={table} comparison={comparison} /> : <div style={{ height: `${2.4 * lines}em` }} />}
       </div>
       {table.notes.length > 0 && (
         <ol class="footnotes muted small">

@@ -13,6 +13,9 @@ import { FactList, type Entry } from '../../ui/Facts';
 import { Loaded } from '../../ui/states';
 import { ResultEdits } from './ResultEdits';
 
+/** Enough for two hours of samples a second, unthinned. */
+const POINTS = 8000;
+
 /** CrystalDiskMark-style figures are decimal, like those that they are held against. */
 export const describeMetric = (result: Result, metric: Metric, value = result.metrics[metric.name]) =>
   formatMetric(value, metric.unit, result.kind === 'crystal' ? 'decimal' : undefined);
@@ -53,7 +56,7 @@ function Attempts({ result }: { result: Result }) {
 function ResultCharts({ result }: { result: Result }) {
   const { units } = usePreferences();
   const path = `/results/${result.id}/charts`;
-  const charts = useList<Chart>(withQuery(path, { units }), {
+  const charts = useList<Chart>(withQuery(path, { units, points: POINTS }), {
     follow: result.state === 'running' ? 'events' : 'nothing',
     everyMs: 2000,
     keepPrevious: true,
