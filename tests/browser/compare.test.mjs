@@ -27,11 +27,15 @@ async function chooseAndCompare(page, runs) {
   await seen(page.getByRole('list', { name: 'Runs compared' }), 'Simulated');
 
   await page.getByLabel('Reference drive').selectOption(String(runs[0].id));
-  await seen(page.locator('tr.reference'), '100%');
+  await seen(page.locator('.report'), '100%');
+await seen(page.locator('.bar.reference'), runs[0].model);
   await page.getByRole('link', { name: /^Random/ }).first().click();
-  const deepest = runs.map((run) => run.results[2].metrics.iops);
-  await seen(page.locator('td.best'), grouped(Math.max(...deepest)));
+  await page.getByRole('figure', { name: /percentiles/ }).first().waitFor();
+const deepest = runs.map((run) => run.results[2].metrics.iops);
+  await page.locator('.report-frame').first().scrollIntoViewIfNeeded();
+await seen(page.locator('td.best'), grouped(Math.max(...deepest)));
   await page.reload();
+await page.locator('.report-frame').first().scrollIntoViewIfNeeded();
   await seen(page.locator('tr.reference'), grouped(deepest[0]));
 }
 

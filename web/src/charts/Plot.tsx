@@ -8,7 +8,7 @@ import { joinParts, withUnit } from '../lib/format';
 import { usePreferences } from '../lib/preferences';
 import { Swatch } from '../ui/badges';
 import { moveWindow, nearestPoint, placeSeries, wholeSpan, type Span } from './geometry';
-import { plotData, plotOptions } from './plot-options';
+import { outlineOf, plotData, plotOptions } from './plot-options';
 
 const KEYS_HELP = 'Arrow keys read values, plus and minus zoom, Shift with an arrow pans, 0 shows all.';
 
@@ -86,13 +86,15 @@ function useCanvas(
   const { theme } = usePreferences();
   const element = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>();
-  const latestData = useRef(data);
-  latestData.current = data;
+  const latest = useRef({ chart, data });
+  latest.current = { chart, data };
+  const outline = outlineOf(chart);
   useLayoutEffect(() => {
     const frame = element.current;
     if (!frame) return;
     const size = () => ({ width: frame.clientWidth, height: frame.clientHeight });
-    const made = new uPlot({ ...plotOptions(chart, { zoom, point }), ...size() }, latestData.current, frame);
+    const options = plotOptions(() => latest.current.chart, { zoom, point });
+    const made = new uPlot({ ...options, ...size() }, latest.current.data, frame);
     const observer = new ResizeObserver(() => {
       if (frame.clientWidth !== made.width || frame.clientHeight !== made.height) made.setSize(size());
     });
@@ -102,7 +104,7 @@ function useCanvas(
       observer.disconnect();
       made.destroy();
     };
-  }, [chart, theme, zoom, point]);
+  }, [outline, theme, zoom, point]);
   useLayoutEffect(() => plot.current?.setData(data), [data]);
   return { element, plot };
 }

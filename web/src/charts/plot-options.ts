@@ -38,7 +38,7 @@ function tracePaths(plot: uPlot, series: Series, { isLog, hasMarkers }: { isLog:
   return { stroke: line, fill: dots };
 }
 
-function plotSeries(chart: Chart, series: Series): uPlot.Series {
+function plotSeries(chart: Chart, series: Series, latest: () => Chart): uPlot.Series {
   const colour = canvasColour(series.colour);
   const hasMarkers = chart.type === 'curves';
   const isLog = Boolean(axisOf(chart, series).log);
@@ -49,7 +49,10 @@ function plotSeries(chart: Chart, series: Series): uPlot.Series {
     width: series.reference ? 3 : hasMarkers ? 2 : series.colour === NEUTRAL ? 1.25 : 1.5,
     dash: series.style === 'dashed' ? [5 * devicePixelRatio, 4 * devicePixelRatio] : undefined,
     points: { show: false },
-    paths: (plot, index) => (plot.data[index]?.[0] == null ? null : tracePaths(plot, series, { isLog, hasMarkers })),
+    paths: (plot, index) => {
+      const now = placeSeries(latest())[index - 1];
+      return now && plot.data[index]?.[0] != null ? tracePaths(plot, now, { isLog, hasMarkers }) : null;
+    },
   };
 }
 
@@ -128,7 +131,12 @@ interface Handlers {
   point: (x: number | null) => void;
 }
 
-export function plotOptions(chart: Chart, { zoom, point }: Handlers): Omit<uPlot.Options, 'width' | 'height'> {
+/** All of a chart but its points. A plot can be kept for as long as this stays the same. */
+export const outlineOf = (chart: Chart) =>
+  JSON.stringify({ ...chart, series: chart.series.map((series) => ({ ...series, x: [], y: [] })) });
+
+export function plotOptions(latest: () => Chart, { zoom, point }: Handlers): Omit<uPlot.Options, 'width' | 'height'> {
+  const chart = latest();
   const onSelect = (plot: uPlot) => {
     const { left, width } = plot.select;
     if (width > 4) zoom([plot.posToVal(left, 'x'), plot.posToVal(left + width, 'x')]);
@@ -153,7 +161,7 @@ export function plotOptions(chart: Chart, { zoom, point }: Handlers): Omit<uPlot
       plotAxis(chart.y, 'y'),
       ...(chart.y2 ? [plotAxis(chart.y2, 'y2')] : []),
     ],
-    series: [{}, ...placeSeries(chart).map((series) => plotSeries(chart, series))],
+    series: [{}, ...placeSeries(chart).map((series) => plotSeries(chart, series, latest))],
     hooks: { drawAxes: [(plot) => drawAnnotations(plot, chart)], setSelect: [onSelect], setCursor: [onCursor] },
   };
 }
