@@ -35,6 +35,7 @@
 
 /* Reads from the cache */
 #define READ_BOOST 0.03
+#define READ_DISORDER 0.08 /* how much slower idled data may read than evicted data */
 
 /* TRIM stalls, as shares of the baseline */
 #define TRIM_STOP 0.05

@@ -62,8 +62,9 @@ static double speed_error(const struct step_record *step)
 /* The losses and their error are shares of the fresh speed. */
 static const char *judge_boost(double idle_loss, double evicted_loss, double error, json_t *outcome)
 {
-    if (fabs(evicted_loss - READ_BOOST) < error ||
-        (evicted_loss < READ_BOOST && idle_loss >= 2 * READ_BOOST) || !isfinite(evicted_loss)) {
+    /* No cache makes data faster by evicting it. */
+    bool disordered = idle_loss - fmax(0, evicted_loss) > READ_DISORDER;
+    if (fabs(evicted_loss - READ_BOOST) < error || disordered || !isfinite(evicted_loss)) {
         outcome_say(outcome, "the reads are too uneven to tell whether the cache boosts them.");
         return "undecided";
     }

@@ -62,6 +62,7 @@ static void a_read_boost_ends_where_most_of_it_is_lost(void **state)
     assert_verdict(read_thrice(30, 31, 33), "read_boost", "none");
     assert_verdict(read_thrice(20, 19.1, 19), "read_boost", "until-idle");
     assert_verdict(read_thrice(25, 24, 20), "read_boost", "until-evicted");
+    assert_verdict(read_thrice(20, 5, 12), "read_boost", "undecided");
     assert_verdict(read_thrice(30, 20, 30), "read_boost", "undecided");
 }
 
