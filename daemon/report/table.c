@@ -242,6 +242,15 @@ void table_finish(struct table *table, struct section *section)
     *ARENA_APPEND(table->report->arena, section->tables, section->table_count) = table;
 }
 
+bool table_next_part(const struct table *table, struct table_part *part)
+{
+    enum { MOST_COLUMNS = 10 };
+    size_t left = table->column_count - part->to, parts = (left + MOST_COLUMNS - 1) / MOST_COLUMNS;
+    if (left > 0)
+        *part = (struct table_part){part->to, part->to + (left + parts - 1) / parts};
+    return left > 0;
+}
+
 const char *table_column_heading(const struct table *table, const struct table_column *column)
 {
     if (column->scale.unit[0] == '\0' || text_equal(column->scale.unit, column->title))

@@ -72,6 +72,14 @@ void table_note_result(struct table *table, struct table_column *column, size_t 
                        const struct compared_result *result);
 void table_add_note(struct table *table, struct footnotes *notes, const char *text);
 
+/* Some of a table's columns. A wide table is continued below, so that it fits a sheet of paper. */
+struct table_part {
+    size_t from, to;
+};
+
+/* Moves on from {0} to each part in turn; false after the last. */
+bool table_next_part(const struct table *table, struct table_part *part);
+
 /* "Speed (MiB/s)". */
 NEVER_NULL const char *table_column_heading(const struct table *table,
                                             const struct table_column *column);

@@ -3,9 +3,6 @@
 #include "daemon/report/export/markup.h"
 #include "proto/embedded.h"
 
-/* A wider table is continued below, so that it fits a sheet of paper. */
-enum { MOST_COLUMNS = 10 };
-
 extern const struct embedded_file report_styles[];
 
 static void open_page(struct buffer *out, const char *title)
@@ -90,9 +87,8 @@ static void put_table(struct buffer *out, const struct table *table, bool titled
         markup_add_between(out, "<h3>", table->title, "</h3>");
     if (table->subtitle != NULL)
         markup_add_between(out, "<p class=\"subtitle\">", table->subtitle, "</p>");
-    size_t count = table->column_count, parts = (count + MOST_COLUMNS - 1) / MOST_COLUMNS;
-    for (size_t part = 0; part < parts; part++)
-        put_columns(out, table, count * part / parts, count * (part + 1) / parts);
+    for (struct table_part part = {0}; table_next_part(table, &part);)
+        put_columns(out, table, part.from, part.to);
     for (size_t i = 0; i < table->note_count; i++)
         markup_add_between(out, i == 0 ? "<ol class=\"notes\"><li>" : "<li>", table->notes[i],
                            i + 1 == table->note_count ? "</li></ol>\n" : "</li>");

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { CELL_MAX_BYTES = 32000, LINES_A_PAGE = 40, MOST_LINES_A_ROW = 27, SHEET_COLUMNS = 255 };
+enum { CELL_MAX_BYTES = 32000, LINES_A_PAGE = 50, MOST_LINES_A_ROW = 27 };
 
 void workbook_check(struct workbook *workbook, lxw_error status)
 {
@@ -43,7 +43,9 @@ void sheet_open(struct sheet *sheet, struct workbook *workbook, const char *name
     worksheet_set_margins(sheet->native, 0.5, 0.5, 0.5, 0.5);
     worksheet_fit_to_pages(sheet->native, 1, 0);
     worksheet_set_column_pixels(sheet->native, 0, 0, TITLE_COLUMN_PX, NULL);
-    worksheet_set_column_pixels(sheet->native, 1, SHEET_COLUMNS, COLUMN_PX, NULL);
+    /* One by one, so that a sheet can still widen some: ranges may not overlap. */
+    for (lxw_col_t column = 1; column <= LAST_PAGE_COLUMN; column++)
+        worksheet_set_column_pixels(sheet->native, column, column, COLUMN_PX, NULL);
 }
 
 /* Every row gets its height here, because charts are anchored before a spreadsheet could fit it. */
@@ -65,6 +67,7 @@ void sheet_keep_together(struct sheet *sheet, size_t lines)
 
 void sheet_close(struct sheet *sheet)
 {
+    worksheet_print_area(sheet->native, 0, 0, sheet->row, LAST_PAGE_COLUMN);
     if (sheet->page_break_count > 0)
         workbook_check(sheet->book, worksheet_set_h_pagebreaks(sheet->native, sheet->page_breaks));
 }

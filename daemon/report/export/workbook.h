@@ -5,7 +5,13 @@
 
 #include "daemon/report/chart.h"
 
-enum { ROW_HEIGHT_PX = 20, TITLE_COLUMN_PX = 280, COLUMN_PX = 110, MOST_PAGE_BREAKS = 1023 };
+enum {
+    ROW_HEIGHT_PX = 20,
+    TITLE_COLUMN_PX = 340,
+    COLUMN_PX = 110,
+    LAST_PAGE_COLUMN = 11,
+    MOST_PAGE_BREAKS = 1023
+};
 
 struct workbook {
     lxw_workbook *file;

@@ -9,10 +9,10 @@
 #include "proto/file.h"
 #include "proto/text.h"
 
-enum { MOST_DECIMALS = 3, PROSE_COLUMNS = 8 };
+enum { MOST_DECIMALS = 3, PROSE_COLUMNS = LAST_PAGE_COLUMN };
 
 /* How many characters fit in a line of each. */
-enum { PROSE_WIDTH = 180, TITLE_WIDTH = 42, CELL_WIDTH = 15, HEAD_WIDTH = 13 };
+enum { PROSE_WIDTH = 240, TITLE_WIDTH = 52, CELL_WIDTH = 15, HEAD_WIDTH = 14 };
 
 #define MOST_WORKBOOK_BYTES ((size_t)1 << 30)
 
@@ -113,15 +113,15 @@ static void put_heading(struct writer *writer, const char *text, lxw_format *for
 }
 
 /* "1, 2 (C)": the row's notes, and its cells' with their columns. */
-static const char *list_notes(const struct table *table, size_t row)
+static const char *list_notes(const struct table *table, struct table_part part, size_t row)
 {
     AUTO_BUFFER struct buffer text = {0};
     for (size_t i = 0; i < table->rows[row].notes.count; i++)
         buffer_format(&text, "%s%u", i > 0 ? ", " : "", table->rows[row].notes.numbers[i]);
-    for (size_t column = 0; column < table->column_count; column++) {
+    for (size_t column = part.from; column < part.to; column++) {
         const struct footnotes *notes = &table->columns[column]->cells[row].notes;
         char letters[LXW_MAX_COL_NAME_LENGTH];
-        lxw_col_to_name(letters, (lxw_col_t)(column + 1), false);
+        lxw_col_to_name(letters, (lxw_col_t)(column - part.from + 1), false);
         for (size_t i = 0; i < notes->count; i++)
             buffer_format(&text, "%s%u (%s)", text.size > 0 ? ", " : "", notes->numbers[i],
                           letters);
@@ -137,48 +137,49 @@ static size_t count_spanned(const struct table *table, size_t column)
     return spreads ? PROSE_COLUMNS - table->column_count : 1;
 }
 
-static size_t find_notes_column(const struct table *table)
+static size_t find_notes_column(const struct table *table, struct table_part part)
 {
-    return table->column_count + count_spanned(table, table->column_count - 1);
+    return part.to - part.from + count_spanned(table, part.to - 1);
 }
 
-static void put_head(struct writer *writer, const struct table *table)
+static void put_head(struct writer *writer, const struct table *table, struct table_part part)
 {
     size_t lines = 1;
     put_text(writer, 0, 1, table->heading, writer->head_text);
-    for (size_t i = 0; i < table->column_count; i++) {
+    for (size_t i = part.from; i < part.to; i++) {
         const char *heading = table_column_heading(table, table->columns[i]);
-        put_text(writer, i + 1, count_spanned(table, i), heading,
+        put_text(writer, i - part.from + 1, count_spanned(table, i), heading,
                  table->columns[i]->numeric ? writer->head_number : writer->head_text);
         lines = fit_lines(lines, heading, HEAD_WIDTH * count_spanned(table, i));
     }
     if (table->note_count > 0)
-        put_text(writer, find_notes_column(table), 1, "Notes", writer->head_number);
+        put_text(writer, find_notes_column(table, part), 1, "Notes", writer->head_number);
     sheet_end_row(writer->sheet, lines);
 }
 
-static void put_row(struct writer *writer, const struct table *table, size_t row)
+static void put_row(struct writer *writer, const struct table *table, struct table_part part,
+                    size_t row)
 {
     const char *heading = table_row_heading(table, &table->rows[row]);
-    const char *notes = list_notes(table, row);
+    const char *notes = list_notes(table, part, row);
     size_t lines = fit_lines(fit_lines(1, heading, TITLE_WIDTH), notes, CELL_WIDTH + 3);
     put_text(writer, 0, 1, heading, writer->text);
-    for (size_t i = 0; i < table->column_count; i++) {
+    for (size_t i = part.from; i < part.to; i++) {
         const struct table_column *column = table->columns[i];
         const struct table_cell *cell = &column->cells[row];
         enum emphasis emphasis = table_cell_is_best(table, column, row) ? BEST
                                  : cell->incomparable                   ? UNRANKED
                                                                         : PLAIN;
         if (isnan(cell->value))
-            put_text(writer, i + 1, count_spanned(table, i), cell->text,
+            put_text(writer, i - part.from + 1, count_spanned(table, i), cell->text,
                      column->numeric ? writer->gap : writer->text);
         workbook_put_number(&writer->book, writer->sheet->native, writer->sheet->row,
-                            (lxw_col_t)(i + 1), cell->value,
+                            (lxw_col_t)(i - part.from + 1), cell->value,
                             writer->numbers[emphasis][column->scale.decimals]);
         lines = fit_lines(lines, cell->text, CELL_WIDTH * count_spanned(table, i));
     }
     if (table->note_count > 0)
-        put_text(writer, find_notes_column(table), 1, notes, writer->gap);
+        put_text(writer, find_notes_column(table, part), 1, notes, writer->gap);
     sheet_end_row(writer->sheet, lines);
 }
 
@@ -189,9 +190,13 @@ static void put_table(struct writer *writer, const struct table *table, bool tit
         put_heading(writer, table->title, writer->heading);
     if (table->subtitle != NULL)
         put_prose(writer, table->subtitle);
-    put_head(writer, table);
-    for (size_t row = 0; row < table->row_count; row++)
-        put_row(writer, table, row);
+    for (struct table_part part = {0}; table_next_part(table, &part);) {
+        if (part.from > 0)
+            sheet_end_row(writer->sheet, 1);
+        put_head(writer, table, part);
+        for (size_t row = 0; row < table->row_count; row++)
+            put_row(writer, table, part, row);
+    }
     for (size_t i = 0; i < table->note_count; i++)
         put_prose(writer, arena_format(table->report->arena, "%zu. %s", i + 1, table->notes[i]));
     sheet_end_row(writer->sheet, 1);
@@ -226,6 +231,51 @@ static void put_section(struct writer *writer, const struct report *report,
     put_findings(writer, report->arena, section);
 }
 
+static void put_standing(struct writer *writer, const struct table *table,
+                         const struct table_column *column, size_t row)
+{
+    const struct table_cell *cell = &column->cells[row];
+    const char *texts[] = {table->title, table_column_heading(table, column),
+                           table_row_heading(table, &table->rows[row])};
+    double figures[] = {cell->value, cell->rank, cell->percent_of_best, cell->percent_of_reference};
+    int decimals[] = {column->scale.decimals, 0, 1, 1};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        put_text(writer, i, 1, texts[i], NULL);
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
+        workbook_put_number(&writer->book, writer->sheet->native, writer->sheet->row,
+                            (lxw_col_t)(COUNT_OF(texts) + i), figures[i],
+                            writer->numbers[PLAIN][decimals[i]]);
+    writer->sheet->row++;
+}
+
+/* A cell holds one number, so ranks and percentages have a sheet of their own, made to filter. */
+static void put_standings(struct writer *writer, const struct report *report)
+{
+    static const char *const heads[] = {"Table", "Figure",    "Drive",         "Value",
+                                        "Rank",  "% of best", "% of reference"};
+    size_t head_count = COUNT_OF(heads) - (report->comparison->reference == NULL);
+    writer->sheet = arena_new(report->arena, 1, sizeof *writer->sheet);
+    sheet_open(writer->sheet, &writer->book, "Ranks");
+    for (lxw_col_t column = 1; column <= 2; column++)
+        worksheet_set_column_pixels(writer->sheet->native, column, column, TITLE_COLUMN_PX, NULL);
+    for (size_t i = 0; i < head_count; i++)
+        put_text(writer, i, 1, heads[i], writer->head_text);
+    sheet_end_row(writer->sheet, 2);
+    for (size_t i = 0; i < report->section_count; i++) {
+        for (size_t place = 0; place < report->sections[i]->table_count; place++) {
+            const struct table *table = report->sections[i]->tables[place];
+            for (size_t cell = 0; cell < table->column_count * table->row_count; cell++) {
+                const struct table_column *column = table->columns[cell / table->row_count];
+                if (column->cells[cell % table->row_count].rank > 0)
+                    put_standing(writer, table, column, cell % table->row_count);
+            }
+        }
+    }
+    worksheet_freeze_panes(writer->sheet->native, 1, 0);
+    worksheet_autofilter(writer->sheet->native, 0, 0, writer->sheet->row - 1,
+                         (lxw_col_t)(head_count - 1));
+}
+
 static void put_report(struct writer *writer, const void *subject)
 {
     const struct report *report = subject;
@@ -237,6 +287,8 @@ static void put_report(struct writer *writer, const void *subject)
         writer->sheet = &sheets[i];
         put_section(writer, report, report->sections[i], first);
     }
+    if (report->comparison->run_count > 1)
+        put_standings(writer, report);
     /* Only now, so that the sheets of the charts' data come last. */
     for (size_t i = 0; i < report->section_count; i++) {
         if (sheets[i].native != NULL) {
@@ -253,6 +305,7 @@ static void put_lone_table(struct writer *writer, const void *subject)
     sheet_open(writer->sheet, &writer->book, table->id);
     put_heading(writer, table->title, writer->title);
     put_table(writer, table, false);
+    sheet_close(writer->sheet);
 }
 
 /* The library writes only to a named file, so it is given one in memory. */

@@ -5,7 +5,7 @@
 #include "daemon/report/export/ruler.h"
 #include "daemon/report/export/workbook.h"
 
-enum { LEAST_CHART_LINES = 17 };
+enum { LEAST_CHART_LINES = 20 };
 
 static void style_axis(struct workbook *workbook, lxw_chart_axis *native, const struct chart *chart,
                        const struct axis *axis, lxw_col_t column)
@@ -30,7 +30,7 @@ static const char *word_title(const struct chart *chart)
 {
     if (chart->subtitle == NULL)
         return chart->title;
-    return arena_format(chart->report->arena, "%s (%s)", chart->title, chart->subtitle);
+    return arena_format(chart->report->arena, "%s · %s", chart->title, chart->subtitle);
 }
 
 static void frame_chart(struct workbook *workbook, lxw_chart *native, const struct chart *chart)
@@ -52,8 +52,14 @@ static void frame_chart(struct workbook *workbook, lxw_chart *native, const stru
     struct ruler ruler = ruler_for_values(chart, false);
     chart_axis_set_min(values, ruler.low);
     chart_axis_set_num_format(values, ruler.low >= 0 && ruler.high > 1000 ? "#,##0" : "General");
-    if (bars)
+    if (bars) {
+        /* Each bar has its value beside it. */
         chart_axis_set_reverse(categories);
+        chart_axis_set_label_position(values, LXW_CHART_AXIS_LABEL_POSITION_NONE);
+        chart_axis_set_major_tick_mark(values, LXW_CHART_AXIS_TICK_MARK_NONE);
+        chart_axis_set_line(values, &(lxw_chart_line){.none = LXW_TRUE});
+        chart_axis_major_gridlines_set_visible(values, false);
+    }
     workbook->figures_row++;
 }
 
@@ -81,8 +87,11 @@ static void style_line(lxw_chart_series *series, const struct chart *chart, cons
     }
     chart_series_set_marker_type(series, LXW_CHART_MARKER_CIRCLE);
     chart_series_set_marker_size(series, chart->type == CHART_CURVES ? 5 : 2);
-    chart_series_set_marker_fill(series, &(lxw_chart_fill){.color = colour});
-    chart_series_set_marker_line(series, &(lxw_chart_line){.color = colour});
+    /* Some spreadsheets draw dots over every line, so the mean must show through them. */
+    chart_series_set_marker_fill(
+        series,
+        &(lxw_chart_fill){.color = colour, .transparency = plot->style == PLOT_DOTS ? 75 : 0});
+    chart_series_set_marker_line(series, &(lxw_chart_line){.none = LXW_TRUE});
 }
 
 /* One category: a single series with a bar for each drive, in that drive's colour. */
@@ -218,13 +227,20 @@ static struct chart take_axis(struct arena *arena, const struct chart *whole, bo
 
 static void put_abreast(struct sheet *sheet, const struct chart *charts, size_t count)
 {
-    enum { WIDTH_PX = 572, PITCH_PX = 584, NATIVE_WIDTH_PX = 480, NATIVE_HEIGHT_PX = 288 };
+    enum {
+        WIDTH_PX = 760,
+        PITCH_PX = 772,
+        TOP_PX = 4,
+        NATIVE_WIDTH_PX = 480,
+        NATIVE_HEIGHT_PX = 288
+    };
     size_t lines =
         (size_t)fmax((double)count_lines(charts), (double)count_lines(&charts[count - 1]));
     sheet_keep_together(sheet, lines + 1);
     for (size_t i = 0; i < count; i++) {
         lxw_chart_options place = {
             .x_offset = (int32_t)i * PITCH_PX,
+            .y_offset = TOP_PX,
             .x_scale = (double)WIDTH_PX / NATIVE_WIDTH_PX,
             .y_scale = (double)lines * ROW_HEIGHT_PX / NATIVE_HEIGHT_PX,
         };

@@ -1,0 +1,16 @@
+/* Comparisons made from a few literal results. */
+#pragma once
+
+#include "daemon/report/export/export.h"
+#include "tests/unit/unit.h"
+
+/* Runs 1, 2, ... of real drives on one bench; `changes` is a JSON list of what differs in each. */
+struct comparison *make_comparison(const char *changes, int64_t reference);
+/* What is left out is that of a finished random read. */
+void add_result(struct comparison *comparison, size_t run, struct stored_result result);
+/* Ranks the comparison, and gives its report with the tables. */
+struct report *make_report(struct comparison *comparison);
+/* The comparison as a client reads it. It lives in the comparison's arena. */
+const json_t *export_and_parse(struct comparison *comparison);
+/* One member of each cell of the row for this metric or verdict, as a JSON list. */
+const char *list_cells(struct comparison *comparison, const char *name, const char *member);
