@@ -30,7 +30,7 @@ json_t *db_get_compared_run(struct db *db, int64_t frozen, int64_t run, struct e
         "SELECT r.id, coalesce(d.label, d.model) AS label, r.drive, d.model, d.serial, r.firmware,"
         " d.interface, r.capacity_bytes, r.bench, r.target, r.suite, r.state,"
         " r.ended_ms AS 'ended_at:time', r.deviations AS 'deviations:json', d.spec AS 'spec:json',"
-        " f.bench AS 'bench_facts:json'"
+        " f.bench AS bench_facts"
         " FROM runs r JOIN drives d ON d.id = r.drive LEFT JOIN run_facts f ON f.run = r.id"
         " WHERE r.id = ?";
     AUTO_FREE char *what = text_format("run: %lld", (long long)run);

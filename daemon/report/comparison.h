@@ -25,7 +25,8 @@ struct compared_run {
     const char *marks; /* "simulated, nonstandard", or NULL */
     int colour;
     json_t *document; /* as the API shows it */
-    const json_t *spec, *bench_facts;
+    const json_t *spec;
+    const char *bench_facts; /* JSON; "" if there are none */
 };
 
 /* A list of flags or of deviations. Results with equal lists share one. */
@@ -99,7 +100,8 @@ struct comparison {
 #define AUTO_COMPARISON CLEANUP(comparison_release)
 
 /* runs: [{id, label, drive, model, serial, firmware, interface, capacity_bytes, bench, target,
- * suite, state, ended_at, deviations, spec, bench_facts}]. The reference is one's id, or 0. */
+ * suite, state, ended_at, deviations, spec, bench_facts (as text)}]. The reference is one's id, or
+ * 0. */
 NEVER_NULL struct comparison *comparison_new(const json_t *runs, int64_t reference);
 /* Copies what it needs. A run's results come in suite order; run is its place in the list. */
 void comparison_add_result(struct comparison *comparison, size_t run,

@@ -97,7 +97,8 @@ void participants_add(struct comparison *comparison, const json_t *runs)
         run->target = json_get_text_or_empty(run->document, "target");
         run->colour = choose_colour(json_get_integer(run->document, "drive"), taken);
         run->spec = take_member(arena, run->document, "spec");
-        run->bench_facts = take_member(arena, run->document, "bench_facts");
+        run->bench_facts = json_get_text_or_empty(run->document, "bench_facts");
+        take_member(arena, run->document, "bench_facts");
         json_set_text(run->document, "label", run->label);
         json_set_integer(run->document, "colour", run->colour);
         add_marks(arena, run);

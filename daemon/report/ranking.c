@@ -98,10 +98,25 @@ void row_rank(struct row *row, const struct line *line, size_t run_count)
         row->best = sign * order[0].score;
 }
 
+/* Such as a ratio to another test, which is not stored: its row would claim a gap that is none. */
+static void drop_unused_asides(struct line *line, size_t run_count)
+{
+    size_t kept = 0;
+    for (const struct row *row = line->rows; row < line->rows + line->row_count; row++) {
+        bool wanted = row->metric.main || row->metric.direction != NOT_RANKED;
+        for (size_t run = 0; !wanted && run < run_count; run++)
+            wanted = !isnan(row->cells[run].value);
+        if (wanted)
+            line->rows[kept++] = *row;
+    }
+    line->row_count = kept;
+}
+
 void comparison_rank(struct comparison *comparison)
 {
     for (size_t i = 0; i < comparison->line_count; i++) {
         struct line *line = comparison->lines[i];
+        drop_unused_asides(line, comparison->run_count);
         line->ranked_variant = choose_variant(comparison, line);
         for (size_t run = 0; run < comparison->run_count; run++)
             judge_result(comparison, line, &line->results[run]);

@@ -5,6 +5,9 @@
 #include "daemon/report/table.h"
 #include "proto/text.h"
 
+/* Many runs get coarser series, which keeps their reports at a size that opens. */
+enum { FEW_RUNS = 24, POINTS_OF_FEW = 1200, POINTS_OF_MANY = 300 };
+
 struct section_name {
     const char *id, *title;
 };
@@ -114,6 +117,8 @@ struct report *report_new(struct comparison *comparison, const struct report_opt
     report->comparison = comparison;
     report->arena = &comparison->arena;
     report->options = *options;
+    if (options->points == 0)
+        report->options.points = comparison->run_count <= FEW_RUNS ? POINTS_OF_FEW : POINTS_OF_MANY;
     if (options->title != NULL)
         report->title = options->title;
     else if (comparison->run_count == 1)

@@ -4,13 +4,13 @@
 
 #include "daemon/report/comparison.h"
 
-enum { CHART_USUAL_POINTS = 1200, CHART_LEAST_POINTS = 20, CHART_MOST_POINTS = 20000 };
+enum { CHART_LEAST_POINTS = 20, CHART_MOST_POINTS = 20000 };
 
 struct report_options {
     const char *name, *title; /* each may be NULL */
     const json_t *sections;   /* a list of ids; NULL or empty for all */
     enum unit_system units;
-    size_t points; /* the most in a series of a chart */
+    size_t points; /* the most in a series of a chart; 0 to suit the number of runs */
     bool without_rows;
 };
 

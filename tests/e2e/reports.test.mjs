@@ -53,7 +53,8 @@ test('comparisons of simulated drives', async (t) => {
         const own = [...rows, ...verdicts].filter((row) => row.cells[place].result === result.id);
         const values = own.map((row) => [row.metric ?? row.verdict, row.cells[place].value]);
         const present = Object.fromEntries(values.filter(([, value]) => value !== null));
-        assert.deepEqual(present, { ...result.metrics, ...result.verdicts });
+        const stored = Object.entries(result.metrics).filter(([name]) => !/^(evicted|sustained)_ratio$/.test(name));
+        assert.deepEqual(present, { ...Object.fromEntries(stored), ...result.verdicts });
       }
     }
     assert.ok(rows.every((row) => row.cells.every((cell) => cell.value !== null || cell.reason)));

@@ -83,7 +83,7 @@ static bool lay_out(const struct call *call, struct request *request, struct err
     const json_t *choice = request->choice;
     int units =
         text_equal(json_get_text(choice, "units"), "decimal") ? UNITS_DECIMAL : UNITS_BINARY;
-    uint64_t points = CHART_USUAL_POINTS;
+    uint64_t points = 0;
     bool rows = true;
     if (request->comparison == NULL ||
         !call_word(call, "units", unit_system_names, &units, error) ||

@@ -11,7 +11,7 @@ paths:
         - &reference {name: reference, in: query, description: The run that the others are measured against., schema: {type: integer, minimum: 1}}
         - &units {name: units, in: query, schema: {type: string, enum: [binary, decimal], default: binary}}
         - &rows {name: rows, in: query, description: False leaves `rows` and `verdicts` empty., schema: {type: boolean, default: true}}
-        - &points {name: points, in: query, description: The most points in a series of a chart., schema: {type: integer, minimum: 20, maximum: 20000, default: 1200}}
+        - &points {name: points, in: query, description: 'The most points in a series of a chart; by default 1200, or 300 for more than 24 runs.', schema: {type: integer, minimum: 20, maximum: 20000}}
         - &format {name: format, in: query, schema: {type: string, enum: [json, csv, md, xlsx, html], default: json}}
       responses:
         '200':

@@ -94,25 +94,25 @@ struct claim {
     struct line_filter filter;
 };
 
-/* The run's best figure for this load, as makers state their best too. */
-static double find_best(const struct comparison *comparison, const struct claim *claim, size_t run,
-                        const struct compared_result **source)
+/* Each run's best figure for this load, as makers state their best too. */
+static void find_best(const struct comparison *comparison, const struct claim *claim, double *best,
+                      const struct compared_result *sources[])
 {
     struct line_filter burst = claim->filter;
     burst.kind = "crystal";
-    double best = NAN;
     for (size_t i = 0; i < comparison->line_count; i++) {
         const struct line *line = comparison->lines[i];
-        if (line->results[run].excluded ||
-            (!matches(line, &claim->filter) && !matches(line, &burst)))
-            continue;
         const struct row *row = line_find_row(line, claim->metric);
-        if (row != NULL && !isnan(row->cells[run].value) && !(row->cells[run].value <= best)) {
-            best = row->cells[run].value;
-            *source = &line->results[run];
+        if (row == NULL || (!matches(line, &claim->filter) && !matches(line, &burst)))
+            continue;
+        for (size_t run = 0; run < comparison->run_count; run++) {
+            double value = line->results[run].excluded ? NAN : row->cells[run].value;
+            if (!isnan(value) && !(value <= best[run])) {
+                best[run] = value;
+                sources[run] = &line->results[run];
+            }
         }
     }
-    return best;
 }
 
 static void add_claim(struct table *table, const struct claim *claim)
@@ -121,15 +121,16 @@ static void add_claim(struct table *table, const struct claim *claim)
     struct arena *arena = table->report->arena;
     double claimed[COMPARISON_MAX_RUNS], measured[COMPARISON_MAX_RUNS], share[COMPARISON_MAX_RUNS];
     const struct compared_result *sources[COMPARISON_MAX_RUNS] = {0};
-    for (size_t run = 0; run < comparison->run_count; run++)
+    for (size_t run = 0; run < comparison->run_count; run++) {
         claimed[run] = json_get_number(comparison->runs[run].spec, claim->key);
+        measured[run] = NAN;
+    }
     if (table_add_values(table, arena_format(arena, "%s, claimed", claim->title), claimed,
                          claim->unit, UNITS_DECIMAL) == NULL)
         return;
-    for (size_t run = 0; run < comparison->run_count; run++) {
-        measured[run] = find_best(comparison, claim, run, &sources[run]);
+    find_best(comparison, claim, measured, sources);
+    for (size_t run = 0; run < comparison->run_count; run++)
         share[run] = claimed[run] > 0 ? 100 * measured[run] / claimed[run] : NAN;
-    }
     struct table_column *column =
         table_add_values(table, arena_format(arena, "%s, measured", claim->title), measured,
                          claim->unit, UNITS_DECIMAL);

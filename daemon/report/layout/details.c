@@ -1,6 +1,7 @@
 #include "daemon/report/layout/details.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "proto/text.h"
 
@@ -36,7 +37,9 @@ const struct row *detail_row(struct report *report, const struct line *line,
     bool any = false;
     for (size_t run = 0; run < run_count; run++) {
         double value = measured != NULL ? measured->cells[run].value : NAN;
-        if (isnan(value))
+        /* Searching the text first spares most results from being parsed. */
+        const char *text = line->results[run].findings_text;
+        if (isnan(value) && text != NULL && strstr(text, detail->key) != NULL)
             value = find_figure(result_findings(report->arena, &line->results[run]), detail);
         row->cells[run].value = value;
         any = any || !isnan(value);

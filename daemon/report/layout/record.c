@@ -61,7 +61,7 @@ static void add_benches_table(struct report *report, struct section *section)
     struct table_column *runs = table_add_column(table, "Runs");
     struct table_column *facts = table_add_column(table, "Hardware and system");
     json_auto_t *left_out = json_pack("{s:n}", "mitigations");
-    const json_t *listed_facts[COMPARISON_MAX_RUNS] = {0};
+    const char *listed_facts[COMPARISON_MAX_RUNS] = {0};
     table->row_count = 0;
     for (size_t i = 0; i < comparison->run_count; i++) {
         const struct compared_run *run = &comparison->runs[i];
@@ -70,8 +70,7 @@ static void add_benches_table(struct report *report, struct section *section)
             continue;
         size_t row = 0;
         while (row < table->row_count && !(text_equal(table->rows[row].title, bench) &&
-                                           (listed_facts[row] == run->bench_facts ||
-                                            json_equal(listed_facts[row], run->bench_facts))))
+                                           text_equal(listed_facts[row], run->bench_facts)))
             row++;
         if (row < table->row_count) {
             table_set_text(
@@ -82,7 +81,9 @@ static void add_benches_table(struct report *report, struct section *section)
         table->rows[table->row_count++].title = bench;
         listed_facts[row] = run->bench_facts;
         table_set_text(runs, row, arena_format(report->arena, "%lld", (long long)run->id));
-        table_set_text(facts, row, describe_settings(report->arena, run->bench_facts, left_out));
+        table_set_text(facts, row,
+                       describe_settings(report->arena,
+                                         arena_parse(report->arena, run->bench_facts), left_out));
     }
     table_finish(table, section);
 }

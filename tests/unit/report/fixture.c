@@ -48,8 +48,7 @@ struct report *make_report(struct comparison *comparison)
 {
     struct error error;
     comparison_rank(comparison);
-    struct report *report =
-        report_new(comparison, &(struct report_options){.points = CHART_USUAL_POINTS}, &error);
+    struct report *report = report_new(comparison, &(struct report_options){0}, &error);
     assert_ok(report, error);
     report_add_tables(report);
     return report;

@@ -84,7 +84,7 @@ static void corrections_count_and_exclusions_do_not(void **state)
     assert_cells("slc_bytes", "value", "[9,5,7]");
     assert_cells("slc_bytes", "rank", "[null,2,1]");
     assert_cells("slc_bytes", "reason", "[\"Excluded: hot\",null,null]");
-    assert_cells("slc_bytes", "corrected", "[null,null,{\"computed\":0,\"note\":\"seen\"}]");
+    assert_cells("slc_bytes", "corrected", "[null,null,{\"computed\":0.0,\"note\":\"seen\"}]");
     assert_cells("cache", "value", "[null,null,\"single\"]");
     const struct section *section = report_find_section(make_report(comparison), "linear-write");
     assert_contains(section->findings[0].text, "corrected by an operator (computed: none)");
