@@ -39,9 +39,26 @@ static bool check_drive(const struct drive_traits *drive, struct error *error)
                      units_format_size((double)drive->capacity_bytes, UNITS_BINARY).text);
 }
 
+/* A mistyped name would otherwise show only as a skipped result, days later. */
+static bool check_traces(const struct suite *suite, const json_t *library, struct error *error)
+{
+    for (const struct test *test = suite->tests; test < suite->tests + suite->test_count; test++) {
+        const json_t *names = json_object_get(test->settings, "trace");
+        for (size_t i = 0; names != NULL && i < settings_count_points(test->settings); i++) {
+            const char *name =
+                json_string_value(json_is_array(names) ? json_array_get(names, i) : names);
+            if (library != NULL && json_object_get(library, name) == NULL)
+                return error_set(error, ERROR_INVALID,
+                                 "the test \"%s\": the library has no trace called %s", test->id,
+                                 name);
+        }
+    }
+    return true;
+}
+
 json_t *plan_run(const struct suite *suite, const struct plan_inputs *inputs, struct error *error)
 {
-    if (!check_drive(&inputs->drive, error))
+    if (!check_drive(&inputs->drive, error) || !check_traces(suite, inputs->traces, error))
         return NULL;
     json_auto_t *deviations = json_array(), *trials = json_array();
     uint64_t fills_done = 0;

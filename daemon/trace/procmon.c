@@ -31,7 +31,7 @@ struct procmon_state {
 
 static bool recognise(const char *line)
 {
-    return strstr(line, "Operation") != NULL && strstr(line, "Path") != NULL;
+    return strcasestr(line, "Operation") != NULL && strcasestr(line, "Path") != NULL;
 }
 
 static const char *cell(const struct procmon_state *state, enum column column)
@@ -45,7 +45,7 @@ static bool take_header(struct procmon_state *state, struct error *error)
     for (size_t column = 0; column < COLUMNS; column++) {
         state->places[column] = ABSENT;
         for (size_t place = 0; place < state->width; place++)
-            if (text_equal(rows_cell(&state->rows, place), column_names[column]))
+            if (strcasecmp(rows_cell(&state->rows, place), column_names[column]) == 0)
                 state->places[column] = place;
         if (column < REQUIRED_COLUMNS && state->places[column] == ABSENT)
             return error_set(error, ERROR_INVALID, "the column \"%s\" is missing",
@@ -105,17 +105,24 @@ static bool take_time(struct procmon_state *state, uint64_t *time_ns, struct err
     return true;
 }
 
+/* TRACE_OPERATIONS for any other. */
+static enum trace_operation find_operation(const char *name)
+{
+    for (enum trace_operation operation = 0; operation < TRACE_OPERATIONS; operation++)
+        for (const char *const *known = operation_names[operation]; *known != NULL; known++)
+            if (strcasecmp(*known, name) == 0)
+                return operation;
+    return TRACE_OPERATIONS;
+}
+
 static bool take_row(struct procmon_state *state, struct trace_sink *sink, struct error *error)
 {
     if (state->rows.count < state->width)
         return error_set(error, ERROR_INVALID, "the row has %zu cells, and the header %zu",
                          state->rows.count, state->width);
-    struct trace_request request = {TRACE_READ};
-    while (request.operation < TRACE_OPERATIONS &&
-           text_find_word(operation_names[request.operation], cell(state, OPERATION)) < 0)
-        request.operation++;
+    struct trace_request request = {find_operation(cell(state, OPERATION))};
     if (request.operation == TRACE_OPERATIONS ||
-        (state->places[RESULT] != ABSENT && !text_equal(cell(state, RESULT), "SUCCESS")))
+        (state->places[RESULT] != ABSENT && strcasecmp(cell(state, RESULT), "SUCCESS") != 0))
         return true;
     if (!take_time(state, &request.time_ns, error))
         return false;

@@ -9,8 +9,13 @@ static void add_cell(void *text, size_t size, void *context)
     struct rows *rows = context;
     if (rows->count == ROW_MAX_CELLS)
         return;
+    const char *start = size > 0 ? text : "";
+    for (; size > 0 && start[0] == ' '; size--)
+        start++;
+    while (size > 0 && start[size - 1] == ' ')
+        size--;
     rows->starts[rows->count++] = rows->cells.size;
-    buffer_add(&rows->cells, size > 0 ? text : "", size);
+    buffer_add(&rows->cells, start, size);
     buffer_add_char(&rows->cells, '\0');
 }
 
@@ -18,6 +23,13 @@ static void end_row(int terminator, void *context)
 {
     struct rows *rows = context;
     rows->complete = true;
+}
+
+static void start_row(struct rows *rows)
+{
+    rows->complete = false;
+    rows->count = 0;
+    buffer_truncate(&rows->cells, 0);
 }
 
 bool rows_feed(struct rows *rows, const char *line, struct error *error)
@@ -29,17 +41,17 @@ bool rows_feed(struct rows *rows, const char *line, struct error *error)
         csv_set_delim(&rows->parser, delimiter != NULL ? (unsigned char)*delimiter : ',');
         rows->started = true;
     }
-    if (rows->complete) {
-        rows->complete = false;
-        rows->count = 0;
-        buffer_truncate(&rows->cells, 0);
-    }
+    if (rows->complete)
+        start_row(rows);
     size_t size = strlen(line);
     if (csv_parse(&rows->parser, line, size, add_cell, end_row, rows) != size ||
         csv_parse(&rows->parser, "\n", 1, add_cell, end_row, rows) != 1)
         return error_set(error, ERROR_INVALID, "%s", csv_strerror(csv_error(&rows->parser)));
     bool between_rows = rows->complete || (rows->open_bytes == 0 && strspn(line, " \t") == size);
     rows->open_bytes = between_rows ? 0 : rows->open_bytes + size + 1;
+    /* Spreadsheets save a blank row as delimiters alone. */
+    if (rows->complete && rows->cells.size == rows->count)
+        start_row(rows);
     return rows->open_bytes <= MAX_ROW_BYTES || rows_finish(rows, error);
 }
 

@@ -70,13 +70,12 @@ test('a queued run keeps its trace, and a damaged copy on the bench is fetched a
   assert.ok(metrics.elapsed_s >= 0.2 && metrics.busy_s < metrics.elapsed_s);
 });
 
-test('a simulated drive replays a shipped trace, and an unknown one is skipped', async (t) => {
+test('a simulated drive replays a shipped trace, and an unknown one is refused', async (t) => {
   const lab = await startLab(t);
   const agent = await lab.startAgent({ simulate: ['small-cache'] });
-  const tests = [{ id: 'apps', kind: 'replay', trace: ['app-gimp', 'app-gmip'] }];
-  const [gimp, typo, mean] = (await lab.runSuite({ tests }, agent.drives[0])).results;
+  const suite = (trace) => ({ tests: [{ id: 'app', kind: 'replay', trace }] });
+  const [{ metrics }] = (await lab.runSuite(suite('app-gimp'), agent.drives[0])).results;
   const trace = await lab.api.get('/traces/app-gimp');
-  assert.deepEqual([gimp.metrics.read_bytes, gimp.metrics.write_bytes], [trace.read_bytes, trace.write_bytes]);
-  assert.match(typo.reason, /no trace called app-gmip/);
-  assert.equal(mean.state, 'skipped');
+  assert.deepEqual([metrics.read_bytes, metrics.write_bytes], [trace.read_bytes, trace.write_bytes]);
+  await assert.rejects(lab.submit(suite(['app-gimp', 'app-gmip']), agent.drives), /422.*no trace called app-gmip/);
 });

@@ -120,6 +120,12 @@ static void reads_process_monitor_in_any_locale(void **state)
     }
 }
 
+static void reads_process_monitor_after_a_spreadsheet(void **state)
+{
+    assert_gives("operation;\" path \";detail\n;;\nREADFILE;a;Offset: 0, Length: 8.192\n",
+                 "R0+8192@0");
+}
+
 static void reads_any_encoding(void **state)
 {
     static const char text[] = "\r\nfio version 2 iolog\r\nd read 0 512\rd write 512 512\r\n";
@@ -205,6 +211,7 @@ int main(void)
         cmocka_unit_test(takes_each_blkparse_request_once),
         cmocka_unit_test(reads_msr),
         cmocka_unit_test(reads_process_monitor_in_any_locale),
+        cmocka_unit_test(reads_process_monitor_after_a_spreadsheet),
         cmocka_unit_test(reads_any_encoding),
         cmocka_unit_test(reads_gzip_across_its_buffers),
         cmocka_unit_test(names_the_bad_line),
