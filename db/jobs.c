@@ -27,6 +27,12 @@ bool db_find_job(struct db *db, int64_t trial, uint64_t number, int64_t *id, str
                        SQL_ARGS(SQL_INT(trial), SQL_INT(number)), id, error);
 }
 
+bool db_delete_job(struct db *db, int64_t trial, uint64_t number, struct error *error)
+{
+    return sql_run(db, "DELETE FROM jobs WHERE trial = ? AND number = ?",
+                   SQL_ARGS(SQL_INT(trial), SQL_INT(number)), error);
+}
+
 bool db_start_job(struct db *db, int64_t id, const json_t *record, int64_t now_ms,
                   struct error *error)
 {

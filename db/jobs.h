@@ -16,6 +16,7 @@ int64_t db_add_job(struct db *db, struct job_place place, uint64_t number, int64
                    struct error *error);
 /* The id is 0 if there is none. */
 bool db_find_job(struct db *db, int64_t trial, uint64_t number, int64_t *id, struct error *error);
+bool db_delete_job(struct db *db, int64_t trial, uint64_t number, struct error *error);
 /* From a job-start record. */
 bool db_start_job(struct db *db, int64_t id, const json_t *record, int64_t now_ms,
                   struct error *error);

@@ -27,6 +27,13 @@ static bool lose_job(struct lab_context *context, const struct effect *effect, s
            db_end_job(context->db, id, "interrupted", effect->reason, NULL, clock_wall_ms(), error);
 }
 
+static bool withdraw_job(struct lab_context *context, const struct effect *effect,
+                         struct error *error)
+{
+    state_clear_job(&state_drive(context->lab, effect->drive)->job);
+    return db_delete_job(context->db, effect->trial, effect->progress.active_job, error);
+}
+
 static bool save_progress(struct db *db, const struct effect *effect, struct error *error)
 {
     const struct run_progress *progress = &effect->progress;
@@ -87,6 +94,8 @@ static bool apply(struct lab_context *context, const struct effect *effect, stru
         return release_job(context->db, effect, error);
     case EFFECT_JOB_LOST:
         return lose_job(context, effect, error);
+    case EFFECT_JOB_WITHDRAWN:
+        return withdraw_job(context, effect, error);
     case EFFECT_RETRY:
         log_warning("run %lld prepares its test again: %s", (long long)effect->run, effect->reason);
         return db_retry_results(context->db, effect->trial, effect->reason, error);

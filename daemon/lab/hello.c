@@ -101,14 +101,16 @@ static bool take_drive(struct lab_context *context, const struct message *messag
     bool ready = text_equal(json_get_text(described, "state"), "ready");
     const char *reason = json_get_text(described, "reason");
     const char *spoiled = json_get_text(described, "spoiled_reason");
-    const char *target = json_get_text(json_object_get(described, "traits"), "target");
+    const json_t *traits = json_object_get(described, "traits");
+    const char *target = json_get_text(traits, "target");
     *sighting = (struct drive_sighting){
         .id = id,
         .simulated = text_equal(target, target_kind_names[TARGET_SIMULATED]),
         .presence = ready ? DRIVE_READY : DRIVE_REFUSED,
         .reason = reason != NULL ? reason : "its agent gave no reason",
         .spoiled_job = json_get_count(described, "spoiled_job"),
-        .spoiled_reason = spoiled != NULL ? spoiled : "another program wrote to the drive"};
+        .spoiled_reason = spoiled != NULL ? spoiled : "another program wrote to the drive",
+        .capacity_bytes = json_get_count(traits, "capacity_bytes")};
     struct live_drive *drive = state_drive(context->lab, id);
     replace_text(&drive->key, json_get_text(described, "key"));
     replace_text(&drive->reason, ready ? NULL : sighting->reason);

@@ -13,6 +13,8 @@ static const struct field progress_fields[] = {
     FIELD(struct run_progress, failures, FIELD_COUNT, NULL),
     FIELD(struct run_progress, started, FIELD_FLAG, NULL),
     FIELD(struct run_progress, held, FIELD_FLAG, NULL),
+    FIELD(struct run_progress, awaits_drive, FIELD_FLAG, NULL),
+    FIELD(struct run_progress, capacity_bytes, FIELD_COUNT, NULL),
     FIELD(struct run_progress, active_job, FIELD_COUNT, NULL),
     FIELD(struct run_progress, released_ns, FIELD_COUNT, NULL),
     FIELD(struct run_progress, stop, FIELD_WORD, stop_names),

@@ -195,7 +195,9 @@ static int64_t queue_run(const struct submission *submission, const json_t *plan
                           .run = db_add_run(db, &run, error),
                           .drive = run.drive,
                           .priority = run.priority,
-                          .held = json_get_flag(submission->order, "hold")};
+                          .held = json_get_flag(submission->order, "hold"),
+                          .capacity_bytes =
+                              json_get_count(json_object_get(plan, "drive"), "capacity_bytes")};
     bool has_jobs = false;
     size_t index;
     const json_t *trial;

@@ -1,5 +1,7 @@
 #include "daemon/schedule/bench.h"
 
+#include <inttypes.h>
+
 #include "daemon/schedule/dispatch.h"
 #include "proto/memory.h"
 #include "proto/text.h"
@@ -38,6 +40,12 @@ struct scheduled_drive *bench_add_drive(struct scheduler *scheduler, struct sche
     id_map_add(&scheduler->drives, drive);
     attach(drive, bench);
     return drive;
+}
+
+void bench_free_drive(void *drive)
+{
+    free(((struct scheduled_drive *)drive)->refusal);
+    free(drive);
 }
 
 /* A run keeps the facts of one bench, so a begun one cannot follow its drive. Queued ones do. */
@@ -98,6 +106,11 @@ void bench_check_jobs(const struct turn *turn, struct scheduled_bench *bench,
         if (holds_job(event, run->progress.active_job)) {
             if (run->confirmed_ns == 0)
                 run->confirmed_ns = bench->heard_clock_ns;
+            run->unheard_of = false;
+        } else if (event->new_session && run->unheard_of && run->progress.job == 0 &&
+                   run->progress.stop == STOP_NONE) {
+            /* A dead agent looks online for a while, and jobs are released to it. */
+            run_withdraw_job(turn, run);
         } else if (event->new_session) {
             run_lose_job(turn, run, JOB_INTERRUPTED, "the agent was restarted");
         } else if (should_hold) {
@@ -130,23 +143,49 @@ static struct drive_sighting find_sighting(const struct event *hello, int64_t dr
     return (struct drive_sighting){.presence = DRIVE_ABSENT};
 }
 
-/* While a job is out, its own end tells what became of the drive. */
-static void see_drive(const struct turn *turn, struct scheduled_drive *drive,
-                      const struct drive_sighting *sighting)
+/* A plan is in bytes: on a drive that has grown, its fill and its discard would cover only a part.
+ */
+static void fail_runs_of_another_size(const struct turn *turn, struct scheduled_drive *drive,
+                                      uint64_t capacity_bytes)
 {
-    struct scheduled_run *run = drive->runs;
-    bool was_ready = drive->presence == DRIVE_READY;
-    drive->presence = sighting->presence;
-    if (run == NULL || !run->progress.started || run->progress.active_job != 0)
-        return;
-    if (was_ready && sighting->presence == DRIVE_ABSENT) {
-        run_fail(turn, run, "the drive is gone from its bench");
-    } else if (was_ready && sighting->presence == DRIVE_REFUSED) {
-        AUTO_FREE char *reason = text_format("the drive is now refused: %s", sighting->reason);
-        run_fail(turn, run, reason);
-    } else if (run->progress.job > 0 && sighting->spoiled_job == run->progress.after_job) {
-        run_retry(turn, run, sighting->spoiled_reason);
+    for (struct scheduled_run *run = drive->runs, *next; run != NULL; run = next) {
+        next = run->next;
+        uint64_t planned_bytes = run->progress.capacity_bytes;
+        if (planned_bytes == 0 || planned_bytes == capacity_bytes ||
+            run->progress.stop == STOP_CANCEL)
+            continue;
+        AUTO_FREE char *reason =
+            text_format("the run was planned for %" PRIu64
+                        " bytes, and the drive now holds %" PRIu64 ": submit it again",
+                        planned_bytes, capacity_bytes);
+        if (run->progress.active_job != 0)
+            run_lose_job(turn, run, JOB_FAILED, reason);
+        else
+            run_fail(turn, run, reason);
     }
+}
+
+static void see_drive(const struct turn *turn, struct scheduled_drive *drive,
+                      const struct drive_sighting *sighting, bool new_session)
+{
+    bool ready = sighting->presence == DRIVE_READY;
+    drive->presence = sighting->presence;
+    free(drive->refusal);
+    drive->refusal = drive->presence == DRIVE_REFUSED ? memory_copy_text(sighting->reason) : NULL;
+    if (ready)
+        fail_runs_of_another_size(turn, drive, sighting->capacity_bytes);
+    struct scheduled_run *run = drive->runs;
+    if (run == NULL || !run->progress.started)
+        return;
+    /* After a reboot or a crash, a drive may take a while to appear or to be let go. */
+    bool awaits_drive = !ready && (new_session || run->progress.awaits_drive);
+    if (awaits_drive != run->progress.awaits_drive) {
+        run->progress.awaits_drive = awaits_drive;
+        run_save(turn, run);
+    }
+    if (ready && run->progress.active_job == 0 && run->progress.job > 0 &&
+        sighting->spoiled_job == run->progress.after_job)
+        run_retry(turn, run, sighting->spoiled_reason);
 }
 
 void bench_take_hello(const struct turn *turn, struct scheduled_bench *bench,
@@ -166,6 +205,6 @@ void bench_take_hello(const struct turn *turn, struct scheduled_bench *bench,
     }
     for (struct scheduled_drive *drive = bench->drives; drive != NULL; drive = drive->next) {
         struct drive_sighting sighting = find_sighting(hello, drive->id);
-        see_drive(turn, drive, &sighting);
+        see_drive(turn, drive, &sighting, hello->new_session);
     }
 }

@@ -7,6 +7,7 @@
 struct scheduled_bench *bench_add(struct scheduler *scheduler, int64_t id);
 struct scheduled_drive *bench_add_drive(struct scheduler *scheduler, struct scheduled_bench *bench,
                                         int64_t id, bool simulated);
+void bench_free_drive(void *drive);
 
 void bench_hear(const struct turn *turn, struct scheduled_bench *bench, uint64_t clock_ns);
 void bench_take_hello(const struct turn *turn, struct scheduled_bench *bench,

@@ -2,6 +2,7 @@
 
 #include "daemon/schedule/forecast.h"
 #include "daemon/schedule/outlook.h"
+#include "proto/text.h"
 
 static struct scheduled_run *waiting_run(const struct scheduled_drive *drive)
 {
@@ -39,14 +40,29 @@ static struct scheduled_run *next_for_slot(const struct scheduled_bench *bench, 
                                                                                           : NULL;
 }
 
+/* While a job is out, its own end tells best what became of the drive. */
+static void fail_run_without_drive(const struct turn *turn, const struct scheduled_drive *drive)
+{
+    struct scheduled_run *run = drive->runs;
+    if (drive->presence == DRIVE_READY || run == NULL || !run->progress.started ||
+        run->progress.active_job != 0 || run->progress.awaits_drive)
+        return;
+    AUTO_FREE char *reason = drive->presence == DRIVE_REFUSED
+                                 ? text_format("the drive is now refused: %s", drive->refusal)
+                                 : memory_copy_text("the drive is gone from its bench");
+    run_fail(turn, run, reason);
+}
+
 void dispatch_bench(const struct turn *turn, struct scheduled_bench *bench)
 {
     bench->wake_ns = SCHEDULE_NEVER;
     if (!bench->online)
         return;
-    for (const struct scheduled_drive *drive = bench->drives; drive != NULL; drive = drive->next)
+    for (const struct scheduled_drive *drive = bench->drives; drive != NULL; drive = drive->next) {
+        fail_run_without_drive(turn, drive);
         if (drive->simulated && waiting_run(drive) != NULL)
             run_release_job(turn, drive->runs);
+    }
     for (uint64_t busy = outlook_busy_slots(bench); busy < bench->slots; busy++) {
         struct scheduled_run *run = next_for_slot(bench, turn->now_ns);
         if (run == NULL)

@@ -120,6 +120,7 @@ void run_release_job(const struct turn *turn, struct scheduled_run *run)
     run->progress.released_ns = outlook_bench_clock_ns(run->drive->bench, turn->now_ns);
     run->confirmed_ns = 0;
     run->offers = 0;
+    run->unheard_of = true;
     tell(turn, EFFECT_RELEASE, run, NULL);
     run_save(turn, run);
     turn_tell_bench(turn, EFFECT_ORDERS, run->drive->bench);
@@ -246,6 +247,15 @@ void run_end_job(const struct turn *turn, struct scheduled_run *run, enum job_ou
         progress->quiet_since_ns = ended_ns;
         run_save(turn, run);
     }
+}
+
+void run_withdraw_job(const struct turn *turn, struct scheduled_run *run)
+{
+    assert(run->progress.job == 0 && run->progress.stop == STOP_NONE);
+    tell(turn, EFFECT_JOB_WITHDRAWN, run, NULL);
+    run->progress.active_job = 0;
+    run->progress.outlived_session = false;
+    run_save(turn, run);
 }
 
 void run_lose_job(const struct turn *turn, struct scheduled_run *run, enum job_outcome outcome,

@@ -22,6 +22,8 @@ void run_release_job(const struct turn *turn, struct scheduled_run *run);
 void run_set_priority(struct scheduled_run *run, int64_t priority);
 void run_set_held(const struct turn *turn, struct scheduled_run *run, bool held);
 void run_order_stop(const struct turn *turn, struct scheduled_run *run, enum stop_order stop);
+/* Takes back a trial's first job, which costs no attempt. */
+void run_withdraw_job(const struct turn *turn, struct scheduled_run *run);
 
 /* These may end it. */
 void run_end_job(const struct turn *turn, struct scheduled_run *run, enum job_outcome outcome,

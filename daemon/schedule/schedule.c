@@ -20,7 +20,7 @@ void schedule_free(struct scheduler *scheduler)
     if (scheduler == NULL)
         return;
     id_map_clear(&scheduler->runs, run_free);
-    id_map_clear(&scheduler->drives, free);
+    id_map_clear(&scheduler->drives, bench_free_drive);
     id_map_clear(&scheduler->benches, free);
     free(scheduler);
 }
@@ -76,7 +76,8 @@ static void submit(const struct turn *turn, const struct event *event)
                                 .priority = event->priority,
                                 .trials = event->trials,
                                 .trial_count = event->trial_count,
-                                .progress.held = event->held};
+                                .progress.held = event->held,
+                                .progress.capacity_bytes = event->capacity_bytes};
     struct scheduled_run *run = run_add(turn->scheduler, &stored, turn->now_ns);
     run_save(turn, run);
     dispatch_bench(turn, run->drive->bench);
@@ -94,6 +95,7 @@ static void step_run(const struct turn *turn, const struct event *event)
         return;
     case EVENT_CONFIRMED:
         run->confirmed_ns = bench->heard_clock_ns > 0 ? bench->heard_clock_ns : 1;
+        run->unheard_of = false;
         return;
     case EVENT_JOB_END:
         if (run->progress.active_job != 0)

@@ -37,6 +37,8 @@ struct run_progress {
     uint64_t retries;    /* of this trial */
     uint64_t failures;   /* the retries that count against the limit */
     bool started, held;
+    bool awaits_drive;       /* a restarted agent has yet to offer it again */
+    uint64_t capacity_bytes; /* of the drive, as the run was planned; 0 if not known */
 
     uint64_t active_job; /* the number of the job that is out, or 0 */
     uint64_t released_ns;
@@ -67,6 +69,7 @@ struct scheduled_run {
     uint64_t waiting_since_ns;
     uint64_t confirmed_ns; /* when the agent first spoke of the active job, on its clock; or 0 */
     unsigned offers;
+    bool unheard_of; /* the active job was released here, and no agent has spoken of it */
 };
 
 enum drive_presence { DRIVE_ABSENT, DRIVE_REFUSED, DRIVE_READY };
@@ -77,6 +80,7 @@ struct scheduled_drive {
     struct scheduled_drive *next; /* on its bench */
     bool simulated;
     enum drive_presence presence;
+    char *refusal; /* the reason, while it is refused */
     struct scheduled_run *runs;
 };
 
@@ -106,6 +110,7 @@ struct drive_sighting {
     const char *reason;   /* if refused */
     uint64_t spoiled_job; /* another program wrote to it after this job */
     const char *spoiled_reason;
+    uint64_t capacity_bytes;
 };
 
 enum job_outcome { JOB_DONE, JOB_SPOILED, JOB_INTERRUPTED, JOB_CANCELLED, JOB_FAILED };
@@ -119,7 +124,7 @@ enum event_type {
     EVENT_OFFERED,   /* run: its job went out in an answer */
     EVENT_CONFIRMED, /* run: a record of its job arrived */
     EVENT_JOB_END,   /* run, outcome, reason, ended_ns */
-    EVENT_SUBMIT,    /* run, drive, priority, held, trials */
+    EVENT_SUBMIT,    /* run, drive, priority, held, capacity_bytes, trials */
     EVENT_CANCEL,    /* run */
     EVENT_HOLD,      /* run, held */
     EVENT_PRIORITY,  /* run, priority */
@@ -141,6 +146,7 @@ struct event {
     uint64_t ended_ns;
     int64_t priority;
     bool held;
+    uint64_t capacity_bytes;
     struct trial_outline *trials; /* the scheduler takes these and their jobs */
     size_t trial_count;
 };
@@ -148,6 +154,7 @@ struct event {
 enum effect_type {
     EFFECT_RELEASE,       /* store the job progress.active_job */
     EFFECT_JOB_LOST,      /* progress.active_job will never report its end */
+    EFFECT_JOB_WITHDRAWN, /* progress.active_job never reached an agent: forget it */
     EFFECT_RETRY,         /* this attempt is void for the reason; another follows */
     EFFECT_TRIAL_DONE,    /* analyse it */
     EFFECT_PROGRESS,      /* store it */

@@ -79,6 +79,7 @@ test('a bench cannot report on the job of another', async (t) => {
 
 test('a name in use goes only to a successor from the same state folder', async (t) => {
   const { lab, agent, run } = await queueRun(t);
+  await agent.report(agent.recordsOf(await agent.nextJob()).slice(0, 1));
   const impostor = await new ScriptedAgent(lab, { session: 'second', instance: 'elsewhere' }).hello();
   assert.equal(impostor.status, 409);
   assert.match(impostor.json.detail, /another agent is using the name bench/);

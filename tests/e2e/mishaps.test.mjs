@@ -1,0 +1,80 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { startLab } from './support/index.mjs';
+import { describedDrive, ScriptedAgent } from './support/scripted-agent.mjs';
+
+const SUITE = {
+  method: { fills: 0, trim: true, pause: '15m', region: '64MiB', duration: '3s' },
+  tests: [{ id: 'read', kind: 'io', pattern: 'random', read_percent: 100, block: '4KiB', depth: 1 }],
+};
+
+async function queueRun(t) {
+  const lab = await startLab(t);
+  const agent = new ScriptedAgent(lab);
+  await agent.hello();
+  const [run] = await lab.submit(SUITE, 1);
+  return { lab, agent, now: () => lab.api.get(`/runs/${run.id}`) };
+}
+
+function restart(agent) {
+  agent.session += '+';
+  agent.clockNs += 1e9;
+}
+
+test('a drive that went while the daemon was away fails its run', async (t) => {
+  const { lab, agent, now } = await queueRun(t);
+  await agent.report(agent.recordsOf(await agent.nextJob()));
+  await lab.restartDaemon();
+  await agent.hello({ drives: [] });
+  assert.equal((await now()).error, 'the drive is gone from its bench');
+});
+
+test('a drive that is refused just before its job is reported fails its run', async (t) => {
+  const { agent, now } = await queueRun(t);
+  const order = await agent.nextJob();
+  await agent.hello({ jobs: [order.job], drives: [describedDrive('a', { state: 'refused', reason: 'it is mounted' })] });
+  assert.equal((await now()).state, 'running');
+  await agent.report(agent.recordsOf(order));
+  assert.equal((await now()).error, 'the drive is now refused: it is mounted');
+});
+
+test('a run waits for a drive that comes back late after a reboot', async (t) => {
+  const { lab, agent, now } = await queueRun(t);
+  await agent.report(agent.recordsOf(await agent.nextJob()));
+  restart(agent);
+  await agent.hello({ drives: [] });
+  await lab.restartDaemon();
+  await agent.hello({ drives: [] });
+  assert.equal((await now()).waiting.reason, 'drive');
+  await agent.hello();
+  await agent.report(agent.recordsOf(await agent.prepareAndPause()));
+  const { state, results } = await now();
+  assert.deepEqual([state, results[0].attempt], ['done', 2]);
+});
+
+test('runs that were planned for another size fail, and do not prepare a part of the drive', async (t) => {
+  const { lab, agent, now } = await queueRun(t);
+  const [held] = await lab.submit(SUITE, 1, { hold: true });
+  const drive = describedDrive('a');
+  drive.traits.capacity_bytes *= 2;
+  await agent.hello({ drives: [drive] });
+  for (const run of [await now(), await lab.api.get(`/runs/${held.id}`)]) {
+    assert.match(`${run.error}`, /planned for 1073741824 bytes, and the drive now holds 2147483648/);
+  }
+});
+
+test('a first job that went to a dead agent costs no attempt', async (t) => {
+  const { lab, agent, now } = await queueRun(t);
+  const unheard = await agent.nextJob();
+  for (let restarts = 0; restarts < 3; restarts++) {
+    restart(agent);
+    await agent.hello();
+  }
+  assert.equal((await agent.report(agent.recordsOf(unheard))).wanted, false);
+  assert.equal((await now()).state, 'running');
+  await agent.report(agent.recordsOf(await agent.prepareAndPause()));
+  const { id, state, results } = await now();
+  assert.deepEqual([state, results[0].attempt, results[0].pause_s], ['done', 1, 900]);
+  assert.equal((await lab.api.list(`/runs/${id}/timeline`)).length, 3);
+});
