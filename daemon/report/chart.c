@@ -9,8 +9,13 @@ struct chart *chart_new(struct report *report, enum chart_type type, const char 
                         const char *title)
 {
     struct error absent;
-    if ((report->only_chart != NULL && !text_equal(report->only_chart, id)) ||
-        report_find_chart(report, id, &absent) != NULL)
+    /* Another test's id may happen to read like this one's with an ending. */
+    for (const struct chart *other; (other = report_find_chart(report, id, &absent)) != NULL;) {
+        if (text_equal(other->title, title))
+            return NULL;
+        id = arena_format(report->arena, "%s-2", id);
+    }
+    if (report->only_chart != NULL && !text_equal(report->only_chart, id))
         return NULL;
     struct chart *chart = arena_new(report->arena, 1, sizeof *chart);
     *chart = (struct chart){

@@ -48,7 +48,7 @@ struct chart {
     size_t band_count, mark_count;
 };
 
-/* NULL if the report has a chart of this id already, or wants only another. */
+/* NULL if the report has this chart already, or wants only another. */
 struct chart *chart_new(struct report *report, enum chart_type type, const char *id,
                         const char *title);
 /* Takes NULL. Adds it to the section, unless it has nothing to draw. */

@@ -139,6 +139,8 @@ struct scale scale_choose(enum metric_unit unit, enum unit_system system, struct
     bool coarse = unit == METRIC_CELSIUS || unit == METRIC_PERCENT || unit == METRIC_SECONDS;
     if (coarse && scale.decimals > 1 && spread.least >= 0.5)
         scale.decimals = 1;
+    if (unit == METRIC_PERCENT && scale.decimals > 2)
+        scale.decimals = 2;
     return scale;
 }
 

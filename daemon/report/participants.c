@@ -27,17 +27,23 @@ static const char *choose_label(struct arena *arena, const json_t *runs, size_t 
     return arena_format(arena, "%s (run %lld)", label, (long long)json_get_integer(run, "id"));
 }
 
-static int choose_colour(int64_t drive, bool taken[PALETTE_COLOURS])
+/* Each drive keeps its own colour if it can; only then do the rest take free ones. */
+static void choose_colours(struct comparison *comparison)
 {
-    int own = (int)((drive + PALETTE_COLOURS - 1) % PALETTE_COLOURS);
-    for (int step = 0; step < PALETTE_COLOURS; step++) {
-        int colour = (own + step) % PALETTE_COLOURS;
-        if (!taken[colour]) {
-            taken[colour] = true;
-            return colour;
+    bool taken[PALETTE_COLOURS] = {false}, settled[COMPARISON_MAX_RUNS] = {false};
+    for (int step = 0; step <= PALETTE_COLOURS; step++) {
+        for (size_t i = 0; i < comparison->run_count; i++) {
+            struct compared_run *run = &comparison->runs[i];
+            if (settled[i])
+                continue;
+            int64_t drive = json_get_integer(run->document, "drive");
+            run->colour = (int)((drive + PALETTE_COLOURS - 1 + step) % PALETTE_COLOURS);
+            settled[i] = !taken[run->colour];
+            taken[run->colour] = true;
         }
     }
-    return own;
+    for (size_t i = 0; i < comparison->run_count; i++)
+        json_set_integer(comparison->runs[i].document, "colour", comparison->runs[i].colour);
 }
 
 static void add_mark(struct arena *arena, struct compared_run *run, const char *mark)
@@ -86,7 +92,6 @@ static void note_mix(struct comparison *comparison, const char *key, const char 
 void participants_add(struct comparison *comparison, const json_t *runs)
 {
     struct arena *arena = &comparison->arena;
-    bool taken[PALETTE_COLOURS] = {false};
     comparison->run_count = json_array_size(runs);
     comparison->runs = arena_new(arena, comparison->run_count, sizeof *comparison->runs);
     for (size_t place = 0; place < comparison->run_count; place++) {
@@ -95,14 +100,13 @@ void participants_add(struct comparison *comparison, const json_t *runs)
         run->id = json_get_integer(run->document, "id");
         run->label = choose_label(arena, runs, place);
         run->target = json_get_text_or_empty(run->document, "target");
-        run->colour = choose_colour(json_get_integer(run->document, "drive"), taken);
         run->spec = take_member(arena, run->document, "spec");
         run->bench_facts = json_get_text_or_empty(run->document, "bench_facts");
         take_member(arena, run->document, "bench_facts");
         json_set_text(run->document, "label", run->label);
-        json_set_integer(run->document, "colour", run->colour);
         add_marks(arena, run);
     }
+    choose_colours(comparison);
     note_mix(comparison, "bench", "mixed-benches",
              "These runs come from different benches (%s), whose hardware can affect the figures.");
     note_mix(comparison, "target", "mixed-targets",

@@ -60,7 +60,7 @@ static void set_value(struct table *table, struct table_column *column, size_t r
                             number_format_fixed(cell->value, column->scale.decimals).text);
 }
 
-static bool has_note(const struct footnotes *notes, unsigned number)
+bool footnotes_have(const struct footnotes *notes, unsigned number)
 {
     for (size_t i = 0; i < notes->count; i++)
         if (notes->numbers[i] == number)
@@ -70,7 +70,7 @@ static bool has_note(const struct footnotes *notes, unsigned number)
 
 static void add_note_number(struct table *table, struct footnotes *notes, unsigned number)
 {
-    if (!has_note(notes, number))
+    if (!footnotes_have(notes, number))
         *ARENA_APPEND(table->report->arena, notes->numbers, notes->count) = number;
 }
 
@@ -196,7 +196,7 @@ struct table_column *table_add_values(struct table *table, const char *title, co
 static bool all_cells_have_note(const struct table *table, size_t row, unsigned number)
 {
     for (size_t column = 0; column < table->column_count; column++)
-        if (!has_note(&table->columns[column]->cells[row].notes, number))
+        if (!footnotes_have(&table->columns[column]->cells[row].notes, number))
             return false;
     return true;
 }
@@ -213,7 +213,7 @@ static void hoist_notes(struct table *table, size_t row)
         struct footnotes *notes = &table->columns[column]->cells[row].notes;
         size_t kept = 0;
         for (size_t i = 0; i < notes->count; i++)
-            if (!has_note(shared, notes->numbers[i]))
+            if (!footnotes_have(shared, notes->numbers[i]))
                 notes->numbers[kept++] = notes->numbers[i];
         notes->count = kept;
     }

@@ -10,6 +10,8 @@ struct footnotes {
     size_t count;
 };
 
+bool footnotes_have(const struct footnotes *notes, unsigned number);
+
 struct table_cell {
     const char *text;
     double value; /* in the column's unit; NaN for text or a gap */

@@ -83,7 +83,7 @@ test('comparisons of simulated drives', async (t) => {
     assert.deepEqual(byId['wear-recovery'].categories, ['Clean', 'Saturated', 'After idling', 'After TRIM']);
     assert.ok(Math.abs(byId[`linear-run-${ids[0]}`].bands[0].to - 3) < 0.1, 'the 3 GiB cache is marked');
     assert.equal(byId[`heat-run-${ids[1]}`].y2.unit, '°C');
-    assert.equal(byId.burst.y.unit, 'MB/s');
+    assert.equal(byId['burst-read'].y.unit, 'MB/s');
     assert.ok(charts.some(({ id }) => /^steady.*-rounds$/.test(id)));
     for (const id of ['read', 'read-qd-32-percentiles', 'wear-start', 'cached-states', 'trim-latency']) {
       assert.deepEqual(await viewer.get(`/compare/charts/${id}?${query}&points=200`), byId[id]);

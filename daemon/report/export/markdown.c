@@ -95,7 +95,7 @@ static void put_rule(struct buffer *out, const struct table *table, const size_t
     buffer_add_text(out, "|\n");
 }
 
-void export_table_markdown(const struct table *table, struct buffer *out)
+static void put_table(struct buffer *out, const struct table *table, bool titled)
 {
     struct arena *arena = table->report->arena;
     size_t columns = table->column_count + 1, rows = table->row_count + 1;
@@ -111,7 +111,8 @@ void export_table_markdown(const struct table *table, struct buffer *out)
         if (width > widths[i % columns])
             widths[i % columns] = width;
     }
-    put_line(out, "### ", table->title, "\n\n");
+    if (titled)
+        put_line(out, "### ", table->title, "\n\n");
     if (table->subtitle != NULL)
         put_line(out, "", table->subtitle, ".\n\n");
     for (size_t row = 0; row < rows; row++) {
@@ -126,11 +127,16 @@ void export_table_markdown(const struct table *table, struct buffer *out)
     }
 }
 
+void export_table_markdown(const struct table *table, struct buffer *out)
+{
+    put_table(out, table, true);
+}
+
 static void put_section(struct buffer *out, const struct section *section)
 {
     put_line(out, "## ", section->title, "\n\n");
     for (size_t i = 0; i < section->table_count; i++)
-        export_table_markdown(section->tables[i], out);
+        put_table(out, section->tables[i], !section_names_table(section, i));
     for (size_t i = 0; i < section->finding_count; i++) {
         const struct finding *finding = &section->findings[i];
         if (section_opens_findings(section, i))

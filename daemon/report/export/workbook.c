@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { CELL_MAX_BYTES = 32000, LINES_A_PAGE = 50, MOST_LINES_A_ROW = 27 };
+enum { CELL_MAX_BYTES = 32000, LINES_A_PAGE = 55, MOST_LINES_A_ROW = 27 };
 
 void workbook_check(struct workbook *workbook, lxw_error status)
 {
@@ -44,8 +44,9 @@ void sheet_open(struct sheet *sheet, struct workbook *workbook, const char *name
     worksheet_fit_to_pages(sheet->native, 1, 0);
     worksheet_set_column_pixels(sheet->native, 0, 0, TITLE_COLUMN_PX, NULL);
     /* One by one, so that a sheet can still widen some: ranges may not overlap. */
-    for (lxw_col_t column = 1; column <= LAST_PAGE_COLUMN; column++)
-        worksheet_set_column_pixels(sheet->native, column, column, COLUMN_PX, NULL);
+    for (int column = 1; column <= LAST_PAGE_COLUMN; column++)
+        worksheet_set_column_pixels(sheet->native, (lxw_col_t)column, (lxw_col_t)column, COLUMN_PX,
+                                    NULL);
 }
 
 /* Every row gets its height here, because charts are anchored before a spreadsheet could fit it. */

@@ -76,6 +76,8 @@ static void make_formats(struct writer *writer)
     writer->head_text = new_head_format(writer, LXW_ALIGN_LEFT);
     writer->head_number = new_head_format(writer, LXW_ALIGN_RIGHT);
     writer->text = new_cell_format(writer, 0xE3E6EA);
+    format_set_indent(writer->text, 1);
+    format_set_indent(writer->head_text, 1);
     writer->gap = new_cell_format(writer, 0xE3E6EA);
     format_set_align(writer->gap, LXW_ALIGN_RIGHT);
     for (enum emphasis emphasis = PLAIN; emphasis < EMPHASIS_COUNT; emphasis++)
@@ -112,19 +114,36 @@ static void put_heading(struct writer *writer, const char *text, lxw_format *for
     sheet_end_row(writer->sheet, format == writer->title ? 2 : 1);
 }
 
+static void add_column_letter(struct buffer *text, const char *before, size_t column)
+{
+    buffer_format(text, "%s%c", before, (char)('B' + column));
+}
+
+/* " (B–D, F)": the columns in which the row has this note. Nothing if there are none. */
+static void add_noted_columns(struct buffer *text, const struct table *table,
+                              struct table_part part, size_t row, unsigned note)
+{
+    for (size_t from = part.from, to; from < part.to; from = to + 1) {
+        for (to = from;
+             to < part.to && footnotes_have(&table->columns[to]->cells[row].notes, note);)
+            to++;
+        if (to > from)
+            add_column_letter(text, text->size == 0 ? " (" : ", ", from - part.from);
+        if (to > from + 1)
+            add_column_letter(text, "–", to - 1 - part.from);
+    }
+    buffer_add_text(text, text->size > 0 ? ")" : "");
+}
+
 /* "1, 2 (C)": the row's notes, and its cells' with their columns. */
 static const char *list_notes(const struct table *table, struct table_part part, size_t row)
 {
-    AUTO_BUFFER struct buffer text = {0};
-    for (size_t i = 0; i < table->rows[row].notes.count; i++)
-        buffer_format(&text, "%s%u", i > 0 ? ", " : "", table->rows[row].notes.numbers[i]);
-    for (size_t column = part.from; column < part.to; column++) {
-        const struct footnotes *notes = &table->columns[column]->cells[row].notes;
-        char letters[LXW_MAX_COL_NAME_LENGTH];
-        lxw_col_to_name(letters, (lxw_col_t)(column - part.from + 1), false);
-        for (size_t i = 0; i < notes->count; i++)
-            buffer_format(&text, "%s%u (%s)", text.size > 0 ? ", " : "", notes->numbers[i],
-                          letters);
+    AUTO_BUFFER struct buffer text = {0}, columns = {0};
+    for (unsigned note = 1; note <= table->note_count; note++) {
+        buffer_truncate(&columns, 0);
+        add_noted_columns(&columns, table, part, row, note);
+        if (columns.size > 0 || footnotes_have(&table->rows[row].notes, note))
+            buffer_format(&text, "%s%u%s", text.size > 0 ? ", " : "", note, buffer_text(&columns));
     }
     return arena_copy(table->report->arena, buffer_text(&text));
 }
@@ -191,8 +210,10 @@ static void put_table(struct writer *writer, const struct table *table, bool tit
     if (table->subtitle != NULL)
         put_prose(writer, table->subtitle);
     for (struct table_part part = {0}; table_next_part(table, &part);) {
-        if (part.from > 0)
+        if (part.from > 0) {
             sheet_end_row(writer->sheet, 1);
+            sheet_keep_together(writer->sheet, table->row_count + 5);
+        }
         put_head(writer, table, part);
         for (size_t row = 0; row < table->row_count; row++)
             put_row(writer, table, part, row);
@@ -240,7 +261,7 @@ static void put_standing(struct writer *writer, const struct table *table,
     double figures[] = {cell->value, cell->rank, cell->percent_of_best, cell->percent_of_reference};
     int decimals[] = {column->scale.decimals, 0, 1, 1};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
-        put_text(writer, i, 1, texts[i], NULL);
+        put_text(writer, i, 1, texts[i], writer->text);
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         workbook_put_number(&writer->book, writer->sheet->native, writer->sheet->row,
                             (lxw_col_t)(COUNT_OF(texts) + i), figures[i],
@@ -259,7 +280,7 @@ static void put_standings(struct writer *writer, const struct report *report)
     for (lxw_col_t column = 1; column <= 2; column++)
         worksheet_set_column_pixels(writer->sheet->native, column, column, TITLE_COLUMN_PX, NULL);
     for (size_t i = 0; i < head_count; i++)
-        put_text(writer, i, 1, heads[i], writer->head_text);
+        put_text(writer, i, 1, heads[i], i < 3 ? writer->head_text : writer->head_number);
     sheet_end_row(writer->sheet, 2);
     for (size_t i = 0; i < report->section_count; i++) {
         for (size_t place = 0; place < report->sections[i]->table_count; place++) {

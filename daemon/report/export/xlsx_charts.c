@@ -74,23 +74,25 @@ static void label_bars(lxw_chart_series *series, const struct chart *chart)
 static void style_line(lxw_chart_series *series, const struct chart *chart, const struct plot *plot)
 {
     lxw_color_t colour = plot_rgb(plot->colour);
-    chart_series_set_line(series,
-                          &(lxw_chart_line){.color = colour,
-                                            .width = chart->type == CHART_CURVES ? 1.75F : 1,
-                                            .none = plot->style == PLOT_DOTS,
-                                            .dash_type = plot->style == PLOT_DASHED
-                                                             ? LXW_CHART_LINE_DASH_DASH
-                                                             : LXW_CHART_LINE_DASH_SOLID});
+    /* Halfway to white, so that a mean stands out against its dots. */
+    if (plot->style == PLOT_DOTS)
+        colour = (colour >> 1 & 0x7F7F7F) + 0x808080;
+    chart_series_set_line(
+        series,
+        &(lxw_chart_line){
+            .color = colour,
+            .width = chart->type == CHART_CURVES || plot->colour == COLOUR_NEUTRAL ? 1.75F : 1,
+            .none = plot->style == PLOT_DOTS,
+            .dash_type =
+                plot->style == PLOT_DASHED ? LXW_CHART_LINE_DASH_DASH : LXW_CHART_LINE_DASH_SOLID});
     if (chart->type == CHART_SERIES && plot->style != PLOT_DOTS) {
         chart_series_set_marker_type(series, LXW_CHART_MARKER_NONE);
         return;
     }
     chart_series_set_marker_type(series, LXW_CHART_MARKER_CIRCLE);
     chart_series_set_marker_size(series, chart->type == CHART_CURVES ? 5 : 2);
-    /* Some spreadsheets draw dots over every line, so the mean must show through them. */
-    chart_series_set_marker_fill(
-        series,
-        &(lxw_chart_fill){.color = colour, .transparency = plot->style == PLOT_DOTS ? 75 : 0});
+
+    chart_series_set_marker_fill(series, &(lxw_chart_fill){.color = colour});
     chart_series_set_marker_line(series, &(lxw_chart_line){.none = LXW_TRUE});
 }
 
@@ -205,7 +207,7 @@ static size_t count_lines(const struct chart *chart)
     if (chart->type != CHART_BARS)
         return LEAST_CHART_LINES + legend;
     size_t groups = chart->category_count;
-    return 6 + (groups > 1 ? chart->plot_count * groups * 4 / 5 + legend + 2 : chart->plot_count);
+    return 8 + (groups > 1 ? chart->plot_count * groups * 4 / 5 + legend + 2 : chart->plot_count);
 }
 
 /* The library has no second axis, so each axis of a chart gets a native chart of its own. */

@@ -4,6 +4,7 @@
 #include "daemon/report/chart.h"
 #include "daemon/report/layout/details.h"
 #include "daemon/report/layout/headlines.h"
+#include "daemon/report/layout/ids.h"
 #include "daemon/report/layout/series.h"
 #include "daemon/report/table.h"
 #include "proto/text.h"
@@ -31,7 +32,7 @@ struct states {
 
 /* clang-format off */
 static const struct states state_charts[] = {
-    {"linear-write", "speeds", "in and after the cache",
+    {"linear-write", "levels", "in and after the cache",
      {{{"slc_bytes_per_s", "In the cache"}}, {{"sustained_bytes_per_s", "After the cache"}}}},
     {"degradation", "recovery", "the four states",
      {{{"clean_iops", "Clean", METRIC_IOPS}, "iops", "states", "name", "clean"},
@@ -169,7 +170,7 @@ static void add_ranked_bars(struct report *report, const struct headline *figure
 {
     struct stop stop = {figure->row->metric.title, figure->sweep->lines[figure->line], figure->row};
     struct stops stops = {&stop, 1, figure->sweep->units};
-    const char *id = sweep_line_id(report, figure->sweep, figure->line, figure->row->metric.name);
+    const char *id = ids_name_line(report, figure->sweep, figure->line, figure->row->metric.name);
     chart_finish(draw_stops(report, CHART_BARS, id, figure->title, &stops), section);
 }
 
@@ -182,7 +183,7 @@ static struct chart *draw_states(struct report *report, enum chart_type type,
     for (size_t i = 0; i < MOST_STATES && states->items[i].metric.name != NULL; i++)
         add_stop(report, &stops, states->items[i].metric.title, line,
                  detail_row(report, line, &states->items[i]));
-    return draw_stops(report, type, sweep_line_id(report, sweep, place, states->ending),
+    return draw_stops(report, type, ids_name_line(report, sweep, place, states->ending),
                       arena_format(report->arena, "%s: %s", line->title, states->title), &stops);
 }
 

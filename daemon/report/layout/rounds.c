@@ -4,6 +4,7 @@
 
 #include "daemon/report/chart.h"
 #include "daemon/report/layout/details.h"
+#include "daemon/report/layout/ids.h"
 #include "daemon/report/numbers.h"
 
 static const json_t *load_details(struct report *report, struct compared_result *result)
@@ -27,7 +28,7 @@ static void add_line_chart(struct report *report, const struct sweep *sweep, siz
                            struct section *section)
 {
     const struct line *line = sweep->lines[place];
-    const json_t *details[COMPARISON_MAX_RUNS];
+    const json_t *details[COMPARISON_MAX_RUNS] = {0};
     const struct row *tracked = NULL;
     size_t round_count = 0;
     for (size_t run = 0; run < report->comparison->run_count; run++) {
@@ -41,7 +42,7 @@ static void add_line_chart(struct report *report, const struct sweep *sweep, siz
     if (tracked == NULL)
         return;
     struct chart *chart =
-        chart_new(report, CHART_CURVES, sweep_line_id(report, sweep, place, "rounds"),
+        chart_new(report, CHART_CURVES, ids_name_line(report, sweep, place, "rounds"),
                   arena_format(report->arena, "%s: by round", line->title));
     if (chart == NULL)
         return;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "daemon/report/layout/details.h"
+#include "daemon/report/layout/ids.h"
 #include "daemon/report/layout/rounds.h"
 #include "daemon/report/layout/track.h"
 #include "proto/text.h"
@@ -121,7 +122,7 @@ static struct chart *new_view_chart(const struct drawing *drawing, const struct 
     else
         title = arena_format(report->arena, "%s: %s", title, view->detail);
     struct track track = {.abscissa = view->abscissa, .units = drawing->sweep->units};
-    struct chart *chart = new_chart(report, sweep_line_id(report, drawing->sweep, 0, ending), title,
+    struct chart *chart = new_chart(report, ids_name_line(report, drawing->sweep, 0, ending), title,
                                     &track, view->quantity);
     if (chart != NULL && view->audience != EACH_DRIVE && view->abscissa == BY_TIME_SINCE_TRIM)
         chart_add_mark(chart, "TRIM", 0);

@@ -4,10 +4,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "daemon/report/layout/ids.h"
 #include "daemon/report/settings.h"
 #include "proto/text.h"
 
-enum { LARGEST_IOPS_BLOCK_BYTES = 16 << 10, SLUG_MAX_BYTES = 60 };
+enum { LARGEST_IOPS_BLOCK_BYTES = 16 << 10 };
 
 struct axis_setting {
     const char *key, *title;
@@ -140,67 +141,16 @@ static const char *choose_section(const struct line *line, const char *swept)
                                                                            : "random";
 }
 
-static const char *choose_lead(const struct line *line, const char *swept)
+static const char *choose_lead(const struct line *line, const json_t *definition, const char *swept)
 {
-    if (!has_points(line->kind))
-        return NULL;
-    if (text_equal(line->kind, "steady-state") && json_get_integer(line->point, "depth") == 1)
-        return "latency_mean_ns";
-    bool small_random = has_load_points(line->kind) && !text_equal(swept, "block_bytes") &&
-                        text_equal(json_get_text(line->point, "pattern"), "random") &&
-                        json_get_integer(line->point, "block_bytes") <= LARGEST_IOPS_BLOCK_BYTES;
-    return small_random ? "iops" : "bytes_per_s";
-}
-
-static void add_slug(struct buffer *out, const char *text)
-{
-    bool gap = out->size > 0;
-    for (size_t start = out->size; *text != '\0' && out->size - start < SLUG_MAX_BYTES; text++) {
-        if (!isascii(*text) || !isalnum((unsigned char)*text)) {
-            gap = out->size > 0;
-            continue;
-        }
-        if (gap)
-            buffer_add_char(out, '-');
-        buffer_add_char(out, (char)tolower((unsigned char)*text));
-        gap = false;
-    }
-}
-
-static bool is_id_taken(const struct report *report, const char *id)
-{
-    static const char *const own_tables[] = {"headline", "specs",  "claims", "participants",
-                                             "benches",  "method", NULL};
-    for (size_t i = 0; i < report->sweep_count; i++)
-        if (text_equal(report->sweeps[i]->id, id))
-            return true;
-    return text_find_word(own_tables, id) >= 0;
-}
-
-static const char *choose_id(struct report *report, const char *test)
-{
-    AUTO_BUFFER struct buffer id = {0};
-    add_slug(&id, test);
-    if (id.size == 0)
-        add_slug(&id, "test");
-    size_t stem = id.size;
-    for (unsigned number = 2; is_id_taken(report, id.data); number++) {
-        buffer_truncate(&id, stem);
-        buffer_format(&id, "-%u", number);
-    }
-    return arena_copy(report->arena, id.data);
-}
-
-const char *sweep_line_id(struct report *report, const struct sweep *sweep, size_t line,
-                          const char *ending)
-{
-    AUTO_BUFFER struct buffer id = {0};
-    buffer_add_text(&id, sweep->id);
-    if (sweep->count > 1)
-        add_slug(&id, sweep->labels[line]);
-    if (ending != NULL)
-        add_slug(&id, ending);
-    return arena_copy(report->arena, id.data);
+    bool random = text_equal(json_get_text(line->point, "pattern"), "random");
+    if (text_equal(line->kind, "steady-state") && random)
+        return text_equal(json_get_text(definition, "test"), "latency") ? "latency_mean_ns"
+                                                                        : "iops";
+    if (text_equal(line->kind, "io") && random && !text_equal(swept, "block_bytes") &&
+        json_get_integer(line->point, "block_bytes") <= LARGEST_IOPS_BLOCK_BYTES)
+        return "iops";
+    return has_points(line->kind) ? "bytes_per_s" : NULL;
 }
 
 static void insert_line(struct arena *arena, struct sweep *sweep, struct line *line,
@@ -236,6 +186,12 @@ static const char *choose_title(struct arena *arena, const struct sweep *sweep, 
     const char *title = method_kind_title(sweep->kind);
     if (sweep->count == 1 || title == NULL)
         return first->title;
+    /* A title that only describes the load is put anew; one that names the test is kept. */
+    bool named =
+        !text_starts_with(first->title, "Random") && !text_starts_with(first->title, "Sequential");
+    if (swept != NULL && named)
+        return arena_format(arena, "%.*s: %s", (int)strcspn(first->title, ","), first->title,
+                            describe_load(arena, first->point, swept));
     if (swept != NULL)
         return describe_load(arena, first->point, swept);
     if (measure_common_title(sweep) > 0)
@@ -264,15 +220,16 @@ static void name_sweep(struct report *report, struct sweep *sweep, const struct 
 {
     const char *swept = axis != NULL ? axis->key : NULL;
     const struct line *first = sweep->lines[0];
-    const char *evict = json_get_text(line_parse_definition(report->arena, first), "evict");
-    sweep->id = choose_id(report, first->test);
+    const json_t *definition = line_parse_definition(report->arena, first);
+    const char *evict = json_get_text(definition, "evict");
+    sweep->id = ids_name_sweep(report, sweep);
     sweep->kind = first->kind;
     sweep->timed_loads = has_load_points(first->kind);
     sweep->title = choose_title(report->arena, sweep, swept);
     if (sweep->count > 1 && evict != NULL && !text_equal(evict, "0B"))
         sweep->title = arena_format(report->arena, "%s, after eviction", sweep->title);
     sweep->setting = axis != NULL && sweep->count > 1 ? axis->title : NULL;
-    sweep->lead = choose_lead(first, swept);
+    sweep->lead = choose_lead(first, definition, swept);
     sweep->units = text_equal(first->kind, "crystal") ? UNITS_DECIMAL : report->options.units;
     sweep->labels = arena_new(report->arena, sweep->count, sizeof *sweep->labels);
     for (size_t i = 0; i < sweep->count; i++) {

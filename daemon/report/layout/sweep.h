@@ -20,11 +20,6 @@ struct sweep {
 
 /* Also gives each line its section. */
 void sweeps_find(struct report *report);
-/* For the id of a table or chart: the sweep's, with the line's label if it has several, and with
- * the ending unless that is NULL. */
-NEVER_NULL const char *sweep_line_id(struct report *report, const struct sweep *sweep, size_t line,
-                                     const char *ending);
-
 /* NULL if the sweep has no lead, or the line lacks it. */
 const struct row *sweep_lead_row(const struct sweep *sweep, size_t line);
 /* Where a suite picks no points of a sweep, its two ends stand for it. */

@@ -105,7 +105,7 @@ static void add_sweep_tables(struct report *report, const struct sweep *sweep,
     }
     add_point_columns(table, sweep, sweep->lead);
     table_finish(table, section);
-    if (text_equal(sweep->kind, "crystal") || text_equal(section->id, "block-size"))
+    if (text_equal(sweep->kind, "crystal") || text_equal(sweep->setting, "Block size"))
         return;
     table = new_sweep_table(report, sweep, "latency", "99th percentile latency");
     add_point_columns(table, sweep, "latency_p99_ns");

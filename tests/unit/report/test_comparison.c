@@ -112,12 +112,13 @@ static void labels_and_colours_tell_runs_apart(void **state)
     AUTO_COMPARISON struct comparison *comparison =
         make_comparison("[{\"label\":\"A\",\"drive\":3,\"firmware\":\"1.0\"},"
                         " {\"label\":\"A\",\"drive\":3,\"firmware\":\"2.0\"},"
-                        " {\"label\":\"A\",\"drive\":15,\"firmware\":\"2.0\"}]",
+                        " {\"label\":\"A\",\"drive\":16,\"firmware\":\"2.0\"}]",
                         0);
     assert_string_equal(comparison->runs[0].label, "A (1.0)");
     assert_string_equal(comparison->runs[1].label, "A (run 2)");
-    for (int run = 0; run < 3; run++)
-        assert_int_equal(comparison->runs[run].colour, 2 + run);
+    assert_int_equal(comparison->runs[0].colour, 2);
+    assert_int_equal(comparison->runs[1].colour, 4);
+    assert_int_equal(comparison->runs[2].colour, 3);
 }
 
 int main(void)

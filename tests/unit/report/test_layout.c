@@ -85,12 +85,12 @@ static void a_sweep_is_one_table_and_one_curve_in_rising_order(void **state)
         ADD(0, .point = point, .metrics = metrics);
     }
     struct report *report = make_report(comparison);
-    const struct table *table = find_table(report, "read-2");
+    const struct table *table = find_table(report, "read-write");
     assert_string_equal(table->section, "sequential");
     assert_string_equal(table->title, "Sequential write, 128 KiB");
     assert_string_equal(table->columns[0]->title, "QD 1");
     assert_near(table->columns[0]->cells[0].value, 6, 0);
-    const struct chart *chart = draw(report, "read");
+    const struct chart *chart = draw(report, "read-read");
     assert_string_equal(chart->categories[2], "QD 4");
     assert_near(chart->plots[0]->y[2], 1, 0);
 }

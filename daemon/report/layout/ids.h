@@ -1,0 +1,9 @@
+/* The ids of tables and charts: unique in a report, and safe in a URL. The report owns them. */
+#pragma once
+
+#include "daemon/report/layout/sweep.h"
+
+NEVER_NULL const char *ids_name_sweep(struct report *report, const struct sweep *sweep);
+/* The sweep's, with the line's label if it has several, and with the ending unless that is NULL. */
+NEVER_NULL const char *ids_name_line(struct report *report, const struct sweep *sweep, size_t line,
+                                     const char *ending);
