@@ -4,11 +4,17 @@ import test from 'node:test';
 
 import { button, confirm, link, randomReads, row, seen, signIn, startDashboard } from './support.mjs';
 
-const PAGES = ['/', '/queue', '/runs', '/runs/1?result=1', '/runs/2', '/compare', '/compare?runs=1', '/drives'].concat(
-  ['/drives/1', '/suites', '/suites/suite-1', '/traces', '/imports', '/reference'],
-);
+const PAGES = ['/', '/queue', '/runs', '/runs/1?result=1', '/runs/2', '/compare', '/compare?runs=1', '/drives'].concat([
+  '/drives/1',
+  '/suites',
+  '/suites/suite-1',
+  '/traces',
+  '/imports',
+  '/reference',
+]);
 const OPERATOR_PAGES = ['/queue/new?drives=1&suite=quick', '/suites/~new', '/tokens', '/audit'];
-const CHANGING = /Queue a run|Hold|Resume|Cancel|Repeat|Edit|Copy|Delete|Note…|Exclude|Save…|New |Upload|Import$|Move|Analyse|Tokens/;
+const CHANGING =
+  /Queue a run|Hold|Resume|Cancel|Repeat|Edit|Copy|Delete|Note…|Exclude|Save…|New |Upload|Import$|Move|Analyse|Tokens/;
 
 // As the Back button would, which is much quicker than loading the page anew.
 async function visit(page, path) {
@@ -20,7 +26,9 @@ async function visit(page, path) {
 }
 
 async function changingControls(page) {
-  const controls = await page.locator('button:not(.route), a.button, nav a').evaluateAll((all) => all.map((one) => one.textContent || one.title));
+  const controls = await page
+    .locator('button:not(.route), a.button, nav a')
+    .evaluateAll((all) => all.map((one) => one.textContent || one.title));
   return controls.filter((text) => CHANGING.test(text));
 }
 

@@ -28,14 +28,20 @@ async function chooseAndCompare(page, runs) {
 
   await page.getByLabel('Reference drive').selectOption(String(runs[0].id));
   await seen(page.locator('.report'), '100%');
-await seen(page.locator('.bar.reference'), runs[0].model);
-  await page.getByRole('link', { name: /^Random/ }).first().click();
-  await page.getByRole('figure', { name: /percentiles/ }).first().waitFor();
-const deepest = runs.map((run) => run.results[2].metrics.iops);
+  await seen(page.locator('.bar.reference'), runs[0].model);
+  await page
+    .getByRole('link', { name: /^Random/ })
+    .first()
+    .click();
+  await page
+    .getByRole('figure', { name: /percentiles/ })
+    .first()
+    .waitFor();
+  const deepest = runs.map((run) => run.results[2].metrics.iops);
   await page.locator('.report-frame').first().scrollIntoViewIfNeeded();
-await seen(page.locator('td.best'), grouped(Math.max(...deepest)));
+  await seen(page.locator('td.best'), grouped(Math.max(...deepest)));
   await page.reload();
-await page.locator('.report-frame').first().scrollIntoViewIfNeeded();
+  await page.locator('.report-frame').first().scrollIntoViewIfNeeded();
   await seen(page.locator('tr.reference'), grouped(deepest[0]));
 }
 
@@ -122,7 +128,9 @@ const fileOf = (name, text) => ({ name, mimeType: 'text/plain', buffer: Buffer.f
 async function importFiles(page) {
   const results = 'drive,test,value,unit\nOld drive,PCMark 8,4980,points\n';
   await link(page, 'Imports').click();
-  await page.getByLabel('Files', { exact: true }).setInputFiles([fileOf('old.csv', results), fileOf('letter.txt', 'Dear')]);
+  await page
+    .getByLabel('Files', { exact: true })
+    .setInputFiles([fileOf('old.csv', results), fileOf('letter.txt', 'Dear')]);
   await button(page, 'Import').click();
   await seen(page, 'old.csv was imported');
   await seen(page, 'letter.txt was refused');

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import test from 'node:test';
 
 import { MiB } from '../e2e/support/index.mjs';
-import { ScriptedBench } from '../e2e/support/wire.mjs';
+import { describedDrive, ScriptedAgent } from '../e2e/support/scripted-agent.mjs';
 import { button, confirm, eventually, link, panel, randomReads, row, seen, startDashboard } from './support.mjs';
 
 const MARKUP = '<img src=x onerror=alert(1)> & "Диск"';
@@ -19,8 +19,8 @@ async function queueAndWatch(page, lab, drive) {
   await button(page, 'Queue 1 run…').click();
   await seen(page.getByRole('dialog'), drive.serial);
   await page.keyboard.press('Enter');
-await button(page, 'Queue 1 run…').click();
-assert.deepEqual(await lab.api.list('/runs'), [], 'a stray Enter confirms nothing');
+  await button(page, 'Queue 1 run…').click();
+  assert.deepEqual(await lab.api.list('/runs'), [], 'a stray Enter confirms nothing');
   await confirm(page, 'Erase 1 drive and queue');
 
   await seen(panel(page, 'Live'), /Measure · [\d,]+ IOPS/);
@@ -113,8 +113,8 @@ async function editSuite(page, lab) {
 }
 
 async function admitDrive(page, lab) {
-  const bench = new ScriptedBench(lab.as('agent'), 'with-bay');
-  Object.assign(bench.drives[0], { state: 'refused', reason: 'it waits to be admitted', admittable: true });
+  const drives = [describedDrive('S0', { state: 'refused', reason: 'it waits to be admitted', admittable: true })];
+  const bench = new ScriptedAgent(lab, { bench: 'with-bay', drives });
   await bench.hello();
   await button(panel(page, 'Needs attention'), 'Admit…').click();
   await page.getByLabel('Serial number').fill('S1');
@@ -122,7 +122,27 @@ async function admitDrive(page, lab) {
   await seen(page.getByRole('dialog').getByRole('alert'), /serial/i);
   await page.getByLabel('Serial number').fill('S0');
   await confirm(page, 'Admit for erasing');
-  assert.deepEqual((await bench.send('poll')).json.admit, [{ drive: 'with-bay-0', serial: 'S0' }]);
+  assert.deepEqual((await bench.poll()).admit, [{ drive: 'S0', serial: 'S0' }]);
+}
+
+async function showTrouble(page, lab) {
+  const bench = new ScriptedAgent(lab, { bench: 'troubled' });
+  await bench.hello();
+  const [run] = await lab.submit(
+    randomReads({ fills: 0, region: '1MiB' }),
+    await lab.api.list('/drives?bench=troubled'),
+  );
+  const end = ({ job }, outcome, error) => bench.report([{ job, seq: 1, type: 'job-end', outcome, error }]);
+  await end(await bench.prepareAndPause(), 'spoiled', 'another program wrote to it');
+  await end(await bench.prepareAndPause(), 'failed', MARKUP);
+  await seen(panel(page, 'Needs attention'), `Run ${run.id} failed`);
+  await panel(page, 'Needs attention').getByRole('link').first().click();
+  await seen(page.getByRole('alert'), MARKUP);
+  await page.getByRole('button', { name: /Attempt 2/ }).click();
+  await seen(page.locator('.result.open'), 'another program wrote to it');
+  await link(page, 'Method').click();
+  await seen(row(page, 'Spoiled'), 'another program wrote to it');
+  await seen(row(page, 'Attempt 2'), 'Failed');
 }
 
 test('the dashboard runs a lab', async (t) => {
@@ -146,6 +166,7 @@ test('the dashboard runs a lab', async (t) => {
   await check('a spec sheet is edited', { expected: /422/ }, (page) => editSpecSheet(page, lab, drive));
   await check('a suite is copied, with a mistake at its line', { expected: /422/ }, (page) => editSuite(page, lab));
   await check('a drive is admitted by its serial', { expected: /422/ }, (page) => admitDrive(page, lab));
+  await check('a failure gets attention, and shows each attempt', (page) => showTrouble(page, lab));
   await check('it shows when it is stale, and reconnects', { expected: /net::ERR/ }, async (page) => {
     await lab.daemon.stop();
     await seen(page.getByRole('alert'), 'No word from the daemon');

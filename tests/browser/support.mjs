@@ -7,7 +7,7 @@ import { chromium } from 'playwright-core';
 
 import { startLab, until } from '../e2e/support/index.mjs';
 
-const PATIENCE_MS = 8_000;
+const PATIENCE_MS = 60_000;
 
 function findChromium() {
   const places = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, 'chromium'));

@@ -196,6 +196,7 @@ export interface Result {
   title: string;
   state: 'pending' | 'running' | 'done' | 'skipped' | 'failed';
   reason: string | null;
+  point: { unit?: string };
   attempt: number;
   pause_s: number | null;
   deviations: Notice[] | null;

@@ -32,15 +32,69 @@ const KINDS: Option[] = [
   ['degradation', 'A series: degradation'],
 ];
 
-const RunLinks = ({ runs }: { runs: number[] }) => (
-  <>{runs.map((id, index) => [index > 0 && ', ', <a href={`/runs/${id}`}>Run {id}</a>])}</>
-);
+const DECIMAL_MARKS: Option[] = [
+  ['', 'As the file shows'],
+  ['point', 'Point: 1,234.5'],
+  ['comma', 'Comma: 1.234,5'],
+];
+
+const OPTIONS = ['model', 'kind', 'capacity', 'unit', 'block', 'decimal', 'encoding'];
+
+const FORMAT_TITLES: Record<string, string> = {
+  'fio-json': 'fio JSON',
+  'fio-log': 'fio log',
+  crystaldiskmark: 'CrystalDiskMark',
+  series: 'Series',
+  'outside-results': 'Outside results',
+  'spec-sheets': 'Spec sheets',
+};
+
+function RunLinks({ runs }: { runs: number[] }) {
+  if (runs.length === 0) return <a href="/drives">Spec sheets</a>;
+  return <>{runs.map((id, index) => [index > 0 && ', ', <a href={`/runs/${id}`}>Run {id}</a>])}</>;
+}
+
+function TextOption({
+  name,
+  label,
+  example,
+  required,
+}: {
+  name: string;
+  label: string;
+  example: string;
+  required?: boolean;
+}) {
+  return (
+    <Field label={label}>
+      <input name={name} required={required} placeholder={`such as ${example}`} autocomplete="off" />
+    </Field>
+  );
+}
+
+function MoreOptions({ isSeries }: { isSeries: boolean }) {
+  return (
+    <details class="more-options">
+      <summary>If a file is ambiguous</summary>
+      <div class="fields wide">
+        <Field label="Decimal mark">
+          <select name="decimal">
+            <Options options={DECIMAL_MARKS} />
+          </select>
+        </Field>
+        <TextOption name="encoding" label="Encoding" example="windows-1251" />
+        {isSeries && <TextOption name="unit" label="Unit of the series" example="MB/s" />}
+        {isSeries && <TextOption name="block" label="Block size" example="4KiB" />}
+      </div>
+    </details>
+  );
+}
 
 const COLUMNS: Column<Import>[] = [
   {
     title: 'File',
     cell: (file) => (
-      <TwoLines below={joinParts(file.format, formatSize(file.size_bytes))}>
+      <TwoLines below={joinParts(FORMAT_TITLES[file.format] ?? file.format, formatSize(file.size_bytes))}>
         {file.name ?? `Import ${file.id}`}
       </TwoLines>
     ),
@@ -63,12 +117,7 @@ const COLUMNS: Column<Import>[] = [
 ];
 
 async function importFile(file: File, form: FormData): Promise<Outcome> {
-  const query = {
-    name: file.name,
-    model: textOf(form, 'model'),
-    kind: textOf(form, 'kind'),
-    capacity: textOf(form, 'capacity'),
-  };
+  const query = { name: file.name, ...Object.fromEntries(OPTIONS.map((key) => [key, textOf(form, key)])) };
   try {
     const { items } = await change<List<RunSummary>>('POST', withQuery('/imports', query), file);
     return { file: file.name, runs: items.map(({ id }) => id) };
@@ -105,12 +154,9 @@ function Upload() {
               <Options options={KINDS} />
             </select>
           </Field>
-          {kind && (
-            <Field label="Capacity of the drive">
-              <input name="capacity" required placeholder="such as 500GB" autocomplete="off" />
-            </Field>
-          )}
+          {kind && <TextOption name="capacity" label="Capacity of the drive" example="500GB" required />}
         </div>
+        <MoreOptions isSeries={kind !== ''} />
         {outcomes.map(({ file, runs = [], problem }, index) => (
           <Callout
             key={index}

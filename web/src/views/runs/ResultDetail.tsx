@@ -20,6 +20,17 @@ const POINTS = 8000;
 export const describeMetric = (result: Result, metric: Metric, value = result.metrics[metric.name]) =>
   formatMetric(value, metric.unit, result.kind === 'crystal' ? 'decimal' : undefined);
 
+/** Those that the result has. An outside result is of no kind that the lab runs, and brings its own unit. */
+export function metricsOf(result: Result, kind?: Kind): Metric[] {
+  const own = Object.keys(result.metrics).map((name) => ({
+    name,
+    title: humanise(name),
+    unit: result.point.unit ?? '',
+    main: true,
+  }));
+  return (kind?.metrics ?? own).filter(({ name }) => result.metrics[name] != null);
+}
+
 function withCorrection(result: Result, name: string, text: string, metric?: Metric): string {
   const correction = result.corrections?.[name];
   if (!correction) return text;
@@ -29,18 +40,14 @@ function withCorrection(result: Result, name: string, text: string, metric?: Met
 }
 
 function figuresOf(result: Result, kind?: Kind): Entry[] {
-  const metricOf = (name: string): Metric =>
-    kind?.metrics.find((metric) => metric.name === name) ?? { name, title: humanise(name), unit: '', main: false };
   const verdicts = Object.entries(result.verdicts).map(([name, word]): Entry => {
     const title = kind?.verdicts.find((verdict) => verdict.name === name)?.title ?? humanise(name);
     return [title, withCorrection(result, name, word)];
   });
-  const metrics = Object.keys(result.metrics)
-    .map(metricOf)
-    .map((metric): Entry => [
-      metric.title,
-      withCorrection(result, metric.name, describeMetric(result, metric), metric),
-    ]);
+  const metrics = metricsOf(result, kind).map((metric): Entry => [
+    metric.title,
+    withCorrection(result, metric.name, describeMetric(result, metric), metric),
+  ]);
   return [...verdicts, ...metrics, ['Pause before it', result.pause_s !== null && formatDuration(result.pause_s)]];
 }
 
@@ -79,9 +86,11 @@ export function ResultDetail({ result, kind }: { result: Result; kind?: Kind }) 
       {hasRun && (
         <div class="row">
           <ForOperators>{result.state === 'done' && <ResultEdits result={result} kind={kind} />}</ForOperators>
-          <a class="button" href={`${API}/results/${result.id}/samples.csv`} download>
-            Samples as CSV
-          </a>
+          {kind && (
+            <a class="button" href={`${API}/results/${result.id}/samples.csv`} download>
+              Samples as CSV
+            </a>
+          )}
         </div>
       )}
     </div>

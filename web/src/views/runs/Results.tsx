@@ -8,7 +8,7 @@ import { Badge, StateBadge } from '../../ui/badges';
 import { Icon } from '../../ui/Icon';
 import { Panel } from '../../ui/layout';
 import { Empty } from '../../ui/states';
-import { describeMetric, ResultDetail } from './ResultDetail';
+import { describeMetric, metricsOf, ResultDetail } from './ResultDetail';
 
 const FIGURES_IN_A_LINE = 3;
 
@@ -39,7 +39,7 @@ function ResultItem({
   isOpen: boolean;
   toggle: () => void;
 }) {
-  const figures = kind?.metrics.filter((metric) => metric.main && result.metrics[metric.name] != null) ?? [];
+  const figures = metricsOf(result, kind).filter((metric) => metric.main);
   const sentence = result.reason ?? result.sentence;
   return (
     <li class={isOpen ? 'result open' : 'result'}>

@@ -81,10 +81,10 @@ function RunBody({ run }: { run: Run }) {
     <>
       {run.error && <Callout tone={run.state === 'failed' ? 'bad' : 'neutral'}>{capitalise(run.error)}</Callout>}
       {run.note && <Callout tone="neutral">Note: {run.note}</Callout>}
-      {run.target !== 'imported' && <Notices title="This run is nonstandard" notices={run.deviations} />}
+      <Notices title="This run is nonstandard" notices={run.deviations} />
       {isActive(run) && <Now run={run} />}
       <Loaded resource={timeline}>{() => entries.length > 0 && <TimelineStrip entries={entries} />}</Loaded>
-      <Tabs tabs={tabs} current={tab} />
+      {run.target !== 'imported' && <Tabs tabs={tabs} current={tab} />}
       {tab === 'results' && (
         <Loaded resource={kinds}>{(known) => <Results results={run.results} kinds={known} />}</Loaded>
       )}
@@ -101,7 +101,7 @@ const describeRun = (run: Run) =>
     `Run ${run.id}`,
     run.bench && `on ${run.bench}`,
     `${run.target === 'imported' ? 'imported' : 'queued'} ${formatTime(run.created_at)}${run.submitter ? ` by ${run.submitter}` : ''}`,
-    run.ended_at && `ended ${formatTime(run.ended_at)}`,
+    run.target !== 'imported' && run.ended_at && `ended ${formatTime(run.ended_at)}`,
     !!run.write_bytes && `planned to write ${formatSize(run.write_bytes)}`,
   );
 
