@@ -40,6 +40,8 @@
 /* TRIM stalls, as shares of the baseline */
 #define TRIM_STOP 0.05
 #define TRIM_SLOWDOWN 0.8
+#define TRIM_UNEVEN_BASELINE 0.4 /* with this share of slow samples it is no baseline */
+#define TRIM_ABOVE_BASELINE 1.5  /* slow samples must be this much commoner than in it */
 #define TRIM_NEARBY_S 2.0 /* a slow interval farther from the TRIM and from others is chance */
 
 /* Throttling */

@@ -162,7 +162,9 @@ static bool baseline_explains(const struct curve *curve, const struct trim *trim
         before += share_at(curve, trim, i) < limit;
     double expected =
         before / (double)trim->baseline.to * (double)(curve->count - trim->baseline.to);
-    return found->samples > 0 && (double)found->samples <= 1.5 * expected;
+    bool unusable = before >= TRIM_UNEVEN_BASELINE * (double)trim->baseline.to;
+    return found->samples > 0 &&
+           (unusable || (double)found->samples <= TRIM_ABOVE_BASELINE * expected);
 }
 
 /* The worst sample's mean latency after the TRIM began, over the mean before. */

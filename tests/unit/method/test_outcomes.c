@@ -92,6 +92,7 @@ static void only_what_the_trim_caused_counts(void **state)
     assert_verdict(trim(PIECES({100, 20}, {5, 10}, {200, 20})), "trim", "slowdown");
     assert_verdict(trim(PIECES({200, 20}, {5, 10}, {200, 20})), "trim", "none");
     assert_verdict(trim(PIECES({200, 20}, {0.5, 0}, {200, 20})), "trim", "full-stop");
+    assert_verdict(trim(PIECES({75, 30}, {100, 10})), "trim", "undecided");
     assert_verdict(trim(PIECES({40, 20}, {10, 10}, {40, 20}, {10, 10}, {100, 20})), "trim",
                    "undecided");
 }
