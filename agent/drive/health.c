@@ -77,11 +77,11 @@ json_t *health_parse(const char *text, size_t size)
     if (report == NULL) /* NVMe counters have 128 bits */
         report = json_loads(repaired, JSON_DECODE_INT_AS_REAL, NULL);
     const json_t *outcome = json_object_get(report, "smartctl");
-    if (!json_is_number(json_object_get(outcome, "exit_status")))
+    double status = json_get_number(outcome, "exit_status");
+    if (!(status >= 0 && status <= UINT8_MAX))
         return no_health("The output of smartctl could not be read.");
     json_auto_t *values = collect_values(report);
-    if (((int)json_get_number(outcome, "exit_status") & NO_DATA_BITS) == 0 &&
-        json_object_size(values) > 0)
+    if (((int)status & NO_DATA_BITS) == 0 && json_object_size(values) > 0)
         return json_pack("{sO sO}", "values", values, "smartctl", report);
     const char *message =
         json_get_text(json_array_get(json_object_get(outcome, "messages"), 0), "string");
