@@ -70,8 +70,12 @@ bool footnotes_have(const struct footnotes *notes, unsigned number)
 
 static void add_note_number(struct table *table, struct footnotes *notes, unsigned number)
 {
-    if (!footnotes_have(notes, number))
-        *ARENA_APPEND(table->report->arena, notes->numbers, notes->count) = number;
+    if (footnotes_have(notes, number))
+        return;
+    unsigned *place = ARENA_APPEND(table->report->arena, notes->numbers, notes->count);
+    for (; place > notes->numbers && place[-1] > number; place--)
+        place[0] = place[-1];
+    *place = number;
 }
 
 void table_add_note(struct table *table, struct footnotes *notes, const char *text)

@@ -4,7 +4,7 @@
 #include "daemon/report/numbers.h"
 #include "daemon/report/report.h"
 
-/* Numbers of the table's notes, from 1. */
+/* Numbers of the table's notes, from 1, in rising order. */
 struct footnotes {
     unsigned *numbers;
     size_t count;
