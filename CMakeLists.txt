@@ -40,6 +40,7 @@ add_subdirectory(web)
 add_subdirectory(daemon)
 add_subdirectory(agent)
 add_subdirectory(packaging)
+add_subdirectory(tests/bench/programs EXCLUDE_FROM_ALL)
 
 if(SSDLAB_TESTS)
   enable_testing()

@@ -1,10 +1,9 @@
 // How soon a comparison of 12 full runs is drawn, and how smooth the lab page is with 500 busy drives.
-//
-//   SSDLAB_BUILD=build node tests/bench/dashboard.mjs [compare|lab]
 import fs from 'node:fs';
 
 import { launchBrowser, newPage, signIn } from '../browser/support.mjs';
-import { startLab } from '../e2e/support/index.mjs';
+import { percentile, report } from './support/figures.mjs';
+import { inLab } from './support/machine.mjs';
 
 const SCREEN = { viewport: { width: 1920, height: 1080 } };
 const LOADS = 5;
@@ -12,8 +11,6 @@ const SCROLL_MS = 10_000;
 const PROFILES = fs.readdirSync(new URL('../../configs/profiles', import.meta.url)).map((file) => file.split('.')[0]);
 
 const profiles = (count) => Array.from({ length: count }, (_, index) => PROFILES[index % PROFILES.length]);
-const percentile = (values, share) => [...values].sort((a, b) => a - b)[Math.round(share * (values.length - 1))];
-const report = (name, value, unit) => console.log(`${name.padEnd(64)} ${value.toFixed(1).padStart(8)} ${unit}`);
 
 // In the page: the time since navigation began at which every table and chart on the screen is painted.
 function noteWhenDrawn() {
@@ -40,7 +37,7 @@ async function measureComparison(lab, page) {
       await page.goto(`/compare?runs=${runs.map(({ id }) => id)}&section=${section}`);
       times.push(await page.evaluate(() => window.drawnAt));
     }
-    report(`12 full runs, section ${section}: drawn after, median`, percentile(times, 0.5), 'ms');
+    report(`12 full runs, section ${section}: drawn after`, times, 'ms');
   }
 }
 
@@ -71,18 +68,15 @@ async function measureLabPage(lab, page) {
   report('500 busy drives, scrolling: between frames, longest', percentile(gaps, 1), 'ms');
 }
 
-const BENCHMARKS = { compare: measureComparison, lab: measureLabPage };
-
-for (const name of process.argv[2] ? [process.argv[2]] : Object.keys(BENCHMARKS)) {
-  const browser = await launchBrowser();
-  const lab = await startLab(null);
-  try {
-    const page = await newPage(browser, lab, SCREEN);
-    await signIn(page, lab.token('viewer'));
-    await BENCHMARKS[name](lab, page);
-    if (page.problems.length > 0) throw new Error(page.problems.join('\n'));
-  } finally {
-    await browser.close();
-    await lab.close();
+export async function measureDashboard() {
+  for (const measure of [measureComparison, measureLabPage]) {
+    await inLab(async (lab) => {
+      const browser = await launchBrowser();
+      lab.onClose(() => browser.close());
+      const page = await newPage(browser, lab, SCREEN);
+      await signIn(page, lab.token('viewer'));
+      await measure(lab, page);
+      if (page.problems.length > 0) throw new Error(page.problems.join('\n'));
+    });
   }
 }

@@ -1,0 +1,50 @@
+// Runs the benchmarks: see docs/performance.md, and start them with ./dev bench.
+import os from 'node:os';
+
+import { measureAgent } from './agent.mjs';
+import { measureDashboard } from './dashboard.mjs';
+import { measureFleet, measureIngest, measureQueue } from './fleet.mjs';
+import { measureFreshData, measureLoads, measureSlowDevice } from './load.mjs';
+import { measureDemo, measureOneSlot, measureStore } from './runs.mjs';
+import { missed } from './support/figures.mjs';
+import { closeLabs } from './support/machine.mjs';
+
+const BENCHMARKS = {
+  load: { measure: measureLoads, title: 'loads on a file in RAM, against fio and a bare io_uring loop' },
+  data: { measure: measureFreshData, title: 'making fresh random data, against fio' },
+  device: { measure: measureSlowDevice, title: 'a device that is the bottleneck, against fio', needsRoot: true },
+  agent: { measure: measureAgent, title: 'an agent with 24 drives', needsRoot: true },
+  ingest: { measure: measureIngest, title: 'agents emptying their spools, against InfluxDB' },
+  fleet: { measure: measureFleet, title: '10,000 drives on one daemon' },
+  queue: { measure: measureQueue, title: 'queueing full runs on a whole fleet, and restarting' },
+  slot: { measure: measureOneSlot, title: 'eight drives on one slot, on a virtual clock' },
+  demo: { measure: measureDemo, title: "the demo's six drives" },
+  dashboard: { measure: measureDashboard, title: 'the dashboard in Chromium' },
+  store: { measure: measureStore, title: 'stored size, comparisons, charts and analysis' },
+};
+
+const words = process.argv.slice(2);
+const short = words.includes('--short');
+const names = words.filter((word) => word !== '--short');
+
+if (!names.every((name) => Object.hasOwn(BENCHMARKS, name))) {
+  const list = Object.entries(BENCHMARKS).map(([name, { title }]) => `  ${name.padEnd(10)} ${title}`);
+  console.error(`Usage: ./dev bench [--short] [NAME...]\n\n${list.join('\n')}\n\n--short takes fewer rounds and smaller sizes.`);
+  process.exit(names.includes('--help') ? 0 : 2);
+}
+
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => closeLabs().then(() => process.exit(1)));
+
+console.log(`${os.cpus().length} cores of ${os.cpus()[0].model}, ${Math.round(os.totalmem() / 2 ** 30)} GiB, Linux ${os.release()}`);
+for (const name of names.length > 0 ? names : Object.keys(BENCHMARKS)) {
+  const { measure, title, needsRoot } = BENCHMARKS[name];
+  console.log(`\n${name}: ${title}`);
+  try {
+    if (needsRoot && process.getuid() !== 0) console.log('  skipped: loop devices need root');
+    else await measure({ short });
+  } catch (error) {
+    console.error(error);
+    process.exitCode = 1;
+  }
+}
+console.log(`\n${Math.round(process.uptime())} s in all. Targets missed: ${missed.join('; ') || 'none of those measured'}.`);
