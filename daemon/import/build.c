@@ -2,9 +2,9 @@
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 #include "daemon/import/formats.h"
+#include "daemon/import/letters.h"
 #include "proto/text.h"
 #include "proto/units.h"
 
@@ -24,18 +24,19 @@ json_t *import_drive(struct import *import, const char *model, const char *seria
                       MAX_MODEL_BYTES);
         return NULL;
     }
+    AUTO_FREE char *lower_model = letters_lower(model);
     size_t index;
     json_t *drive;
     json_array_foreach (import->drives, index, drive)
-        if (strcasecmp(json_get_text(drive, "model"), model) == 0 &&
+        if (text_equal(json_get_text(drive, "lower_model"), lower_model) &&
             text_equal(json_get_text(drive, "serial"), serial))
             return drive;
     if (json_array_size(import->drives) == IMPORT_MAX_DRIVES) {
         error_at_line(error, line, "a file may name %d drives", IMPORT_MAX_DRIVES);
         return NULL;
     }
-    drive = json_pack("{s:o, s:s, s:i, s:[]}", "model", json_text(model), "serial", serial, "line",
-                      line, "trials");
+    drive = json_pack("{s:o, s:o, s:s, s:i, s:[]}", "model", json_text(model), "lower_model",
+                      json_text(lower_model), "serial", serial, "line", line, "trials");
     json_array_append_new(import->drives, drive);
     return drive;
 }

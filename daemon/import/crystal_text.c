@@ -1,4 +1,5 @@
 /* The text that CrystalDiskMark 3 to 8 saves or copies. Its MB are decimal and its KB binary. */
+#include <ctype.h>
 #include <math.h>
 #include <regex.h>
 #include <string.h>
@@ -19,6 +20,8 @@ static const char row_pattern[] =
     "(\\( *(qd?= *([0-9]{1,4}))?,? *(t= *([0-9]{1,3}))? *\\))? *: *" FIGURE " *mb/s"
     "( *\\[ *" FIGURE " *iops *\\])?( *< *" FIGURE " *us *>)?$";
 
+static const char banner[] = "CrystalDiskMark ";
+
 enum part {
     PART_PATTERN = 1,
     PART_ACCESS,
@@ -38,6 +41,7 @@ struct report {
     json_t *definition; /* what holds for all rows; some of it stands below them */
     json_t *flags;
     int section_read_percent; /* -1 before the first section */
+    bool banner_follows;
 };
 
 static void report_free(struct report *report)
@@ -56,12 +60,22 @@ static bool looks_like_row(const char *line)
     return false;
 }
 
+/* A title such as "Sequential write: my drive" begins like a row, but has no speed. */
+static bool is_row_with_speed(const char *line)
+{
+    if (!looks_like_row(line))
+        return false;
+    const char *figure = strchr(line, ':') + 1;
+    return strncasecmp(figure + strspn(figure, " \t0123456789.,"), "MB/s", 4) == 0 &&
+           isdigit((unsigned char)figure[strspn(figure, " \t")]);
+}
+
 bool crystal_text_fits(const char *text)
 {
     for (const char *line = text; *line != '\0'; line += strcspn(line, "\n")) {
         line += strspn(line, " \t\n");
-        if (looks_like_row(line))
-            return strcasestr(line, "MB/s") != NULL;
+        if (is_row_with_speed(line))
+            return true;
     }
     return false;
 }
@@ -132,13 +146,14 @@ static void read_settings(struct report *report, const char *line)
 
 static bool read_line(struct report *report, const char *line, struct error *error)
 {
-    static const char banner[] = "CrystalDiskMark ";
-    if (looks_like_row(line))
+    /* Above the banner it may be the user's own title. */
+    if (report->banner_follows ? is_row_with_speed(line) : looks_like_row(line))
         return read_row(report, line, error);
     if (strncasecmp(line, banner, strlen(banner)) == 0) {
         if (json_array_size(json_object_get(report->drive, "trials")) > 0)
             return error_set(error, ERROR_INVALID,
                              "a second run begins here: import each from a file of its own");
+        report->banner_follows = false;
         json_set_integer(report->definition, "version", strtol(line + strlen(banner), NULL, 10));
     } else if (strncasecmp(line, "[Read]", 6) == 0 || strncasecmp(line, "[Write]", 7) == 0) {
         report->section_read_percent = line[5] == ']' ? 100 : 0;
@@ -164,7 +179,8 @@ bool crystal_text_read(const char *text, const struct import_options *options,
     CLEANUP(report_free)
     struct report report = {.definition = json_pack("{s:s}", "source", "CrystalDiskMark"),
                             .flags = json_array(),
-                            .section_read_percent = -1};
+                            .section_read_percent = -1,
+                            .banner_follows = strcasestr(text, banner) != NULL};
     if (regcomp(&report.row, row_pattern, REG_EXTENDED | REG_ICASE) != 0)
         abort();
     import->format = "crystaldiskmark";

@@ -75,13 +75,27 @@ static void add_side(struct totals *totals, const json_t *side, bool writes)
     totals->only_side = totals->side_count++ == 0 ? side : NULL;
 }
 
+static const char *mode_of(const struct job *job)
+{
+    return option(job, "rw", option(job, "readwrite", "read"));
+}
+
+static bool is_mixed(const char *mode)
+{
+    return strstr(mode, "rw") != NULL || strstr(mode, "readwrite") != NULL;
+}
+
 static struct totals sum_clones(const struct job *job)
 {
+    /* A job that writes reads only to verify, and does so afterwards. */
+    bool only_verifies = option(job, "verify", NULL) != NULL && !is_mixed(mode_of(job)) &&
+                         strstr(mode_of(job), "write") != NULL;
     struct totals totals = {.latency_max_ns = NAN};
     for (size_t i = 0; i < job->clone_count; i++) {
         const json_t *clone =
             json_array_get(json_object_get(job->document, "jobs"), job->first_index + i);
-        add_side(&totals, json_object_get(clone, "read"), false);
+        if (!only_verifies)
+            add_side(&totals, json_object_get(clone, "read"), false);
         add_side(&totals, json_object_get(clone, "write"), true);
         totals.failure = fmax(totals.failure, json_get_number(clone, "error"));
     }
@@ -107,8 +121,8 @@ static struct load_point point_of(const struct job *job, const struct totals *to
 {
     static const char *const one_at_a_time[] = {"sync",    "psync", "vsync", "pvsync",
                                                 "pvsync2", "mmap",  NULL};
-    const char *mode = option(job, "rw", option(job, "readwrite", "read"));
-    bool mixed = strstr(mode, "rw") != NULL || strstr(mode, "readwrite") != NULL;
+    const char *mode = mode_of(job);
+    bool mixed = is_mixed(mode);
     uint64_t mix = option(job, "rwmixread", NULL) != NULL
                        ? count_option(job, "rwmixread", "", 100)
                        : 100 - count_option(job, "rwmixwrite", "50", 100);
@@ -144,6 +158,18 @@ static void add_metrics(json_t *result, const struct totals *totals)
     }
 }
 
+/* fio runs the jobs of a group at once; stonewall begins a new group. */
+static bool has_neighbours(const struct job *job)
+{
+    const json_t *jobs = json_object_get(job->document, "jobs");
+    const json_t *group = json_object_get(job->first, "groupid");
+    const size_t beside[] = {job->first_index - 1, job->first_index + job->clone_count};
+    for (size_t i = 0; i < COUNT_OF(beside); i++)
+        if (json_equal(group, json_object_get(json_array_get(jobs, beside[i]), "groupid")))
+            return true;
+    return false;
+}
+
 static void add_job(json_t *drive, const struct job *job)
 {
     static const char *const defining[] = {"runtime", "size",     "ramp_time", "direct",
@@ -167,7 +193,14 @@ static void add_job(json_t *drive, const struct job *job)
         json_set_text(import_outcome(result), "failed", cause);
     } else if (totals.side_count == 0) {
         json_set_text(result, "skipped", "this fio job neither read nor wrote");
+    } else if (!is_mixed(mode_of(job)) && totals.bytes[point.read_percent == 100] > 0) {
+        json_set_text(import_outcome(result), "failed",
+                      "group_reporting has merged jobs that read with jobs that write, so these "
+                      "figures are of no one load");
     }
+    if (has_neighbours(job))
+        json_add_remark(json_object_get(result, "flags"), "concurrent-jobs",
+                        "Other fio jobs ran at the same time, and may have shared the drive.");
     add_metrics(result, &totals);
     if (!text_equal(option(job, "direct", "0"), "1") &&
         !text_equal(option(job, "buffered", "1"), "0"))

@@ -28,14 +28,20 @@ static void plain_text_free(struct plain_text *plain)
     buffer_free(&plain->text);
 }
 
+/* Without a BOM, UTF-16 shows in the zero half of each digit, space and separator. */
 static const char *guess_encoding(const char *data, size_t size)
 {
-    if (size < 2)
-        return NULL;
-    if (memcmp(data, "\xff\xfe", 2) == 0 || (data[0] != '\0' && data[1] == '\0'))
+    if (size >= 2 && memcmp(data, "\xff\xfe", 2) == 0)
         return "UTF-16LE";
-    return memcmp(data, "\xfe\xff", 2) == 0 || (data[0] == '\0' && data[1] != '\0') ? "UTF-16BE"
-                                                                                    : NULL;
+    if (size >= 2 && memcmp(data, "\xfe\xff", 2) == 0)
+        return "UTF-16BE";
+    size_t lone_zeros[2] = {0};
+    for (size_t at = 0; at + 1 < size; at += 2)
+        if ((data[at] == '\0') != (data[at + 1] == '\0'))
+            lone_zeros[data[at] != '\0']++;
+    if (lone_zeros[0] + lone_zeros[1] <= size / 32 + 1)
+        return NULL;
+    return lone_zeros[1] > lone_zeros[0] ? "UTF-16LE" : "UTF-16BE";
 }
 
 /* One kind of line end and of space, and no BOM or NUL. */

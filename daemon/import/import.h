@@ -21,8 +21,9 @@ struct import_options {
 /* Starts as {0}. The declaring scope owns it. */
 struct import {
     const char *format;
-    /* [{model, line, serial, spec, trials}]. A trial is as in plan_run, without jobs, and each of
-     * its results has an `outcome` as from method_analyse unless it is skipped or a series. */
+    /* [{model, lower_model, line, serial, spec, trials}]. A trial is as in plan_run, without jobs,
+     * and each of its results has an `outcome` as from method_analyse unless it is skipped or a
+     * series. */
     json_t *drives;
     struct series series; /* of the only result, which the method has yet to analyse */
 };

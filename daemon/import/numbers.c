@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "daemon/import/letters.h"
 #include "proto/text.h"
 #include "proto/units.h"
 
@@ -18,8 +19,9 @@ bool number_is_absent(const char *text)
         "nan",        "null",    "unknown", "not stated", "not specified",
         "not tested", "no data", "н/д",     "нет данных", "не указано",
         "не заявлено"};
+    AUTO_FREE char *lower = letters_lower(text);
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (strcasecmp(text, words[i]) == 0)
+        if (text_equal(lower, words[i]))
             return true;
     return false;
 }
@@ -115,6 +117,9 @@ const struct known_unit *unit_find(const char *text)
         {"us", QUANTITY_TIME, 1e-6},    {"ms", QUANTITY_TIME, 1e-3},
         {"s", QUANTITY_TIME, 1},        {"sec", QUANTITY_TIME, 1},
         {"seconds", QUANTITY_TIME, 1},  {"с", QUANTITY_TIME, 1},
+        {"secs", QUANTITY_TIME, 1},     {"second", QUANTITY_TIME, 1},
+        {"msec", QUANTITY_TIME, 1e-3},  {"milliseconds", QUANTITY_TIME, 1e-3},
+        {"сек", QUANTITY_TIME, 1},      {"мс", QUANTITY_TIME, 1e-3},
         {"min", QUANTITY_TIME, 60},     {"minutes", QUANTITY_TIME, 60},
         {"h", QUANTITY_TIME, 3600},     {"hours", QUANTITY_TIME, 3600},
         {"B", QUANTITY_SIZE, 1},        {"GB", QUANTITY_SIZE, 1e9},

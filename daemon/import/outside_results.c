@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "daemon/import/formats.h"
+#include "daemon/import/letters.h"
 #include "proto/text.h"
 
 enum { MAX_ROWS = 20000, MAX_TESTS = 500, MAX_NAME_BYTES = 200 };
@@ -17,7 +18,7 @@ struct sheet {
     const struct grid *grid;
     size_t header;
     int drive, test, value, unit, better;
-    json_t *spellings; /* of each test, as it first stood */
+    json_t *spellings; /* of each test, as it first stood, by its lower case */
 };
 
 static bool is_header(const struct grid *grid, size_t row)
@@ -35,13 +36,10 @@ bool outside_results_fit(const struct grid *grid)
 
 static const char *spell_test(const struct sheet *sheet, const char *test)
 {
-    size_t index;
-    const json_t *spelling;
-    json_array_foreach (sheet->spellings, index, spelling)
-        if (strcasecmp(json_string_value(spelling), test) == 0)
-            return json_string_value(spelling);
-    json_array_append_new(sheet->spellings, json_text(test));
-    return test;
+    AUTO_FREE char *lower = letters_lower(test);
+    if (json_object_get(sheet->spellings, lower) == NULL)
+        json_set_text(sheet->spellings, lower, test);
+    return json_get_text(sheet->spellings, lower);
 }
 
 /* A figure in a unit that is not known is shown, but not ranked. */
@@ -93,7 +91,7 @@ static bool read_row(const struct sheet *sheet, size_t row, const char *model,
     if (test[0] == '\0' || strlen(test) > MAX_NAME_BYTES)
         return error_at_line(error, line, "the test needs a name of 1 to %d bytes", MAX_NAME_BYTES);
     test = spell_test(sheet, test);
-    if (json_array_size(sheet->spellings) > MAX_TESTS)
+    if (json_object_size(sheet->spellings) > MAX_TESTS)
         return error_at_line(error, line, "a file may name %d tests", MAX_TESTS);
     json_t *drive = sheet->drive >= 0
                         ? import_drive(import, grid_cell(grid, row, sheet->drive), "", line, error)
@@ -113,7 +111,7 @@ bool outside_results_read(const struct grid *grid, const struct import_options *
                           struct import *import, struct error *error)
 {
     size_t header = (size_t)grid_find_header(grid, is_header);
-    json_auto_t *spellings = json_array();
+    json_auto_t *spellings = json_object();
     struct sheet sheet = {.grid = grid,
                           .header = header,
                           .drive = grid_find_column(grid, header, drive_column_names),

@@ -1,9 +1,9 @@
 /* A speed over time, from a fio log or a table, as the samples that the lab would have taken. */
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 #include "daemon/import/formats.h"
+#include "daemon/import/series_header.h"
 #include "proto/clock.h"
 #include "proto/text.h"
 #include "proto/units.h"
@@ -17,9 +17,7 @@ static const double LONGEST_S = 4e6, FASTEST_BYTES_PER_S = 1e12;
 struct layout {
     size_t first_row;
     bool has_header, is_fio_log;
-    int time, speed;
-    double seconds_scale;
-    const struct known_unit *unit;
+    struct series_columns columns;
     uint64_t block_bytes; /* 0 if it is not needed and not known */
 };
 
@@ -54,44 +52,6 @@ static bool is_fio_row(const struct grid *grid, size_t row)
     return strtol(grid_cell(grid, row, 2), NULL, 10) <= 2;
 }
 
-/* "MiB/s", "Speed (MiB/s)" or "speed MiB/s". */
-static const struct known_unit *unit_of_heading(const struct grid *grid, size_t row, int column)
-{
-    const char *text = grid_cell(grid, row, column);
-    const char *last_word = text + strlen(text);
-    while (last_word > text && last_word[-1] != ' ' && last_word[-1] != '_')
-        last_word--;
-    if (strcasestr(text, "bytes_per_s") != NULL)
-        return unit_find("B/s");
-    const struct known_unit *unit = unit_find(grid_heading(grid, row, column).unit);
-    return unit != NULL ? unit : unit_find(last_word);
-}
-
-/* The header may be two rows, with the units below the names. */
-static void read_header(const struct grid *grid, struct layout *layout)
-{
-    static const char *const time_names[] = {"time", "t", "elapsed", NULL};
-    for (size_t row = layout->first_row > 2 ? layout->first_row - 2 : 0; row < layout->first_row;
-         row++) {
-        if (grid->rows[row].cell_count < 2)
-            continue;
-        int named_time = grid_find_column(grid, row, time_names);
-        layout->time = named_time >= 0 ? named_time : layout->time;
-        for (int column = (int)grid->rows[row].cell_count; column-- > 0;) {
-            const struct known_unit *unit = unit_of_heading(grid, row, column);
-            if (unit != NULL && unit->quantity == QUANTITY_TIME) {
-                layout->time = column;
-                layout->seconds_scale = unit->scale;
-            } else if (unit != NULL && unit->quantity <= QUANTITY_IOPS) {
-                layout->speed = column;
-                layout->unit = unit;
-            }
-        }
-    }
-    if (layout->speed == layout->time)
-        *(layout->unit != NULL ? &layout->time : &layout->speed) = layout->time == 0 ? 1 : 0;
-}
-
 static bool choose_unit(const struct grid *grid, const struct import_options *options,
                         struct layout *layout, json_t *flags, struct error *error)
 {
@@ -101,21 +61,21 @@ static bool choose_unit(const struct grid *grid, const struct import_options *op
         return error_set(error, ERROR_INVALID,
                          "\"%.40s\" is not a unit of speed, such as MB/s, MiB/s, KiB/s or IOPS",
                          options->unit);
-    if (told != NULL && layout->unit != NULL && told != layout->unit)
+    if (told != NULL && layout->columns.unit != NULL && told != layout->columns.unit)
         return error_set(error, ERROR_INVALID, "the file's header says %s, not %s",
-                         layout->unit->name, told->name);
+                         layout->columns.unit->name, told->name);
     if (layout->is_fio_log && strstr(name, "lat.") != NULL)
         return error_set(error, ERROR_INVALID,
                          "by its name this is a latency log: import the _bw or _iops log");
-    layout->unit = told != NULL ? told : layout->unit;
-    if (layout->unit != NULL)
+    layout->columns.unit = told != NULL ? told : layout->columns.unit;
+    if (layout->columns.unit != NULL)
         return true;
     if (layout->has_header)
         return error_at_line(error, grid->rows[layout->first_row - 1].line,
                              "the header names no unit for the speed: write one there, such as "
                              "\"speed (MB/s)\", or give the unit");
     bool says_iops = strstr(name, "_iops.") != NULL;
-    layout->unit = unit_find(says_iops ? "IOPS" : "KiB/s");
+    layout->columns.unit = unit_find(says_iops ? "IOPS" : "KiB/s");
     if (!says_iops && strstr(name, "_bw.") == NULL)
         json_add_remark(flags, "assumed-unit",
                         "The file names no unit, so its speeds were read as KiB/s, as fio and "
@@ -132,7 +92,8 @@ static void choose_block(const struct grid *grid, const struct import_options *o
     layout->block_bytes = options->block_bytes != 0 ? options->block_bytes
                           : logged <= GIB           ? logged
                                                     : 0;
-    if (layout->block_bytes != 0 || (!degradation && layout->unit->quantity == QUANTITY_SPEED))
+    if (layout->block_bytes != 0 ||
+        (!degradation && layout->columns.unit->quantity == QUANTITY_SPEED))
         return;
     layout->block_bytes = degradation ? 4 * KIB : MIB;
     json_add_remark(
@@ -145,20 +106,20 @@ static bool read_row(const struct grid *grid, size_t row, const struct layout *l
                      struct reading *reading, struct error *error)
 {
     int line = grid->rows[row].line;
-    if (!grid_number(grid, row, layout->time, "time", &reading->at_s, error) ||
-        !grid_number(grid, row, layout->speed, "speed", &reading->bytes_per_s, error))
+    if (!grid_number(grid, row, layout->columns.time, "time", &reading->at_s, error) ||
+        !grid_number(grid, row, layout->columns.speed, "speed", &reading->bytes_per_s, error))
         return false;
     if (isnan(reading->at_s) || isnan(reading->bytes_per_s))
         return error_at_line(
             error, line,
             "the time or the speed is missing: write 0 for a stall, or remove the row");
-    reading->at_s *= layout->seconds_scale;
+    reading->at_s *= layout->columns.seconds_scale;
     reading->bytes_per_s *=
-        layout->unit->scale *
-        (layout->unit->quantity == QUANTITY_IOPS ? (double)layout->block_bytes : 1);
+        layout->columns.unit->scale *
+        (layout->columns.unit->quantity == QUANTITY_IOPS ? (double)layout->block_bytes : 1);
     return (reading->bytes_per_s >= 0 && reading->bytes_per_s <= FASTEST_BYTES_PER_S) ||
            error_at_line(error, line, "%.60s %s is not a drive's speed",
-                         grid_cell(grid, row, layout->speed), layout->unit->name);
+                         grid_cell(grid, row, layout->columns.speed), layout->columns.unit->name);
 }
 
 /* An unquoted decimal comma makes a row longer than the header, or than the other rows. */
@@ -258,15 +219,16 @@ bool series_read(const struct grid *grid, const struct import_options *options,
     json_t *result = import_result(drive, options->kind, options->kind,
                                    degradation ? "Degradation" : "Linear write", json_object(),
                                    json_pack("{s:s}", "source", "series"));
-    struct layout layout = {
-        .first_row = (size_t)grid_find_header(grid, starts_data), .speed = 1, .seconds_scale = 1};
+    struct layout layout = {.first_row = (size_t)grid_find_header(grid, starts_data),
+                            .columns = {.speed = 1, .seconds_scale = 1}};
     layout.has_header = layout.first_row > 0 && grid->rows[layout.first_row - 1].cell_count >= 2;
     layout.is_fio_log = !layout.has_header && is_fio_row(grid, layout.first_row);
     import->format = layout.is_fio_log ? "fio-log" : "series";
     if (layout.is_fio_log)
-        layout.seconds_scale = 1e-3;
-    else
-        read_header(grid, &layout);
+        layout.columns.seconds_scale = 1e-3;
+    if (layout.has_header &&
+        !series_header_read(grid, layout.first_row - 1, &layout.columns, error))
+        return false;
     if (!choose_unit(grid, options, &layout, json_object_get(result, "flags"), error))
         return false;
     choose_block(grid, options, &layout, json_object_get(result, "flags"));

@@ -1,8 +1,8 @@
 #include "daemon/lab/imports.h"
 
-#include <ctype.h>
 #include <sodium.h>
 
+#include "daemon/import/letters.h"
 #include "daemon/lab/analysis.h"
 #include "daemon/lab/runs.h"
 #include "daemon/lab/spec_sheet.h"
@@ -26,7 +26,7 @@ bool lab_read_upload(struct upload *upload, struct error *error)
     size_t index;
     const json_t *drive;
     json_array_foreach (upload->import.drives, index, drive)
-        buffer_format(&meaning, "%s\n", json_get_text(drive, "model"));
+        buffer_format(&meaning, "%s\n", json_get_text(drive, "lower_model"));
     if (series->count > 0)
         buffer_format(&meaning, "%s %llu\n", upload->options.kind,
                       (unsigned long long)upload->options.capacity_bytes);
@@ -46,9 +46,8 @@ bool lab_read_upload(struct upload *upload, struct error *error)
 static int64_t find_or_add_drive(struct db *db, const char *model, uint64_t capacity_bytes,
                                  struct error *error)
 {
-    AUTO_FREE char *key = text_format("imported/%s", model);
-    for (char *at = key; *at != '\0'; at++)
-        *at = (char)tolower((unsigned char)*at);
+    AUTO_FREE char *lower_model = letters_lower(model);
+    AUTO_FREE char *key = text_format("imported/%s", lower_model);
     int64_t id = 0;
     if (!db_find_drive(db, key, &id, error) || (id != 0 && capacity_bytes == 0))
         return id;
@@ -69,9 +68,8 @@ static bool store_spec(struct db *db, const json_t *row, struct error *error)
         if (serial[0] != '\0')
             return error_at_line(error, line, "the lab has no drive with the serial %.80s", serial);
         int64_t id = find_or_add_drive(db, model, 0, error);
-        if (id == 0)
+        if (id == 0 || json_array_append_new(drives, db_get_drive(db, id, error)) != 0)
             return false;
-        json_array_append_new(drives, json_pack("{s:I, s:{}}", "id", (json_int_t)id, "spec"));
     }
     size_t index;
     const json_t *drive;
@@ -174,24 +172,34 @@ static int64_t store_file(struct lab_context *context, const struct upload *uplo
     int64_t id = db_add_import(context->db, &file, clock_wall_ms(), error);
     size_t index;
     const json_t *drive;
-    json_array_foreach (upload->import.drives, index, drive) {
-        bool is_spec = json_object_get(drive, "spec") != NULL;
-        if (id == 0 || !(is_spec ? store_spec(context->db, drive, error)
-                                 : store_run(context, upload, id, drive, submitter, error)))
+    json_array_foreach (upload->import.drives, index, drive)
+        if (id == 0 || (json_object_get(drive, "spec") == NULL &&
+                        !store_run(context, upload, id, drive, submitter, error)))
             return 0;
-    }
     return id;
 }
 
+/* Also from a file that is known: the lab may have got one of its drives since. */
+static bool store_specs(struct db *db, const json_t *rows, struct error *error)
+{
+    size_t index;
+    const json_t *row;
+    json_array_foreach (rows, index, row)
+        if (json_object_get(row, "spec") != NULL && !store_spec(db, row, error))
+            return false;
+    return true;
+}
+
 json_t *lab_store_upload(struct lab_context *context, const struct upload *upload,
-                         const char *submitter, bool *is_new, struct error *error)
+                         const char *submitter, bool *changed, struct error *error)
 {
     int64_t id = 0;
-    if (!db_find_import(context->db, upload->fingerprint, &id, error))
+    int64_t changes = db_count_changes(context->db);
+    if (!db_find_import(context->db, upload->fingerprint, &id, error) ||
+        (id == 0 && (id = store_file(context, upload, submitter, error)) == 0) ||
+        !store_specs(context->db, upload->import.drives, error))
         return NULL;
-    *is_new = id == 0;
-    if (*is_new && (id = store_file(context, upload, submitter, error)) == 0)
-        return NULL;
+    *changed = db_count_changes(context->db) != changes;
     json_auto_t *import = db_get_import(context->db, id, error);
     return import != NULL ? lab_get_runs(context, json_object_get(import, "runs"), error) : NULL;
 }

@@ -17,10 +17,10 @@ struct upload {
 
 /* Slow and needs no store, so it is not for the writer. */
 bool lab_read_upload(struct upload *upload, struct error *error);
-/* A write. Returns the runs. If the file is there already it gives the same again, and is_new is
- * false. */
+/* A write. Returns the runs. If the file is there already it gives the same again, and changed is
+ * false unless it holds spec sheets. */
 json_t *lab_store_upload(struct lab_context *context, const struct upload *upload,
-                         const char *submitter, bool *is_new, struct error *error);
+                         const char *submitter, bool *changed, struct error *error);
 
 /* Reads. */
 json_t *lab_list_imports(struct lab_context *context, struct page *page, struct error *error);

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { MiB, startLab } from './support/index.mjs';
+import { ScriptedAgent } from './support/scripted-agent.mjs';
 import { assertProblem, connect, head } from './support/wire.mjs';
 
 const importFile = async (lab, content, query = '') => (await lab.api.post(`/imports?${query}`, content)).items;
@@ -57,7 +58,7 @@ const CRYSTAL = [
 test('CrystalDiskMark text of each version gives decimal speeds and its points', async (t) => {
   const lab = await startLab(t);
   for (const [version, rows, [blockKib, depth], writeQueue] of CRYSTAL) {
-    const text = `CrystalDiskMark ${version}.0.1 x64\n* MB/s = 1,000,000 bytes/s\n\n${rows}\n\n Test: 1 GiB (x5)\n`;
+    const text = `Random and sequential: my drive\nCrystalDiskMark ${version}.0.1 x64\n* MB/s = 1,000,000 bytes/s\n\n${rows}\n\n Test: 1 GiB (x5)\n`;
     const [{ results }] = await importFile(lab, utf16(text.replaceAll('\n', '\r\n')), 'model=Old');
     assert.deepEqual(results.map(({ metrics }) => metrics.bytes_per_s), [500.1e6, 200e6]);
     assert.deepEqual([results[0].point.block_bytes, results[0].point.depth], [blockKib * 1024, depth]);
@@ -80,6 +81,9 @@ const SPELLINGS = {
   'a title above the header': `Results, spring\n\n${SEMICOLONS}`,
   'empty rows': TABLE.replaceAll('\n', '\n,,,\n\n'),
   'other letter case': TABLE.replace('drive,test,value,unit', 'Drive,TEST,Value,Unit').replace('MB/s', 'mb/s').replace('not stated', 'Not Stated'),
+  'other letter case in Cyrillic': TABLE.replace('Диск 1,Score', 'ДИСК 1,Score').replace('not stated', 'Не указано'),
+  'UTF-16 without a BOM, under a Cyrillic title': Buffer.from(`Итоги\n${TABLE}`, 'utf16le'),
+  "a title that begins like CrystalDiskMark's rows": `Sequential and random tests: 2019\n${TABLE}`,
   'spaces between thousands': TABLE.replace('98000', '98 000'),
   'no-break spaces between thousands': SEMICOLONS.replace('98000', '98\u00a0000'),
   'commas between thousands': TABLE.replace('98000', '"98,000"'),
@@ -116,6 +120,9 @@ test('what is ambiguous or broken is refused with its line, and nothing is store
     ['drive,price,currency\nA,5,USD\nB,5,\n', '', /line 3: a "price" needs its "currency"/],
     ['drive,read\nA,3400\n', '', /line 2: read: "3400" has no unit/],
     ['seconds,speed\n1,500\n2,500\n', series, /line 1: the header names no unit/],
+    ['Written (GB),MB/s\n1,500\n2,500\n', series, /line 1: no heading names a time/],
+    ['Time (ticks),MB/s\n1,500\n2,500\n', series, /line 1: no heading names a time/],
+    ['s,A (MB/s),B (MB/s)\n1,500,5\n2,500,5\n', series, /line 1: several columns could hold the speed/],
     ['s,MB/s\n1,500\n1,500\n', series, /line 3: the time does not rise/],
     ['s,MB/s\n1,500\n2,n/a\n', series, /line 3: the time or the speed is missing/],
     ['s,MB/s\n1,\n2,500\n3,500\n', series, /line 2: the time or the speed is missing/],
@@ -148,6 +155,57 @@ test('a series is analysed like our own samples, and a gap in a fio log is a sta
   assert.deepEqual(samples.slice(49, 55).map(({ write_ios }) => write_ios), [4000, 0, 0, 0, 0, 4000]);
   assert.deepEqual([samples.length, samples[0].write_bytes, samples[0].latency_mean_ns], [100, 4000 * 4096, null]);
   assert.ok(random.flags.some(({ code }) => code === 'assumed-block'));
+});
+
+const HEADERS = [
+  ['Time (msec),Speed (MB/s)', '2000,500', '4000,500'],
+  ['Время (мс);Скорость (МБ/с)', '2000;500', '4000;500'],
+  ['time,Read (MB/s),Write (MB/s)', '2,0,500', '4,0,500'],
+  ['time,latency (ms),IOPS,MB/s', '2,1,7,500', '4,1,7,500'],
+  ['A short test, 10 min\ntime,MB/s', '2,500', '4,500'],
+  ['Sequential write: my drive\nseconds,MB/s', '2,500', '4,500'],
+  ['read,write,time\nMB/s,MB/s,ms', '0,500,2000', '0,500,4000'],
+  ['time_s,speed_mb_s', '2,500', '4,500'],
+  ['t_ms,bytes_per_s', '2000,5e8', '4000,5e8'],
+];
+
+test("a series' time and speed are taken from the columns and in the units that its header names", async (t) => {
+  const lab = await startLab(t);
+  const found = [];
+  for (const lines of HEADERS) {
+    const { json } = await lab.api.request('POST', '/imports?model=M&kind=linear-write&capacity=20GB', lines.join('\n'));
+    const samples = json.items ? await lab.api.list(`/results/${json.items[0].results[0].id}/samples`) : [];
+    found.push([lines[0], samples.at(-1)?.t_ms, samples.at(-1)?.write_bytes]);
+  }
+  assert.deepEqual(found, HEADERS.map(([header]) => [header, 4000, 1e9]));
+});
+
+test('what fio did beside a job never passes for that job', async (t) => {
+  const lab = await startLab(t);
+  const jobs = [
+    { ...fioJob('verified', 'randwrite', side(50000), side(10000)), 'job options': { rw: 'randwrite', verify: 'crc32c' } },
+    { ...fioJob('merged', 'randread', side(20000), side(10000)), groupid: 1 },
+    { ...fioJob('reader', 'read', side(100), { iops: 0 }), groupid: 2 },
+    { ...fioJob('writer', 'write', { iops: 0 }, side(100)), groupid: 2 },
+  ];
+  const [{ results }] = await importFile(lab, JSON.stringify({ 'fio version': 'fio-3.33', 'global options': FIO_OPTIONS, jobs }), 'model=M');
+  assert.deepEqual(
+    results.map(({ metrics, flags }) => [metrics.iops, ...flags.map(({ code }) => code)]),
+    [[10000], [undefined], [100, 'concurrent-jobs'], [100, 'concurrent-jobs']],
+  );
+  assert.match(results[1].reason, /merged jobs/);
+});
+
+test('a sheet that is imported again reaches a drive that has come since, and keeps what was there', async (t) => {
+  const lab = await startLab(t);
+  await importFile(lab, 'drive,NAND\nДиск,TLC\n');
+  const prices = 'drive,price\nДИСК,5 EUR\nModel,7 EUR\n';
+  await importFile(lab, prices);
+  await new ScriptedAgent(lab).hello();
+  await importFile(lab, prices);
+  const specs = (await lab.api.list('/drives')).map(({ spec }) => [spec.claimed_nand, spec.price]);
+  assert.deepEqual(specs, [['TLC', 5], [undefined, 7], [undefined, 7]]);
+  assert.equal((await lab.api.list('/imports')).length, 2);
 });
 
 test('spec sheets and prices go to the drives of their model', async (t) => {

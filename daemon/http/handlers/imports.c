@@ -51,12 +51,12 @@ bool handle_read_import(struct call *call, struct lab_context *lab, struct error
 
 bool handle_store_import(struct call *call, struct lab_context *lab, struct error *error)
 {
-    bool is_new = false;
-    if (!reply_list(call, lab_store_upload(lab, call->state, call->caller.name, &is_new, error),
+    bool changed = false;
+    if (!reply_list(call, lab_store_upload(lab, call->state, call->caller.name, &changed, error),
                     NULL))
         return false;
     call->reply.status = 201;
-    call->changed_nothing = !is_new;
+    call->changed_nothing = !changed;
     call->audit_detail = json_copy(call->query);
     return true;
 }
