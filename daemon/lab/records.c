@@ -89,8 +89,9 @@ static bool take_step_end(struct intake *intake, const json_t *record, struct er
         !db_pack_samples(db, &intake->cursor, error))
         return false;
     intake->cursor.step = 0;
+    /* Under the stored cursor, the samples just packed would be read a second time. */
     return !intake->job->steps[intake->job->steps_begun - 1].checkpoint ||
-           finish_if_complete(intake, error);
+           (db_save_cursor(db, &intake->cursor, error) && finish_if_complete(intake, error));
 }
 
 static bool end_job(struct intake *intake, const json_t *record, enum job_outcome outcome,
