@@ -10,7 +10,7 @@
 
 enum { BENCH = 1, MAX_DRIVES = 64 };
 
-#define REPORT_EVERY_NS NS_PER_S
+#define POLL_EVERY_NS (19 * NS_PER_S)
 
 /* A run has its drive's number. */
 struct bench {
@@ -69,7 +69,9 @@ static void submit(struct bench *bench, int64_t drive)
 
 static void advance(struct bench *bench)
 {
-    bench->now_ns += REPORT_EVERY_NS;
+    bench->now_ns += POLL_EVERY_NS;
+    if (bench->scheduler->wake_ns < bench->now_ns)
+        bench->now_ns = bench->scheduler->wake_ns;
     for (size_t drive = 1; drive <= MAX_DRIVES; drive++)
         if (bench->working[drive] && bench->end_ns[drive] < bench->now_ns)
             bench->now_ns = bench->end_ns[drive];
