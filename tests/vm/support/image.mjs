@@ -53,15 +53,26 @@ function unpackKernel(folder) {
   fs.rmSync(tree, { recursive: true });
 }
 
+function fetchParts(folder) {
+  fs.rmSync(folder, { recursive: true, force: true });
+  fs.mkdirSync(folder, { recursive: true });
+  unpackKernel(folder);
+  unpackPackage('udev', folder, path.join(folder, 'udev'));
+}
+
 // Fetched once for each build folder.
 function debianParts() {
   const folder = programPath('vm-debian');
   const stamp = path.join(folder, 'wanted');
   if (fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === MODULES.join()) return folder;
-  fs.rmSync(folder, { recursive: true, force: true });
-  fs.mkdirSync(folder, { recursive: true });
-  unpackKernel(folder);
-  unpackPackage('udev', folder, path.join(folder, 'udev'));
+  try {
+    fetchParts(folder);
+  } catch (failure) {
+    if (process.getuid() !== 0) throw failure;
+    // The package lists may be missing, or name a kernel that has since been withdrawn.
+    output('apt-get', ['update', '-qq']);
+    fetchParts(folder);
+  }
   fs.writeFileSync(stamp, MODULES.join());
   return folder;
 }
