@@ -80,17 +80,23 @@ bool db_pack_samples(struct db *db, struct job_cursor *cursor, struct error *err
     return db_store_samples(db, cursor->step, &samples, error);
 }
 
-bool db_append_samples(struct db *db, struct job_cursor *cursor, const struct buffer *packed,
-                       size_t count, struct error *error)
+bool db_append_samples(struct db *db, struct job_cursor *cursor, const struct series *samples,
+                       struct error *error)
 {
+    /* As when an agent empties its spool: these make a chunk by themselves. */
+    if (samples->count >= CHAIN_SAMPLES)
+        return db_pack_samples(db, cursor, error) &&
+               db_store_samples(db, cursor->step, samples, error);
+    AUTO_BUFFER struct buffer packed = {0};
+    samples_pack(samples->items, samples->count, &packed);
     cursor->chain_last = sql_insert(
         db, "INSERT INTO sample_journal (previous, packed) VALUES (?, ?)",
-        SQL_ARGS(SQL_ID(cursor->chain_last), SQL_BYTES(packed->data, packed->size)), error);
+        SQL_ARGS(SQL_ID(cursor->chain_last), SQL_BYTES(packed.data, packed.size)), error);
     if (cursor->chain_last == 0)
         return false;
     if (cursor->chain_first == 0)
         cursor->chain_first = cursor->chain_last;
-    cursor->chain_samples += count;
+    cursor->chain_samples += samples->count;
     /* Streams that began together must not all be packed in the same second. */
     uint64_t stagger = (uint64_t)cursor->step % (CHAIN_SAMPLES / 2);
     return cursor->chain_samples + stagger < CHAIN_SAMPLES || db_pack_samples(db, cursor, error);

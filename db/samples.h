@@ -17,8 +17,8 @@ bool db_load_cursor(struct db *db, int64_t job, struct job_cursor *cursor, struc
 bool db_save_cursor(struct db *db, const struct job_cursor *cursor, struct error *error);
 
 /* These two change the cursor, which the caller then saves. */
-bool db_append_samples(struct db *db, struct job_cursor *cursor, const struct buffer *packed,
-                       size_t count, struct error *error);
+bool db_append_samples(struct db *db, struct job_cursor *cursor, const struct series *samples,
+                       struct error *error);
 bool db_pack_samples(struct db *db, struct job_cursor *cursor, struct error *error);
 /* Straight into chunks, for a step that has no cursor. */
 bool db_store_samples(struct db *db, int64_t step, const struct series *samples,

@@ -1,5 +1,6 @@
 #include "daemon/http/events.h"
 
+#include <sodium.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/queue.h>
@@ -8,6 +9,8 @@
 #include "proto/clock.h"
 
 enum { INTERVAL_MS = 1000, FIRST_LOOK_MS = 50, BLOCK_BYTES = 32 << 10 };
+/* Looks take at most a quarter of a core, so a very large lab gets fewer events. */
+enum { REST_PER_WORK = 3 };
 
 /* One event's text, shared by the streams that are sending it. */
 struct frame {
@@ -25,12 +28,19 @@ struct stream {
     bool needs_full, suspended, ended;
 };
 
+struct seen_drive {
+    int64_t id;
+    uint64_t hash; /* of its text */
+};
+
 /* The reader's, from lab_read until `done` is set. */
 struct look {
     struct lab_task task; /* first, so that a task is its look */
     struct events *events;
     bool wants_full;
-    json_t *drives; /* as last seen, in the order of their ids */
+    struct seen_drive *drives; /* in the order of their ids */
+    size_t drive_count;
+    uint64_t rest_until_ns;
     struct buffer changes, full;
     atomic_bool done;
 };
@@ -48,47 +58,74 @@ struct events {
     struct look look;
 };
 
-static json_t *find_changed(const json_t *before, const json_t *after)
+/* The lists are JSON without their brackets. */
+struct survey {
+    struct look *look;
+    size_t count;
+    struct buffer all, changed;
+    bool lost_one; /* which a list of changes cannot say */
+};
+
+static void add_to_list(struct buffer *list, const struct buffer *item)
 {
-    json_t *changed = json_array();
-    for (size_t i = 0; i < json_array_size(after); i++)
-        if (!json_equal(json_array_get(before, i), json_array_get(after, i)))
-            json_array_append(changed, json_array_get(after, i));
-    return changed;
+    if (list->size > 0)
+        buffer_add_char(list, ',');
+    buffer_add(list, item->data, item->size);
 }
 
-static void write_event(struct buffer *out, json_t *event, json_t *drives, bool full)
+static void survey_drive(void *owner, json_t *drive)
+{
+    static const unsigned char key[crypto_shorthash_KEYBYTES] = {0};
+    struct survey *survey = owner;
+    struct look *look = survey->look;
+    AUTO_BUFFER struct buffer text = {0};
+    json_write(&text, drive);
+    struct seen_drive now = {.id = json_get_integer(drive, "id")};
+    crypto_shorthash((unsigned char *)&now.hash, (unsigned char *)text.data, text.size, key);
+    if (survey->count == look->drive_count)
+        ARRAY_APPEND(look->drives, look->drive_count)->id = now.id;
+    struct seen_drive *seen = &look->drives[survey->count++];
+    survey->lost_one |= seen->id != now.id;
+    add_to_list(&survey->all, &text);
+    if (seen->hash != now.hash)
+        add_to_list(&survey->changed, &text);
+    *seen = now;
+}
+
+static void write_event(struct buffer *out, json_t *event, const struct buffer *drives, bool full)
 {
     json_set_flag(event, "full", full);
-    json_object_set(event, "drives", drives);
     buffer_add_text(out, "event: lab\ndata: ");
     json_write(out, event);
-    buffer_add_text(out, "\n\n");
+    buffer_truncate(out, out->size - 1); /* reopens the object */
+    buffer_add_text(out, ",\"drives\":[");
+    buffer_add_text(out, buffer_text(drives));
+    buffer_add_text(out, "]}\n\n");
 }
 
 static bool take_look(struct lab_task *task, struct lab_context *lab, struct error *error)
 {
     struct look *look = (struct look *)task;
+    uint64_t began_cpu_ns = clock_thread_cpu_ns();
     /* Taken first, so that a client never holds a revision newer than what came with it. */
     uint64_t revision = lab_count(lab->lab).revision;
     json_auto_t *benches = lab_list_all_benches(lab, error);
-    json_auto_t *drives = benches != NULL ? lab_list_all_drives(lab, error) : NULL;
-    if (drives == NULL)
-        return false;
-    json_auto_t *event = json_pack("{s:o, s:I, s:O}", "time", json_time(clock_wall_ms()),
-                                   "revision", (json_int_t)revision, "benches", benches);
-    json_auto_t *changed = find_changed(look->drives, drives);
-    /* A list of changes cannot say that a drive is gone. */
-    bool lost_one = false;
-    for (size_t i = 0; i < json_array_size(look->drives); i++)
-        lost_one |= json_get_integer(json_array_get(look->drives, i), "id") !=
-                    json_get_integer(json_array_get(drives, i), "id");
-    write_event(&look->changes, event, lost_one ? drives : changed, lost_one);
-    if (look->wants_full)
-        write_event(&look->full, event, drives, true);
-    json_decref(look->drives);
-    look->drives = TAKE(drives);
-    return true;
+    struct survey survey = {.look = look};
+    bool seen = benches != NULL && lab_visit_all_drives(lab, survey_drive, &survey, error);
+    if (seen) {
+        json_auto_t *event = json_pack("{s:o, s:I, s:O}", "time", json_time(clock_wall_ms()),
+                                       "revision", (json_int_t)revision, "benches", benches);
+        bool lost_one = survey.lost_one || survey.count < look->drive_count;
+        write_event(&look->changes, event, lost_one ? &survey.all : &survey.changed, lost_one);
+        if (look->wants_full)
+            write_event(&look->full, event, &survey.all, true);
+    }
+    /* After a failure every stream gets a full event, so what was seen so far does no harm. */
+    look->drive_count = survey.count;
+    buffer_free(&survey.all);
+    buffer_free(&survey.changed);
+    look->rest_until_ns = clock_boot_ns() + REST_PER_WORK * (clock_thread_cpu_ns() - began_cpu_ns);
+    return seen;
 }
 
 static void end_look(struct lab_task *task)
@@ -101,9 +138,9 @@ static void end_look(struct lab_task *task)
 static void on_tick(uv_timer_t *timer)
 {
     struct events *events = timer->data;
-    if (events->looking || events->stream_count == 0)
-        return;
     struct look *look = &events->look;
+    if (events->looking || events->stream_count == 0 || clock_boot_ns() < look->rest_until_ns)
+        return;
     look->wants_full = false;
     struct stream *stream = NULL;
     LIST_FOREACH(stream, &events->streams, link)
@@ -259,7 +296,7 @@ static void on_handle_closed(uv_handle_t *handle)
     struct events *events = handle->data;
     if (--events->open_handles > 0)
         return;
-    json_decref(events->look.drives);
+    free(events->look.drives);
     buffer_free(&events->look.changes);
     buffer_free(&events->look.full);
     free(events);

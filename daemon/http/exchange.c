@@ -7,6 +7,7 @@
 #include "daemon/http/events.h"
 #include "daemon/http/keyring.h"
 #include "daemon/http/response.h"
+#include "daemon/http/turnstile.h"
 #include "daemon/lab/audit.h"
 #include "proto/clock.h"
 #include "proto/log.h"
@@ -15,6 +16,8 @@
 /* No reply can be sent in mid-upload, so the rest of a failed one is read: this much beyond its
  * route's limit at most. */
 #define DISCARD_MAX_BYTES (64 * MIB)
+/* An agent that keeps up sends less, and so never waits behind those that empty their spools. */
+#define LARGE_BODY_BYTES (16 * KIB)
 #define FAULT_LOG_INTERVAL_NS (10 * NS_PER_S)
 
 enum phase { PHASE_RECEIVING, PHASE_READING, PHASE_WRITING, PHASE_ANSWERING };
@@ -27,6 +30,7 @@ struct exchange {
     const struct route *route; /* NULL if it was not admitted */
     struct negotiation negotiation;
     struct body body;
+    struct ticket ticket;
     struct call call;
     enum phase phase;
     bool is_head, cut_short, encoded, failed;
@@ -40,6 +44,7 @@ struct exchange_desk {
     void (*wake)(void *owner);
     void *owner;
     bool closed;
+    struct turnstile turnstile;
     uint64_t next_outage_log_ns;
     pthread_mutex_t lock; /* for the list */
     struct exchange *first, **end;
@@ -57,6 +62,7 @@ struct exchange_desk *exchange_desk_new(struct service *service, void (*wake)(vo
 void exchange_desk_close(struct exchange_desk *desk)
 {
     desk->closed = true;
+    turnstile_open(&desk->turnstile);
 }
 
 void exchange_desk_free(struct exchange_desk *desk)
@@ -271,6 +277,9 @@ static bool receive(struct exchange *exchange, const char *data, size_t size)
         exchange->failed = true;
         body_free(&exchange->body);
     }
+    if (!exchange->failed && exchange->route->role == ROLE_AGENT &&
+        exchange->received_bytes > LARGE_BODY_BYTES)
+        turnstile_enter(&exchange->desk->turnstile, &exchange->ticket, exchange->connection);
     return exchange->received_bytes <= route_body_limit(exchange->route) + DISCARD_MAX_BYTES;
 }
 
@@ -292,6 +301,7 @@ enum MHD_Result exchange_continue(struct exchange *exchange, const char *data, s
 
 void exchange_free(struct exchange *exchange)
 {
+    turnstile_leave(&exchange->desk->turnstile, &exchange->ticket);
     call_free(&exchange->call);
     body_free(&exchange->body);
     free(exchange);

@@ -128,6 +128,7 @@ static void on_request_ended(void *owner, struct MHD_Connection *connection, voi
     exchange_free(TAKE(*exchange));
     server->exchanges--;
     peer_set_idle(peer_of(connection));
+    server->run_is_due = true; /* for a connection that has waited its turn */
 }
 
 /* Each part of a URL is decoded after it is split, so that %2F and %00 change nothing. */

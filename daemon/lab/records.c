@@ -19,6 +19,7 @@ struct intake {
     const struct scheduled_run *run; /* NULL once the job has ended */
     struct live_job *job;
     struct job_cursor cursor;
+    struct series samples; /* of the records just before, to be stored as one */
 };
 
 static bool check_running_step(const struct intake *intake, const json_t *record,
@@ -53,16 +54,24 @@ static bool take_step_start(struct intake *intake, const json_t *record, struct 
 static bool take_samples(struct intake *intake, const json_t *record, struct error *error)
 {
     AUTO_BUFFER struct buffer packed = {0};
-    AUTO_SERIES struct series samples = {0};
-    if (!check_running_step(intake, record, error) ||
-        !json_decode_base64(json_object_get(record, "samples"), &packed, error) ||
-        !samples_unpack(packed.data, packed.size, &samples, error))
-        return false;
+    size_t sound = intake->samples.count;
+    if (check_running_step(intake, record, error) &&
+        json_decode_base64(json_object_get(record, "samples"), &packed, error) &&
+        samples_unpack(packed.data, packed.size, &intake->samples, error))
+        return true;
+    intake->samples.count = sound;
+    return false;
+}
+
+static bool store_samples(struct intake *intake, struct error *error)
+{
+    AUTO_SERIES struct series samples = intake->samples;
+    intake->samples = (struct series){0};
     if (samples.count == 0)
         return true;
     intake->job->latest = samples.items[samples.count - 1];
     intake->context->lab->batch_samples += samples.count;
-    return db_append_samples(intake->context->db, &intake->cursor, &packed, samples.count, error);
+    return db_append_samples(intake->context->db, &intake->cursor, &samples, error);
 }
 
 static bool finish_if_complete(const struct intake *intake, struct error *error)
@@ -138,6 +147,8 @@ static bool take_by_type(struct intake *intake, const json_t *record, struct err
     const char *type = json_get_text(record, "type");
     if (text_equal(type, "samples"))
         return take_samples(intake, record, error);
+    if (!store_samples(intake, error))
+        return false;
     if (text_equal(type, "step-start"))
         return take_step_start(intake, record, error);
     if (text_equal(type, "step-end"))
@@ -157,7 +168,7 @@ static bool take_record(struct intake *intake, const json_t *record, struct erro
     if (error->kind != ERROR_INVALID || intake->run == NULL)
         return false;
     AUTO_FREE char *cause = text_format("the agent sent a bad record: %s", error->message);
-    return end_job(intake, NULL, JOB_FAILED, cause, error);
+    return store_samples(intake, error) && end_job(intake, NULL, JOB_FAILED, cause, error);
 }
 
 /* The records from `first` up to `end` are of one job. */
@@ -174,9 +185,13 @@ static json_t *take_job_records(struct lab_context *context, const struct schedu
             !effects_of_event(context, &confirmation, error))
             return NULL;
     }
-    for (size_t i = first; i < end; i++)
-        if (!take_record(&intake, json_array_get(records, i), error))
-            return NULL;
+    bool taken = true;
+    for (size_t i = first; taken && i < end; i++)
+        taken = take_record(&intake, json_array_get(records, i), error);
+    taken = taken && store_samples(&intake, error);
+    series_free(&intake.samples);
+    if (!taken)
+        return NULL;
     if (intake.run != NULL && !db_save_cursor(context->db, &intake.cursor, error))
         return NULL;
     uint64_t seq = intake.run != NULL ? intake.cursor.seq

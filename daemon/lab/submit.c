@@ -28,6 +28,7 @@ struct submission {
     const struct suite *suite;
     int64_t suite_version;
     const json_t *traces;
+    json_t *plans_by_traits;
 };
 
 static bool check_order(const json_t *order, struct error *error)
@@ -86,6 +87,17 @@ static bool check_policy(const json_t *order, const json_t *plan, struct error *
                      buffer_text(&reasons));
 }
 
+/* Drives that are alike share a plan, which is large. */
+static json_t *plan_once(const struct submission *submission, const json_t *drive,
+                         const struct plan_inputs *inputs, struct error *error)
+{
+    AUTO_FREE char *traits = json_canonical(json_object_get(drive, "traits"));
+    if (json_object_get(submission->plans_by_traits, traits) == NULL)
+        json_object_set_new(submission->plans_by_traits, traits,
+                            plan_run(submission->suite, inputs, error));
+    return json_copy(json_object_get(submission->plans_by_traits, traits));
+}
+
 /* The plan, with the drive under "drive". */
 static json_t *plan_for_drive(const struct submission *submission, int64_t id, struct error *error)
 {
@@ -96,7 +108,7 @@ static json_t *plan_for_drive(const struct submission *submission, int64_t id, s
     json_auto_t *plan = NULL;
     if (drive == NULL || !activity_add_to_drive(context, drive, error) ||
         !check_drive(drive, &inputs.drive, error) ||
-        (plan = plan_run(submission->suite, &inputs, error)) == NULL ||
+        (plan = plan_once(submission, drive, &inputs, error)) == NULL ||
         !check_policy(submission->order, plan, error)) {
         blame_order(error);
         error_prefix(error, "drive %lld", (long long)id);
@@ -249,6 +261,8 @@ static json_t *take_order(struct lab_context *context, const json_t *order, cons
         return NULL;
     }
     json_auto_t *traces = lab_describe_traces(context, error);
+    json_auto_t *plans_by_traits = json_object();
+    submission.plans_by_traits = plans_by_traits;
     submission.suite = suite;
     submission.traces = traces;
     return traces != NULL ? carry_out(&submission, error) : NULL;
@@ -278,10 +292,7 @@ json_t *lab_submit_runs(struct lab_context *context, const json_t *order, const 
 {
     if (!check_order(order, error))
         return NULL;
-    if (json_get_flag(order, "dry_run"))
+    if (json_get_flag(order, "dry_run") || idempotency_key == NULL)
         return take_order(context, order, submitter, error);
-    json_auto_t *ids = idempotency_key != NULL
-                           ? take_order_once(context, order, submitter, idempotency_key, error)
-                           : take_order(context, order, submitter, error);
-    return ids != NULL ? lab_get_runs(context, ids, error) : NULL;
+    return take_order_once(context, order, submitter, idempotency_key, error);
 }

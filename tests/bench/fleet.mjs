@@ -9,6 +9,7 @@ import { bareSuite, inEmptyLab, inLab, peakResidentMiB, query, resultOf, watchCp
 const DRIVES_AN_AGENT = 10;
 const DRIVES_AN_ORDER = 500;
 const FLOODING_AGENTS = 8;
+const CROWD_OF_AGENTS = 200;
 const ENDLESS = bareSuite({ pattern: 'random', read_percent: 0, block: '4KiB', depth: 32, duration: '24h' });
 
 async function startFleet(lab, mode, agents, seconds) {
@@ -71,11 +72,12 @@ export function measureFleet({ short }) {
   });
 }
 
-function floodDaemon(seconds) {
+function floodDaemon(agents, seconds) {
   return inLab(async (lab) => {
-    const taken = await resultOf(await startStreaming(lab, 'flood', FLOODING_AGENTS, seconds));
+    const taken = await resultOf(await startStreaming(lab, 'flood', agents, seconds));
+    const peakMiB = peakResidentMiB(lab.daemon);
     await killAndCount(lab, taken.samples);
-    return taken.samples / taken.seconds;
+    return { samplesPerS: taken.samples / taken.seconds, peakMiB };
   });
 }
 
@@ -105,10 +107,16 @@ function floodInfluxdb(seconds) {
 
 export async function measureIngest({ short }) {
   const seconds = short ? 2 : 4;
-  const { daemon, influxdb } = await alternate(short ? 1 : 3, { daemon: () => floodDaemon(seconds), influxdb: () => floodInfluxdb(seconds) });
+  const { daemon, influxdb } = await alternate(short ? 1 : 3, {
+    daemon: async () => (await floodDaemon(FLOODING_AGENTS, seconds)).samplesPerS,
+    influxdb: () => floodInfluxdb(seconds),
+  });
   report('peak ingest', daemon, 'samples/s', atLeast(250_000));
   report("InfluxDB's", influxdb, 'samples/s');
   report('peak ingest against InfluxDB', ratios(daemon, influxdb), 'times', atLeast(1));
+  const crowd = await floodDaemon(CROWD_OF_AGENTS, 1);
+  report(`${CROWD_OF_AGENTS} agents at once`, crowd.samplesPerS, 'samples/s');
+  report("the daemon's peak memory then", crowd.peakMiB, 'MiB');
 }
 
 export function measureQueue({ short }) {

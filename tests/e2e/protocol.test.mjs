@@ -172,3 +172,22 @@ test('a spec sheet merges changes, and a bad one changes nothing', async (t) => 
   assert.equal((await lab.api.list('/drives?search=TLC')).length, 1);
   assert.equal((await lab.api.list('/drives?search=qlc')).length, 0);
 });
+
+test('many agents empty their spools at once, and every sample is stored in its order', async (t) => {
+  const lab = await startLab(t);
+  const ios = Array.from({ length: 600 }, (_, index) => 100 + index);
+  const test = { id: 'write', kind: 'io', pattern: 'random', read_percent: 0, block: '4KiB', depth: 1 };
+  const spools = [];
+  for (let drive = 1; drive <= 20; drive++) {
+    const agent = new ScriptedAgent(lab, { bench: `bench-${drive}`, drives: [describedDrive(`key-${drive}`)] });
+    await agent.hello();
+    const [run] = await lab.submit({ method: { fills: 0, region: '100%' }, tests: [test] }, drive);
+    const records = agent.recordsOf(await agent.prepareAndPause(), { ios });
+    await agent.report(records.slice(0, 5));
+    spools.push({ agent, records, result: run.results[0].id });
+  }
+  const acks = await Promise.all(spools.map(({ agent, records }) => agent.report(records)));
+  assert.deepEqual(acks.map(({ seq }) => seq), spools.map(({ records }) => records.length));
+  for (const { result } of spools)
+    assert.deepEqual((await lab.api.list(`/results/${result}/samples`)).map(({ read_ios }) => read_ios), ios);
+});

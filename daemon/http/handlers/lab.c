@@ -89,27 +89,36 @@ bool handle_list_runs(struct call *call, struct lab_context *lab, struct error *
     return reply_list(call, lab_list_runs(lab, &filter, &page, error), &page);
 }
 
-static json_t *describe_order(const json_t *order, const json_t *runs)
+/* Written one at a time: as JSON values, hundreds of full runs would take hundreds of MiB. */
+static bool reply_runs(struct call *call, struct lab_context *lab, const json_t *ids,
+                       struct error *error)
 {
-    json_t *detail = json_deep_copy(order);
-    json_t *ids = json_array();
-    for (size_t i = 0; i < json_array_size(runs); i++)
-        json_array_append(ids, json_object_get(json_array_get(runs, i), "id"));
-    json_object_set_new(detail, "runs", ids);
-    return detail;
+    AUTO_BUFFER struct buffer list = {0};
+    buffer_add_text(&list, "{\"items\":[");
+    for (size_t i = 0; i < json_array_size(ids); i++) {
+        json_auto_t *run = lab_get_run(lab, json_integer_value(json_array_get(ids, i)), error);
+        if (run == NULL)
+            return false;
+        buffer_add_text(&list, i > 0 ? "," : "");
+        json_write(&list, run);
+    }
+    buffer_add_text(&list, "],\"next\":null}\n");
+    return reply_bytes(call, "application/json", &list);
 }
 
 bool handle_submit_runs(struct call *call, struct lab_context *lab, struct error *error)
 {
     int64_t changes = lab_count_changes(lab);
-    json_t *runs =
+    json_auto_t *answers =
         lab_submit_runs(lab, call->json, call->caller.name, call->idempotency_key, error);
-    bool dry_run = json_get_flag(call->json, "dry_run");
-    /* An order that is repeated under its key queues nothing. */
-    call->changed_nothing = dry_run || lab_count_changes(lab) == changes;
-    call->audit_detail = describe_order(call->json, runs);
-    call->reply.status = dry_run ? 200 : 201;
-    return reply_list(call, runs, NULL);
+    /* Neither a dry run nor an order that is repeated under its key queues anything. */
+    call->changed_nothing = lab_count_changes(lab) == changes;
+    if (answers == NULL || json_get_flag(call->json, "dry_run"))
+        return reply_list(call, TAKE(answers), NULL);
+    call->audit_detail = json_deep_copy(call->json);
+    json_object_set(call->audit_detail, "runs", answers);
+    call->reply.status = 201;
+    return reply_runs(call, lab, answers, error);
 }
 
 bool handle_delete_run(struct call *call, struct lab_context *lab, struct error *error)
