@@ -121,21 +121,25 @@ struct scale row_scale(const struct row *row, size_t run_count, enum unit_system
     return scale;
 }
 
+static const char *word_value(const struct report *report, const struct row *row,
+                              const json_t *value)
+{
+    if (!json_is_number(value))
+        return json_is_string(value) ? json_string_value(value) : "nothing";
+    double number = json_number_value(value);
+    struct scale scale =
+        scale_choose(row->metric.unit, report->options.units, (struct spread){number, number});
+    return arena_format(report->arena, "%s%s%s", units_format_number(number / scale.divisor).text,
+                        scale.unit[0] != '\0' ? " " : "", scale.unit);
+}
+
 const char *correction_describe(const struct report *report, const struct row *row,
                                 const json_t *correction)
 {
-    const char *computed = json_get_text(correction, "computed");
-    double number = json_get_number(correction, "computed");
-    if (!isnan(number)) {
-        struct scale scale =
-            scale_choose(row->metric.unit, report->options.units, (struct spread){number, number});
-        computed =
-            arena_format(report->arena, "%s%s%s", units_format_number(number / scale.divisor).text,
-                         scale.unit[0] != '\0' ? " " : "", scale.unit);
-    }
     const char *note = json_get_text_or_empty(correction, "note");
-    return arena_format(report->arena, "%s corrected by an operator (computed: %s)%s%s",
-                        row->metric.title, computed != NULL ? computed : "nothing",
+    return arena_format(report->arena, "%s corrected from %s to %s%s%s", row->metric.title,
+                        word_value(report, row, json_object_get(correction, "computed")),
+                        word_value(report, row, json_object_get(correction, "value")),
                         note[0] != '\0' ? ": " : "", note);
 }
 
@@ -294,7 +298,8 @@ struct figure table_cell_standing(const struct table *table, const struct table_
     const struct table_cell *cell = &column->cells[row];
     const struct compared_run *reference = table->report->comparison->reference;
     struct figure share = {{0}}, standing = {{0}};
-    bool has_ratios = !text_equal(column->scale.unit, metric_base_unit(METRIC_CELSIUS));
+    bool has_ratios = column->direction != NOT_RANKED &&
+                      !text_equal(column->scale.unit, metric_base_unit(METRIC_CELSIUS));
     if (has_ratios && reference != NULL && table->rows[row].run != reference)
         share = number_format_change(cell->percent_of_reference);
     else if (has_ratios && reference == NULL && cell->rank > 1 && !isnan(cell->percent_of_best))

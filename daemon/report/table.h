@@ -95,7 +95,7 @@ struct figure table_cell_standing(const struct table *table, const struct table_
 bool table_cell_is_gap(const struct table_cell *cell);
 /* Whether to highlight it: it has rank 1, and others rank below it. */
 bool table_cell_is_best(const struct table *table, const struct table_column *column, size_t row);
-/* "Corrected from 5 GiB: the note". */
+/* "Cache size corrected from 4 GiB to 5 GiB: the note". */
 NEVER_NULL const char *correction_describe(const struct report *report, const struct row *row,
                                            const json_t *correction);
 /* The scale that suits a row's values. */

@@ -109,6 +109,15 @@ static double start_seconds(const struct track *track)
     return -(double)trim_ns / NS_PER_S;
 }
 
+/* A step may end in a sliver of an interval, whose few requests would show as a spike or a dip. */
+static size_t count_drawn(const struct series *series)
+{
+    size_t count = series->count;
+    bool sliver = count > 1 &&
+                  series->items[count - 1].interval_ns < series->items[count - 2].interval_ns / 2;
+    return count - sliver;
+}
+
 void track_draw(const struct track *track, enum quantity quantity, struct chart *chart,
                 struct plot *plot)
 {
@@ -121,7 +130,7 @@ void track_draw(const struct track *track, enum quantity quantity, struct chart 
     for (size_t i = 0; i < track->step_count; i++) {
         const struct series *series = &track->steps[i].samples;
         struct window window = {0};
-        for (size_t at = 0; at < series->count; at++) {
+        for (size_t at = 0, drawn = count_drawn(series); at < drawn; at++) {
             const struct sample *sample = &series->items[at];
             bytes += (double)sample->write_bytes;
             if (track->limit_bytes > 0 && bytes > track->limit_bytes)

@@ -87,7 +87,7 @@ static void corrections_count_and_exclusions_do_not(void **state)
     assert_cells("slc_bytes", "corrected", "[null,null,{\"computed\":0.0,\"note\":\"seen\"}]");
     assert_cells("cache", "value", "[null,null,\"single\"]");
     const struct section *section = report_find_section(make_report(comparison), "linear-write");
-    assert_contains(section->findings[0].text, "corrected by an operator (computed: none)");
+    assert_contains(section->findings[0].text, "corrected from none to single");
 }
 
 static void unknown_kinds_and_outside_results_are_shown(void **state)
