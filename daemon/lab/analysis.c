@@ -86,6 +86,9 @@ static struct pauses check_pauses(const struct attempt *attempt)
     int64_t shortest_gap_ns = -1;
     for (size_t job = 1; job < json_array_size(attempt->jobs); job++) {
         uint64_t planned_ns = json_get_count(planned_job(attempt, job), "pause_ns");
+        /* A wait before another preparation is no pause. */
+        if (planned_ns == 0 && !json_get_flag(planned_job(attempt, job), "measures"))
+            continue;
         uint64_t had_ns = json_get_count(json_array_get(attempt->jobs, job), "pause_ns");
         int64_t *shortest_ns = planned_ns > 0 ? &pauses.shortest_ns : &shortest_gap_ns;
         if (*shortest_ns < 0 || had_ns < (uint64_t)*shortest_ns)

@@ -78,3 +78,19 @@ test('a first job that went to a dead agent costs no attempt', async (t) => {
   assert.deepEqual([state, results[0].attempt, results[0].pause_s], ['done', 1, 900]);
   assert.equal((await lab.api.list(`/runs/${id}/timeline`)).length, 3);
 });
+
+test('a wait before the next preparation is not taken for a pause that ran over', async (t) => {
+  const lab = await startLab(t);
+  const agent = new ScriptedAgent(lab);
+  await agent.hello();
+  await lab.api.put('/traces/one', 'fio version 2 iolog\ndisk add\ndisk open\ndisk read 0 4096\n');
+  const tests = [{ id: 'replay', kind: 'replay', trace: ['one', 'app-calc'] }];
+  const [run] = await lab.submit({ ...SUITE, tests }, 1);
+  for (const waitedNs of [0, 3600e9]) {
+    await agent.report(agent.recordsOf(await agent.nextJob(), { pauseNs: waitedNs }));
+    agent.clockNs += 900e9;
+    await agent.report(agent.recordsOf(await agent.nextJob()));
+  }
+  const [first] = (await lab.finished(run)).results;
+  assert.deepEqual([first.pause_s, first.flags], [900, []]);
+});
