@@ -58,19 +58,36 @@ struct events {
     struct look look;
 };
 
-/* The lists are JSON without their brackets. */
 struct survey {
     struct look *look;
     size_t count;
-    struct buffer all, changed;
-    bool lost_one; /* which a list of changes cannot say */
+    bool lost_one;
 };
 
-static void add_to_list(struct buffer *list, const struct buffer *item)
+/* An event is written as its drives are seen, so that they need not all be in memory as values. */
+static void begin_event(struct buffer *out, json_t *event, bool full)
 {
-    if (list->size > 0)
-        buffer_add_char(list, ',');
-    buffer_add(list, item->data, item->size);
+    json_set_flag(event, "full", full);
+    buffer_add_text(out, "event: lab\ndata: ");
+    json_write(out, event);
+    buffer_truncate(out, out->size - 1); /* reopens the object */
+    buffer_add_text(out, ",\"drives\":[");
+}
+
+static void add_to_event(struct buffer *out, const struct buffer *drive)
+{
+    if (out->data[out->size - 1] != '[')
+        buffer_add_char(out, ',');
+    buffer_add(out, drive->data, drive->size);
+}
+
+/* Without an event of changes, every stream gets a full one next. */
+static void end_event(struct buffer *out, bool sound)
+{
+    if (sound)
+        buffer_add_text(out, "]}\n\n");
+    else
+        buffer_free(out);
 }
 
 static void survey_drive(void *owner, json_t *drive)
@@ -86,21 +103,11 @@ static void survey_drive(void *owner, json_t *drive)
         ARRAY_APPEND(look->drives, look->drive_count)->id = now.id;
     struct seen_drive *seen = &look->drives[survey->count++];
     survey->lost_one |= seen->id != now.id;
-    add_to_list(&survey->all, &text);
+    if (look->wants_full)
+        add_to_event(&look->full, &text);
     if (seen->hash != now.hash)
-        add_to_list(&survey->changed, &text);
+        add_to_event(&look->changes, &text);
     *seen = now;
-}
-
-static void write_event(struct buffer *out, json_t *event, const struct buffer *drives, bool full)
-{
-    json_set_flag(event, "full", full);
-    buffer_add_text(out, "event: lab\ndata: ");
-    json_write(out, event);
-    buffer_truncate(out, out->size - 1); /* reopens the object */
-    buffer_add_text(out, ",\"drives\":[");
-    buffer_add_text(out, buffer_text(drives));
-    buffer_add_text(out, "]}\n\n");
 }
 
 static bool take_look(struct lab_task *task, struct lab_context *lab, struct error *error)
@@ -110,20 +117,18 @@ static bool take_look(struct lab_task *task, struct lab_context *lab, struct err
     /* Taken first, so that a client never holds a revision newer than what came with it. */
     uint64_t revision = lab_count(lab->lab).revision;
     json_auto_t *benches = lab_list_all_benches(lab, error);
+    if (benches == NULL)
+        return false;
+    json_auto_t *event = json_pack("{s:o, s:I, s:O}", "time", json_time(clock_wall_ms()),
+                                   "revision", (json_int_t)revision, "benches", benches);
+    begin_event(&look->changes, event, false);
+    begin_event(&look->full, event, true);
     struct survey survey = {.look = look};
-    bool seen = benches != NULL && lab_visit_all_drives(lab, survey_drive, &survey, error);
-    if (seen) {
-        json_auto_t *event = json_pack("{s:o, s:I, s:O}", "time", json_time(clock_wall_ms()),
-                                       "revision", (json_int_t)revision, "benches", benches);
-        bool lost_one = survey.lost_one || survey.count < look->drive_count;
-        write_event(&look->changes, event, lost_one ? &survey.all : &survey.changed, lost_one);
-        if (look->wants_full)
-            write_event(&look->full, event, &survey.all, true);
-    }
-    /* After a failure every stream gets a full event, so what was seen so far does no harm. */
+    bool seen = lab_visit_all_drives(lab, survey_drive, &survey, error);
+    /* A list of changes cannot say that a drive is gone. */
+    end_event(&look->changes, seen && !survey.lost_one && survey.count == look->drive_count);
+    end_event(&look->full, seen && look->wants_full);
     look->drive_count = survey.count;
-    buffer_free(&survey.all);
-    buffer_free(&survey.changed);
     look->rest_until_ns = clock_boot_ns() + REST_PER_WORK * (clock_thread_cpu_ns() - began_cpu_ns);
     return seen;
 }
