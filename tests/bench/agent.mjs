@@ -1,8 +1,8 @@
 // What an agent with 24 drives costs its bench.
+import { attachLoopDevice } from '../e2e/support/disks.mjs';
 import { MiB, sleep } from '../e2e/support/index.mjs';
 import { atMost, median, report } from './support/figures.mjs';
 import { bareSuite, fileInRam, inLab, peakResidentMiB, residentMiB, watchCpu } from './support/machine.mjs';
-import { attachLoopDevice } from '../e2e/support/disks.mjs';
 
 const DRIVES = 24;
 const LOAD = { pattern: 'random', read_percent: 0, block: '4KiB', depth: 32, duration: '500ms' };

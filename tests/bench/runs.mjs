@@ -1,5 +1,7 @@
 // What is measured on finished runs of review-2018, made by simulated drives.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import http from 'node:http';
 
 import { Api, KiB, until } from '../e2e/support/index.mjs';
 import { atMost, median, millisecondsOf, report } from './support/figures.mjs';
@@ -62,9 +64,9 @@ async function measureSize(lab) {
 async function timesOf(lab, path, method = 'GET') {
   const headers = { Authorization: `Bearer ${lab.token('operator')}` };
   const request = async () => {
-    const answer = await fetch(`${lab.url}/api/v1${path}`, { method, headers });
-    assert.equal(answer.status, 200, path);
-    await answer.body.pipeTo(new WritableStream());
+    const [answer] = await once(http.request(`${lab.url}/api/v1${path}`, { method, headers }).end(), 'response');
+    assert.equal(answer.statusCode, 200, path);
+    await once(answer.resume(), 'end');
   };
   const times = [];
   for (let turn = 0; turn < REQUESTS; turn++) times.push(await millisecondsOf(request));
