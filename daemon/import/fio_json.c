@@ -61,13 +61,14 @@ static void add_side(struct totals *totals, const json_t *side, bool writes)
 {
     double iops = json_get_number(side, "iops");
     double exact = json_get_number(side, "bw_bytes");
-    double kib = json_get_number(side, "io_kbytes");
+    bool is_old =
+        json_object_get(side, "lat") != NULL && json_object_get(side, "io_kbytes") == NULL;
     if (!(iops > 0))
         return;
     double ios = iops * json_get_number(side, "runtime") / 1000;
     totals->iops += iops;
     totals->bytes_per_s += isnan(exact) ? json_get_number(side, "bw") * KIB : exact;
-    /* Before io_kbytes was added, io_bytes was in KiB. */
+    /* fio 2 gives io_bytes in KiB. */
     totals->bytes[writes] += json_get_number(side, "io_bytes") * (isnan(kib) ? (double)KIB : 1);
     totals->ios += ios;
     totals->latency_sum_ns += ios * latency_ns(side, "lat", "mean", NULL);

@@ -39,16 +39,16 @@ test('every route checks the token and the role before anything else', async (t)
 
 test('named tokens are stored hashed, outlive a restart, and stay revoked', async (t) => {
   const lab = await startLab(t);
-  const secret = await createToken(lab, { name: 'anna', role: 'operator' });
-  assert.equal((await lab.as(secret).get('/me')).name, 'anna');
-  assertProblem(await lab.api.request('POST', '/tokens', { name: 'anna', role: 'viewer' }), 409, /already/);
+  const secret = await createToken(lab, { name: 'night-shift', role: 'operator' });
+  assert.equal((await lab.as(secret).get('/me')).name, 'night-shift');
+  assertProblem(await lab.api.request('POST', '/tokens', { name: 'night-shift', role: 'viewer' }), 409, /already/);
   assertProblem(await lab.api.request('POST', '/tokens', { name: 'b', role: 'none' }), 422, /role must be/);
   assertProblem(await lab.api.request('POST', '/tokens', { name: 'a/b', role: 'viewer' }), 422, /name/);
   assertProblem(await lab.api.request('POST', '/tokens', { name: 'b', role: 'viewer', bench: 'x' }), 422, /agent/);
   assert.doesNotMatch(JSON.stringify(await lab.api.list('/tokens')), /ssdlab_|hash/);
 
   await lab.as(secret).delete('/tokens/operator');
-  assertProblem(await lab.as(secret).request('DELETE', '/tokens/anna'), 409, /last operator/);
+  assertProblem(await lab.as(secret).request('DELETE', '/tokens/night-shift'), 409, /last operator/);
   assertProblem(await lab.as(secret).request('DELETE', '/tokens/operator'), 404, /no token/);
   await lab.restartDaemon();
   assertProblem(await lab.api.request('GET', '/me'), 401, /revoked/);
@@ -111,7 +111,7 @@ test('the sign-in cookie cannot be used by another site', async (t) => {
 test('the audit log has each change once, and nothing that changed nothing', async (t) => {
   const lab = await startLab(t);
   await addScriptedBench(lab);
-  const secret = await createToken(lab, { name: 'anna', role: 'operator' });
+  const secret = await createToken(lab, { name: 'night-shift', role: 'operator' });
   const anna = lab.as(secret);
   await anna.put('/suites/tiny?dry_run=true', TINY_SUITE);
   assertProblem(await anna.request('PUT', '/suites/tiny?dry_run', TINY_SUITE), 422, /dry_run/);
@@ -134,7 +134,7 @@ test('the audit log has each change once, and nothing that changed nothing', asy
   assert.equal(entries[0].detail.label, 'Scripted drive');
   assert.equal((await lab.api.list('/audit?subject=/runs/1')).length, 2);
   const [created] = await lab.api.list('/audit?action=token.create');
-  assert.deepEqual([created.actor, created.detail], ['operator', { name: 'anna', role: 'operator' }]);
+  assert.deepEqual([created.actor, created.detail], ['operator', { name: 'night-shift', role: 'operator' }]);
   assert.ok(!lab.daemon.stderr.includes(secret));
 });
 
