@@ -69,7 +69,7 @@ static void add_side(struct totals *totals, const json_t *side, bool writes)
     totals->iops += iops;
     totals->bytes_per_s += isnan(exact) ? json_get_number(side, "bw") * KIB : exact;
     /* fio 2 gives io_bytes in KiB. */
-    totals->bytes[writes] += json_get_number(side, "io_bytes") * (isnan(kib) ? (double)KIB : 1);
+    totals->bytes[writes] += json_get_number(side, "io_bytes") * (is_old ? (double)KIB : 1);
     totals->ios += ios;
     totals->latency_sum_ns += ios * latency_ns(side, "lat", "mean", NULL);
     totals->latency_max_ns = fmax(totals->latency_max_ns, latency_ns(side, "lat", "max", NULL));

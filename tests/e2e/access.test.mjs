@@ -112,20 +112,20 @@ test('the audit log has each change once, and nothing that changed nothing', asy
   const lab = await startLab(t);
   await addScriptedBench(lab);
   const secret = await createToken(lab, { name: 'night-shift', role: 'operator' });
-  const anna = lab.as(secret);
-  await anna.put('/suites/tiny?dry_run=true', TINY_SUITE);
-  assertProblem(await anna.request('PUT', '/suites/tiny?dry_run', TINY_SUITE), 422, /dry_run/);
-  await anna.put('/suites/tiny', TINY_SUITE);
+  const nightShift = lab.as(secret);
+  await nightShift.put('/suites/tiny?dry_run=true', TINY_SUITE);
+  assertProblem(await nightShift.request('PUT', '/suites/tiny?dry_run', TINY_SUITE), 422, /dry_run/);
+  await nightShift.put('/suites/tiny', TINY_SUITE);
   const order = { suite: 'tiny', drives: [1], nonstandard: true, hold: true };
-  await anna.post('/runs', { ...order, dry_run: true });
-  const first = await anna.post('/runs', order, { 'Idempotency-Key': 'k' });
-  const again = await anna.post('/runs', order, { 'Idempotency-Key': 'k' });
+  await nightShift.post('/runs', { ...order, dry_run: true });
+  const first = await nightShift.post('/runs', order, { 'Idempotency-Key': 'k' });
+  const again = await nightShift.post('/runs', order, { 'Idempotency-Key': 'k' });
   assert.deepEqual([first.items[0].id, again.items[0].id], [1, 1]);
-  assertProblem(await anna.request('POST', '/runs/2/cancel'), 404, /run/);
-  await anna.post('/runs/1/cancel');
-  await anna.delete('/runs/1');
+  assertProblem(await nightShift.request('POST', '/runs/2/cancel'), 404, /run/);
+  await nightShift.post('/runs/1/cancel');
+  await nightShift.delete('/runs/1');
 
-  const entries = await lab.api.list('/audit?limit=2&actor=anna');
+  const entries = await lab.api.list('/audit?limit=2&actor=night-shift');
   assert.deepEqual(
     entries.map(({ action, subject }) => `${action} ${subject}`),
     ['run.delete /runs/1', 'run.cancel /runs/1', 'run.queue /runs', 'suite.save /suites/tiny'],
