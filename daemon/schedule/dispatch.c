@@ -36,8 +36,7 @@ static struct scheduled_run *next_for_slot(const struct scheduled_bench *bench, 
             (first == NULL || goes_first(run, first)))
             first = run;
     }
-    return first != NULL && (first->progress.job > 0 || forecast_has_room(first, now_ns)) ? first
-                                                                                          : NULL;
+    return first;
 }
 
 /* While a job is out, its own end tells best what became of the drive. */
@@ -63,14 +62,20 @@ void dispatch_bench(const struct turn *turn, struct scheduled_bench *bench)
         if (drive->simulated && waiting_run(drive) != NULL)
             run_release_job(turn, drive->runs);
     }
+    bench->wake_ns = bench->silent_at_ns;
     for (uint64_t busy = outlook_busy_slots(bench); busy < bench->slots; busy++) {
         struct scheduled_run *run = next_for_slot(bench, turn->now_ns);
         if (run == NULL)
             break;
+        uint64_t start_ns =
+            run->progress.job > 0 ? turn->now_ns : forecast_start_ns(run, turn->now_ns);
+        if (start_ns > turn->now_ns) {
+            bench->wake_ns = start_ns < bench->wake_ns ? start_ns : bench->wake_ns;
+            break;
+        }
         run_release_job(turn, run);
     }
 
-    bench->wake_ns = bench->silent_at_ns;
     for (const struct scheduled_drive *drive = bench->drives; drive != NULL; drive = drive->next) {
         uint64_t due_ns = waiting_run(drive) != NULL ? outlook_due_ns(drive->runs) : 0;
         if (due_ns > turn->now_ns && due_ns < bench->wake_ns)

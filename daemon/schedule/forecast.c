@@ -5,6 +5,8 @@
 
 /* Half of the limit, because estimates are rough. */
 #define TOLERATED_OVERRUN_NS (PAUSE_OVERRUN_LIMIT_NS / 2)
+/* Shorter pauses are not worth leaving a slot idle for. */
+#define STAGGERED_PAUSE_NS NS_PER_MINUTE
 
 struct chain {
     const struct scheduled_run *run;
@@ -71,20 +73,38 @@ static void add_begun_trials(struct forecast *forecast, const struct scheduled_b
     }
 }
 
-static bool keeps_pauses(const struct forecast *forecast)
+/* Due measurements go first, so drives whose pauses end together would all measure before any of
+ * them is prepared again. A short preparation is therefore given room after its drive's test. */
+static uint64_t room_after_ns(const struct chain *chain)
 {
+    const struct scheduled_run *run = chain->run;
+    const struct trial_outline *trial = trial_of(chain);
+    if (chain->job + 1 < trial->job_count || run->progress.trial + 1 == run->trial_count ||
+        trial->jobs[chain->job].pause_ns < STAGGERED_PAUSE_NS)
+        return 0;
+    uint64_t preparation_ns = outlook_job_ns(run, &trial[1].jobs[0]);
+    return preparation_ns <= TOLERATED_OVERRUN_NS ? preparation_ns : 0;
+}
+
+/* By how much the run had better start later, or SCHEDULE_NEVER if a pause would run over. */
+static uint64_t play_out(const struct forecast *forecast, const struct scheduled_run *run)
+{
+    uint64_t delay_ns = 0;
     for (struct chain *chain; (chain = first_due_chain(forecast)) != NULL;) {
         const struct job_outline *job = &trial_of(chain)->jobs[chain->job];
         uint64_t free_ns = *first_free_slot(forecast);
         uint64_t start_ns = free_ns > chain->due_ns ? free_ns : chain->due_ns;
         if (job->pause_ns > 0 && start_ns - chain->due_ns > TOLERATED_OVERRUN_NS)
-            return false;
-        run_job_until(forecast, chain, start_ns + outlook_job_ns(chain->run, job));
+            return SCHEDULE_NEVER;
+        if (chain->run == run && chain->job == 1 && job->pause_ns >= STAGGERED_PAUSE_NS)
+            delay_ns = start_ns - chain->due_ns;
+        run_job_until(forecast, chain,
+                      start_ns + outlook_job_ns(chain->run, job) + room_after_ns(chain));
     }
-    return true;
+    return delay_ns;
 }
 
-bool forecast_has_room(const struct scheduled_run *run, uint64_t now_ns)
+uint64_t forecast_start_ns(const struct scheduled_run *run, uint64_t now_ns)
 {
     const struct scheduled_bench *bench = run->drive->bench;
     AUTO_FREE uint64_t *slots_free_ns = memory_new(bench->slots, sizeof *slots_free_ns);
@@ -93,7 +113,10 @@ bool forecast_has_room(const struct scheduled_run *run, uint64_t now_ns)
         slots_free_ns[i] = now_ns;
     add_begun_trials(&forecast, bench, now_ns);
     *ARRAY_APPEND(forecast.chains, forecast.chain_count) = (struct chain){run, 0, now_ns};
-    bool room = keeps_pauses(&forecast);
+    uint64_t delay_ns = play_out(&forecast, run);
     free(forecast.chains);
-    return room;
+    if (delay_ns == SCHEDULE_NEVER)
+        return SCHEDULE_NEVER;
+    /* Estimates are not good to the second. */
+    return delay_ns > NS_PER_S ? now_ns + delay_ns : now_ns;
 }

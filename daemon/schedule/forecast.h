@@ -3,6 +3,7 @@
 
 #include "daemon/schedule/schedule.h"
 
-/* Whether this run's next trial can begin now, in a free slot, without its jobs stretching a
- * neighbour's pause or a neighbour's jobs stretching its own. */
-bool forecast_has_room(const struct scheduled_run *run, uint64_t now_ns);
+/* When this run's next trial should begin, given a free slot: now, or a little later to fall in
+ * turn with its neighbours. SCHEDULE_NEVER while its jobs would stretch a neighbour's pause or a
+ * neighbour's jobs its own. */
+uint64_t forecast_start_ns(const struct scheduled_run *run, uint64_t now_ns);

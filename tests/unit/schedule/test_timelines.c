@@ -194,11 +194,11 @@ static uint64_t time_for_drives(size_t drives, uint64_t slots, const struct test
 
 static void runs_eight_drives_short_points_in_about_the_time_of_one(void **state)
 {
-    /* At 840 MiB/s: a 500 GB fill, and 32 GiB written before each point that reads. */
+    /* A 500 GB fill, and 32 GiB written before each point that reads. Preparations that are shorter
+     * than the measurements are the hard case: each pause ends while a neighbour measures. */
     static const struct test_shape suite[] = {
-        {1, SECONDS(570), 0}, {34, SECONDS(41), SECONDS(40)}, {22, SECONDS(2), SECONDS(40)}, {0}};
+        {1, SECONDS(570), 0}, {34, SECONDS(37), SECONDS(40)}, {22, SECONDS(2), SECONDS(40)}, {0}};
     double ratio = (double)time_for_drives(8, 1, suite) / (double)time_for_drives(1, 1, suite);
-    printf("8 drives on one slot take %.3f times one drive's time\n", ratio);
     assert_true(ratio <= 1.15);
 }
 
