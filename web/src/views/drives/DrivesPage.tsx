@@ -2,15 +2,14 @@ import { lab } from '../../api/live';
 import type { Drive } from '../../api/types';
 import { naturalOrder } from '../../lib/collections';
 import { formatCapacity, formatInterface, joinParts, UNKNOWN } from '../../lib/format';
-import { changeQuery, useQuery } from '../../lib/router';
+import { useQuery } from '../../lib/router';
 import { useStore } from '../../lib/store';
 import { Badge, DriveName, Marks, nameOf, StateBadge } from '../../ui/badges';
-import { Search, Segments } from '../../ui/controls';
 import { Page, Panel } from '../../ui/layout';
 import { Empty, Loading } from '../../ui/states';
 import { Table, TwoLines, type Column } from '../../ui/Table';
 import { AdmitButton } from './AdmitButton';
-import { DRIVE_STATES, driveMatches } from './filter';
+import { DriveFilters, driveMatches } from './filter';
 
 const tagsOf = ({ spec }: Drive) => (Array.isArray(spec.tags) ? spec.tags : []);
 
@@ -64,15 +63,7 @@ export function DrivesPage() {
   const empty = <Empty icon="drive" title={state?.drives.size ? 'No drive matches' : 'No drives yet'} />;
   return (
     <Page title="Drives" subtitle="Every drive that the lab has seen, plugged in or not.">
-      <div class="row">
-        <Search label="Search drives" />
-        <Segments
-          label="State"
-          options={DRIVE_STATES}
-          value={query('state')}
-          onChange={(value) => changeQuery({ state: value })}
-        />
-      </div>
+      <DriveFilters />
       <Panel flush>
         {state ? <Table columns={COLUMNS} rows={drives} keyOf={({ id }) => id} empty={empty} /> : <Loading />}
       </Panel>

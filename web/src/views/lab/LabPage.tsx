@@ -2,14 +2,13 @@ import { lab, type Lab } from '../../api/live';
 import type { Bench, Drive } from '../../api/types';
 import { groupBy, naturalOrder, sum } from '../../lib/collections';
 import { formatEstimate, formatFinish, formatSpeed, joinParts, plural, UNKNOWN } from '../../lib/format';
-import { changeQuery, useQuery } from '../../lib/router';
+import { useQuery } from '../../lib/router';
 import { useStore } from '../../lib/store';
 import { StateBadge } from '../../ui/badges';
-import { Search, Segments } from '../../ui/controls';
 import { FactList, factEntries } from '../../ui/Facts';
 import { Page, Panel, Stat } from '../../ui/layout';
 import { Empty, Loading } from '../../ui/states';
-import { DRIVE_STATES, driveMatches } from '../drives/filter';
+import { DriveFilters, driveMatches } from '../drives/filter';
 import { QueueButton } from '../queue/actions';
 import { Attention } from './Attention';
 import { DriveCard } from './DriveCard';
@@ -95,15 +94,7 @@ function Benches({ state }: { state: Lab }) {
     <>
       <Summary benches={state.benches} drives={drives} />
       <Attention benches={state.benches} drives={drives} />
-      <div class="row">
-        <Search label="Search drives" />
-        <Segments
-          label="State"
-          options={DRIVE_STATES}
-          value={query('state')}
-          onChange={(value) => changeQuery({ state: value })}
-        />
-      </div>
+      <DriveFilters />
       {benches.map((bench) => (
         <BenchSection key={bench.id} bench={bench} drives={byBench.get(bench.name) ?? []} trends={state.trends} />
       ))}

@@ -96,7 +96,7 @@ function AttemptState({ attempt }: { attempt: TimelineEntry[] }) {
   const unfinished = attempt.find(({ state }) => state !== 'done');
   const isBetweenPhases = unfinished?.state === 'pending' && unfinished !== attempt[0];
   return (
-    <TwoLines below={unfinished?.error}>
+    <TwoLines below={attempt.find(({ error }) => error)?.error}>
       <StateBadge state={isBetweenPhases ? 'running' : (unfinished?.state ?? 'done')} />
     </TwoLines>
   );
