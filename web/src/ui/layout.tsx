@@ -1,6 +1,6 @@
 // The frames that every view is made of.
 import type { ComponentChildren } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 
 interface PageProps {
   title: string;
@@ -77,8 +77,14 @@ export function Progress({ share, label }: { share: number; label: string }) {
 }
 
 export function Tabs({ tabs, current }: { tabs: { id: string; title: string; href: string }[]; current: string }) {
+  const bar = useRef<HTMLElement>(null);
+  // On a narrow screen the tabs scroll sideways.
+  useEffect(() => {
+    const tab = bar.current?.querySelector<HTMLElement>('[aria-current]');
+    if (tab) bar.current?.scrollTo({ left: tab.offsetLeft - tab.offsetWidth / 2 });
+  }, [current]);
   return (
-    <nav class="tabs" aria-label="Sections">
+    <nav ref={bar} class="tabs" aria-label="Sections">
       {tabs.map((tab) => (
         <a key={tab.id} href={tab.href} aria-current={tab.id === current ? 'page' : undefined}>
           {tab.title}

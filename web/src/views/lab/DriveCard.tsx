@@ -65,10 +65,10 @@ function Content({ drive, speeds }: { drive: Drive; speeds: number[] }) {
     <>
       <header>
         <DriveName id={drive.id} name={nameOf(drive)} href={`/drives/${drive.id}`} />
-        <StateBadge state={drive.state} />
         <span class="muted small clipped" title={facts}>
           {facts}
         </span>
+        <StateBadge state={drive.state} />
       </header>
       {drive.activity ? <Working drive={drive} activity={drive.activity} speeds={speeds} /> : <Resting drive={drive} />}
     </>

@@ -28,8 +28,10 @@ export function describeWaiting(waiting: Waiting): string {
   return waiting.message;
 }
 
-export const describeFinish = (seconds: number | null) =>
-  seconds == null ? '' : `${formatEstimate(seconds)} left, ends ${formatFinish(seconds)}`;
+export function describeFinish(seconds: number | null): string {
+  if (seconds == null) return 'No estimate yet';
+  return seconds > 0 ? `${formatEstimate(seconds)} left, ends ${formatFinish(seconds)}` : 'Past its estimate';
+}
 
 /** The speed while a step runs, the countdown in a pause, or else why it waits. */
 export function Reading({ activity }: { activity: Activity }) {
