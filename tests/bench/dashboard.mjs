@@ -62,7 +62,12 @@ async function measureLabPage(lab, page) {
   }
   await page.goto('/');
   await page.getByText('500 of 500').waitFor();
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
   const gaps = await page.evaluate(scrollFor, SCROLL_MS);
+  const { metrics } = await devtools.send('Performance.getMetrics');
+  const busySeconds = metrics.find(({ name }) => name === 'TaskDuration').value;
+  report("500 busy drives, scrolling: the page's main thread", (100_000 * busySeconds) / SCROLL_MS, '% of a core');
   report('500 busy drives, scrolling: frames', (1000 * gaps.length) / SCROLL_MS, 'a second');
   report('500 busy drives, scrolling: between frames, 99th percentile', percentile(gaps, 0.99), 'ms');
   report('500 busy drives, scrolling: between frames, longest', percentile(gaps, 1), 'ms');
