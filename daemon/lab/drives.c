@@ -38,11 +38,6 @@ json_t *lab_list_benches(struct lab_context *context, struct page *page, struct 
 json_t *lab_list_drives(struct lab_context *context, const struct drive_filter *filter,
                         struct page *page, struct error *error)
 {
-    static const char *const states[] = {"ready", "busy", "refused", "offline", NULL};
-    if (filter->state != NULL && text_find_word(states, filter->state) < 0) {
-        error_set(error, ERROR_INVALID, "a drive's state is ready, busy, refused or offline");
-        return NULL;
-    }
     json_auto_t *found = json_array();
     int64_t after = page->after;
     for (bool more = true; more && json_array_size(found) <= page->limit;) {

@@ -12,13 +12,6 @@
 json_t *lab_list_runs(struct lab_context *context, const struct run_filter *filter,
                       struct page *page, struct error *error)
 {
-    static const char *const states[] = {"queued", "running",   "held",   "done",
-                                         "failed", "cancelled", "active", NULL};
-    if (filter->state != NULL && text_find_word(states, filter->state) < 0) {
-        AUTO_FREE char *allowed = text_join_words(states);
-        error_set(error, ERROR_INVALID, "a run's state is %s", allowed);
-        return NULL;
-    }
     struct run_query query = {.drive = filter->drive,
                               .before = page->after,
                               .suite = filter->suite,

@@ -2,20 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { startLab } from './support/index.mjs';
-import { describedDrive, ScriptedAgent } from './support/scripted-agent.mjs';
-
-const SUITE = {
-  method: { fills: 0, trim: true, pause: '15m', region: '64MiB', duration: '3s' },
-  tests: [{ id: 'read', kind: 'io', pattern: 'random', read_percent: 100, block: '4KiB', depth: 1 }],
-};
-
-async function queueRun(t) {
-  const lab = await startLab(t);
-  const agent = new ScriptedAgent(lab);
-  await agent.hello();
-  const [run] = await lab.submit(SUITE, 1);
-  return { lab, agent, now: () => lab.api.get(`/runs/${run.id}`) };
-}
+import { describedDrive, queueRun, ScriptedAgent, SUITE } from './support/scripted-agent.mjs';
 
 function restart(agent) {
   agent.session += '+';

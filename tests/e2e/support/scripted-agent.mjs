@@ -1,6 +1,12 @@
 // An agent whose every message a test writes itself, to try what a real one seldom does.
+import { startLab } from './lab.mjs';
 
 const MIB = 2 ** 20;
+
+export const SUITE = {
+  method: { fills: 0, trim: true, pause: '15m', region: '64MiB', duration: '3s' },
+  tests: [{ id: 'read', kind: 'io', pattern: 'random', read_percent: 100, block: '4KiB', depth: 1 }],
+};
 
 function varint(value) {
   const bytes = [];
@@ -74,4 +80,13 @@ export class ScriptedAgent {
     this.clockNs += pauseNs;
     return this.nextJob();
   }
+}
+
+// A lab with one scripted bench, on whose drive that suite is queued. `now()` gives the run as it stands.
+export async function queueRun(t) {
+  const lab = await startLab(t);
+  const agent = new ScriptedAgent(lab);
+  await agent.hello();
+  const [run] = await lab.submit(SUITE, 1);
+  return { lab, agent, run, now: () => lab.api.get(`/runs/${run.id}`) };
 }
