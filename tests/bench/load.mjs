@@ -30,6 +30,12 @@ async function loadByAgent(lab, drive, { pattern, action, blockKiB, depth }, sec
   return (await lab.finished(run)).results[0].metrics;
 }
 
+// With an agent left watching a slow drive, fio gets less of it.
+async function loadByNewAgent(lab, path, shape, seconds) {
+  const agent = await lab.startAgent({ drives: [path] });
+  return loadByAgent(lab, agent.drives[0], shape, seconds).finally(() => agent.stop());
+}
+
 function loadByBareLoop(lab, path, { pattern, action, blockKiB, depth }, seconds) {
   return resultOf(lab.spawn('bench-bare-loop', [path, pattern, action, blockKiB * KiB, depth, seconds]));
 }
@@ -76,12 +82,10 @@ export function measureSlowDevice({ short }) {
     const disk = lab.spawn('bench-slow-disk', [lab.path('slow')]);
     await until(() => fs.existsSync(lab.path('slow', 'disk')) || disk.assertRunning(), 'the slow disk');
     const device = attachLoopDevice(lab.path('slow', 'disk'), 512);
-    let agent;
     try {
-      agent = await lab.startAgent({ drives: [device.path] });
       for (const shape of [load('random', 'write', 4, 1), load('random', 'write', 4, 32)]) {
         const peers = await alternate(short ? 1 : 3, {
-          agent: () => loadByAgent(lab, agent.drives[0], shape, 2),
+          agent: () => loadByNewAgent(lab, device.path, shape, 2),
           fio: () => loadByFio(device.path, shape, 2),
         });
         const against = (key) => peers.agent.map((ours, round) => ours[key] / peers.fio[round][key]);
@@ -91,7 +95,6 @@ export function measureSlowDevice({ short }) {
       }
     } finally {
       // While its file is still served.
-      await agent?.stop();
       device.detach();
     }
   });

@@ -1,5 +1,5 @@
-/* Mounts a folder with one file, "disk", which is kept in RAM and serves one request at a time,
- * each in a millisecond. Under a loop device it is a drive far slower than any load generator. */
+/* Mounts a folder with one file, "disk", which is kept in RAM and completes at most one request a
+ * millisecond. Under a loop device it is a drive far slower than any load generator. */
 #define FUSE_USE_VERSION 31
 
 #include <err.h>
@@ -30,9 +30,11 @@ static int open_uncached(const char *path, struct fuse_file_info *file)
 
 static int serve(void *to, const void *from, size_t size)
 {
-    /* Waking from a sleep is too uneven for a comparison within 2%. */
-    uint64_t due_ns = clock_boot_ns() + NS_PER_MS;
+    /* It keeps a beat and does not sleep, so that waking threads takes none of the drive's time. */
+    static uint64_t due_ns;
     memcpy(to, from, size);
+    uint64_t now_ns = clock_boot_ns();
+    due_ns = due_ns + NS_PER_MS > now_ns ? due_ns + NS_PER_MS : now_ns;
     while (clock_boot_ns() < due_ns)
         continue;
     return (int)size;
