@@ -103,7 +103,10 @@ async function startReceiver(lab, decide) {
     if (status) response.writeHead(status).end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  lab.onClose(() => server.close().closeAllConnections());
+  lab.onClose(() => {
+    server.close();
+    server.closeAllConnections();
+  });
   return { notices, url: `http://127.0.0.1:${server.address().port}/hook/` };
 }
 

@@ -23,7 +23,10 @@ export class BadNetwork {
   async open() {
     await once(this.#server.listen(0, '127.0.0.1'), 'listening');
     this.url = `http://127.0.0.1:${this.#server.address().port}`;
-    this.lab.onClose(() => this.#server.close().closeAllConnections());
+    this.lab.onClose(() => {
+      this.#server.close();
+      this.#server.closeAllConnections();
+    });
     return this;
   }
 

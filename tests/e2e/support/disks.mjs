@@ -1,6 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 
+// An ordinary user's PATH lacks mkfs and its like.
+process.env.PATH += ':/usr/sbin:/sbin';
+
 // Options for test(): `test('...', needsRoot, ...)`. In CI such a test fails rather than skips.
 export const needsRoot = {
   skip: process.getuid() !== 0 && process.env.CI !== 'true' && 'loop devices and mounts need root',
