@@ -25,6 +25,17 @@ static bool is_random(const json_t *point, uint64_t read_percent, uint64_t block
            json_get_count(point, "depth") * json_get_count(point, "threads") == depth;
 }
 
+static bool evicts(const json_t *result)
+{
+    struct extent evict = setting_extent(json_object_get(result, "definition"), "evict");
+    return evict.bytes > 0 || evict.percent > 0;
+}
+
+static bool repeats_load(const json_t *point, const json_t *other)
+{
+    return counts(other, "io") && json_equal(point, json_object_get(other, "point"));
+}
+
 /* Each of these gives the other result's speed, or NaN if it has none to match the point. */
 static double sustained_speed(const json_t *point, const json_t *other)
 {
@@ -36,18 +47,18 @@ static double sustained_speed(const json_t *point, const json_t *other)
     if (counts(other, "degradation") &&
         is_random(point, 0, block_bytes, setting_number(definition, "depth")))
         return metric(other, "steady_iops") * (double)block_bytes;
+    /* A timed write may never leave the cache, so only a read counts as sustained. */
+    if (json_get_count(point, "read_percent") == 100 && repeats_load(point, other) &&
+        !evicts(other))
+        return metric(other, "bytes_per_s");
     return NAN;
 }
 
 static double evicted_speed(const json_t *point, const json_t *other)
 {
-    struct extent evict = setting_extent(json_object_get(other, "definition"), "evict");
     if (counts(other, "slc-read") && is_random(point, 100, 4 * KIB, 1))
         return metric(other, "evicted_bytes_per_s");
-    if (counts(other, "io") && (evict.bytes > 0 || evict.percent > 0) &&
-        json_equal(point, json_object_get(other, "point")))
-        return metric(other, "bytes_per_s");
-    return NAN;
+    return repeats_load(point, other) && evicts(other) ? metric(other, "bytes_per_s") : NAN;
 }
 
 static void relate(json_t *row, const json_t *results, const char *word,

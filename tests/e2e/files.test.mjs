@@ -113,6 +113,7 @@ test('a simulated drive takes them, and the best pass is set against slower figu
     { id: 'linear', kind: 'linear-write' },
     { id: 'cache', kind: 'slc-read' },
     { id: 'files', kind: 'files', filesystem: FILESYSTEMS, set: 'program' },
+    { id: 'timed', kind: 'io', read_percent: [100, 0] },
   ];
   const { results } = await lab.runSuite({ tests }, agent.drives[0]);
   const [randomRead, sequentialWrite] = results.slice(3);
@@ -121,6 +122,8 @@ test('a simulated drive takes them, and the best pass is set against slower figu
   near(randomRead.metrics.bytes_per_s, Math.max(...randomRead.details.passes_bytes_per_s));
   near(randomRead.metrics.evicted_ratio, randomRead.metrics.bytes_per_s / cache.metrics.evicted_bytes_per_s);
   near(sequentialWrite.metrics.sustained_ratio, sequentialWrite.metrics.bytes_per_s / linear.metrics.sustained_bytes_per_s);
+  near(randomRead.metrics.sustained_ratio, randomRead.metrics.bytes_per_s / results.at(-2).metrics.bytes_per_s);
+  assert.equal(results[7].metrics.sustained_ratio, undefined);
   assert.deepEqual((await lab.api.get(`/results/${sequentialWrite.id}`)).metrics, sequentialWrite.metrics);
   assert.equal(files.details.files, 20000);
   assert.ok(files.metrics.copy_bytes_per_s < sequentialWrite.metrics.bytes_per_s);

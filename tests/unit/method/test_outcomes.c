@@ -1,4 +1,4 @@
-/* The analyses of io, slc-read, trim-stall, thermal and steady-state, and what they all check. */
+/* The analyses of the kinds other than the long writes, and what they all check. */
 #include <math.h>
 
 #include "tests/unit/method/bench.h"
@@ -182,6 +182,24 @@ static void saturation_reports_its_last_rounds(void **state)
     assert_string_equal(text_at(outcome, "verdicts.steady"), "yes");
 }
 
+static void a_file_operation_that_the_processor_limited_is_flagged(void **state)
+{
+    static const char *const names[] = {"copy", "archive", "extract", "verify-copy",
+                                        "verify-extract"};
+    AUTO_BENCH struct bench bench = {"files"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        struct step_record *step = bench_step(&bench, names[i], STEP_COPY);
+        step->step.measured = i < 3;
+        step->step.set_bytes = GIB;
+        step->report.elapsed_ns = 10 * NS_PER_S;
+        step->report.cpu_ns = (i == 1 ? 9 : 7) * NS_PER_S;
+    }
+    json_auto_t *outcome = bench_analyse(&bench, 0);
+    assert_near(number_at(outcome, "metrics.copy_cpu_percent"), 70, 0.001);
+    assert_string_equal(text_at(outcome, "flags.0.message"),
+                        "The processor rather than the drive limited: archive (90% of a core).");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -194,6 +212,7 @@ int main(void)
         cmocka_unit_test(the_first_steady_window_counts_however_many_rounds_follow),
         cmocka_unit_test(a_slope_or_a_range_alone_is_not_steady),
         cmocka_unit_test(saturation_reports_its_last_rounds),
+        cmocka_unit_test(a_file_operation_that_the_processor_limited_is_flagged),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
