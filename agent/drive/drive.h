@@ -37,6 +37,8 @@ json_t *drive_set_describe(struct drive_set *set);
 /* An operator's consent to use and erase a drive in a bay. */
 bool drive_set_admit(struct drive_set *set, const char *key, const char *serial,
                      struct error *error);
+/* Drops the lock that is kept between the jobs of a run. It does nothing during a job. */
+void drive_set_release(struct drive_set *set, const char *key);
 /* NULL if no drive that is plugged in has this key. */
 struct drive *drive_set_find(struct drive_set *set, const char *key);
 /* After every job has ended. */

@@ -166,6 +166,14 @@ bool drive_set_admit(struct drive_set *set, const char *key, const char *serial,
     return ledger_save(&set->ledger, error);
 }
 
+void drive_set_release(struct drive_set *set, const char *key)
+{
+    LOCK_SET(set);
+    struct drive *drive = find(set, key);
+    if (drive != NULL)
+        watch_let_go(drive);
+}
+
 static bool wait_for_examinations(struct drive_set *set)
 {
     LOCK_SET(set);

@@ -32,15 +32,31 @@ void watch_note_arrival(struct drive *drive)
     forget_content(drive);
 }
 
+static void *close_descriptor(void *descriptor)
+{
+    close((int)(intptr_t)descriptor);
+    return NULL;
+}
+
+/* On a thread of its own, because the last close waits for whatever is cached for the drive. */
+void watch_let_go(struct drive *drive)
+{
+    if (drive->in_job || drive->descriptor < 0)
+        return;
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, close_descriptor, (void *)(intptr_t)drive->descriptor) == 0)
+        pthread_detach(thread);
+    else
+        close(drive->descriptor);
+    drive->descriptor = -1;
+}
+
 void watch_note_gone(struct drive *drive)
 {
     drive->present = false;
     text_copy(drive->spoiled, sizeof drive->spoiled, "the drive was unplugged");
     forget_content(drive);
-    if (!drive->in_job && drive->descriptor >= 0) {
-        close(drive->descriptor);
-        drive->descriptor = -1;
-    }
+    watch_let_go(drive);
 }
 
 void watch_note_counters(struct drive *drive, const struct counters *now)

@@ -7,6 +7,8 @@
 
 void watch_note_arrival(struct drive *drive);
 void watch_note_gone(struct drive *drive);
+/* Closes the descriptor that is kept between jobs, if there is one. */
+void watch_let_go(struct drive *drive);
 /* Takes in the counters of a drive that is not in a job. Any write in them is another program's. */
 void watch_note_counters(struct drive *drive, const struct counters *now);
 void watch_refresh(struct drive *drive);

@@ -112,6 +112,10 @@ static bool follow_orders(struct dialogue *dialogue, const json_t *orders)
     bool changed = false;
     size_t i;
     const json_t *order;
+    json_array_foreach (json_object_get(orders, "release"), i, order) {
+        drive_set_release(dialogue->settings.bench->real, json_get_text_or_empty(order, "drive"));
+        changed = true;
+    }
     json_array_foreach (json_object_get(orders, "start"), i, order)
         changed |= roster_start(roster, order);
     json_array_foreach (json_object_get(orders, "stop"), i, order)

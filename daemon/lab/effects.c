@@ -8,6 +8,7 @@
 #include "db/results.h"
 #include "db/runs.h"
 #include "proto/log.h"
+#include "proto/text.h"
 
 static bool release_job(struct db *db, const struct effect *effect, struct error *error)
 {
@@ -78,6 +79,23 @@ static bool end_run(struct lab_context *context, const struct effect *effect, st
            announce_run(context, run, "run-failed", error);
 }
 
+/* An agent keeps a drive locked until a run's last job, which a run that is cut short never has. */
+static bool forget_run(struct lab_context *context, const struct effect *effect,
+                       struct error *error)
+{
+    json_auto_t *run = db_get_run(context->db, effect->run, error);
+    const char *key = state_drive(context->lab, effect->drive)->key;
+    if (effect->progress.started && key != NULL &&
+        !text_equal(json_get_text(run, "state"), "done")) {
+        struct live_bench *bench = state_bench(context->lab, effect->bench);
+        if (bench->releases == NULL)
+            bench->releases = json_array();
+        json_array_append_new(bench->releases, json_pack("{s:s}", "drive", key));
+        writer_wake_poll(context->lab, effect->bench);
+    }
+    return run != NULL && db_save_run_progress(context->db, effect->run, NULL, NULL, error);
+}
+
 static bool lose_bench(struct lab_context *context, int64_t id, struct error *error)
 {
     const struct live_bench *bench = state_bench(context->lab, id);
@@ -108,7 +126,7 @@ static bool apply(struct lab_context *context, const struct effect *effect, stru
     case EFFECT_RUN_CANCELLED:
         return end_run(context, effect, error);
     case EFFECT_RUN_GONE:
-        return db_save_run_progress(context->db, effect->run, NULL, NULL, error);
+        return forget_run(context, effect, error);
     case EFFECT_ORDERS:
         writer_wake_poll(context->lab, effect->bench);
         return true;

@@ -145,6 +145,7 @@ static bool take_bench(struct lab_context *context, struct message *message, con
         log_info("bench %s has joined with %zu drives", bench->name, json_array_size(drives));
         writer_answer_poll(context->lab, bench);
         json_decref(TAKE(bench->admissions));
+        json_decref(TAKE(bench->releases));
     }
 
     AUTO_FREE struct drive_sighting *sightings =

@@ -37,6 +37,11 @@ static json_t *list_stops(const struct scheduled_bench *bench, const json_t *hel
     return stops;
 }
 
+static json_t *take_orders(json_t **waiting)
+{
+    return *waiting != NULL ? memory_take(waiting) : json_array();
+}
+
 json_t *lab_take_poll(struct lab_context *context, const char *only_bench, const json_t *request,
                       struct error *error)
 {
@@ -58,8 +63,11 @@ json_t *lab_take_poll(struct lab_context *context, const char *only_bench, const
         !add_starts(context, bench, starts, error))
         return NULL;
     json_t *stops = list_stops(bench, json_object_get(request, "jobs"));
-    json_t *admissions = live->admissions != NULL ? TAKE(live->admissions) : json_array();
-    if (json_array_size(starts) + json_array_size(stops) + json_array_size(admissions) == 0)
+    json_t *admissions = take_orders(&live->admissions), *releases = take_orders(&live->releases);
+    size_t count = json_array_size(starts) + json_array_size(stops) + json_array_size(admissions) +
+                   json_array_size(releases);
+    if (count == 0)
         writer_keep_poll_waiting(lab, live, context->task);
-    return json_pack("{s:O, s:o, s:o}", "start", starts, "stop", stops, "admit", admissions);
+    return json_pack("{s:O, s:o, s:o, s:o}", "start", starts, "stop", stops, "admit", admissions,
+                     "release", releases);
 }

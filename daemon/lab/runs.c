@@ -134,14 +134,20 @@ json_t *lab_analyse_run(struct lab_context *context, int64_t id, struct error *e
 bool lab_delete_run(struct lab_context *context, int64_t id, struct error *error)
 {
     json_auto_t *run = db_get_run(context->db, id, error);
-    if (run == NULL)
+    if (run == NULL || !lab_check_not_frozen(context, id, error))
         return false;
-    if (id_map_find(&context->lab->scheduler->runs, id) == NULL)
-        return lab_check_not_frozen(context, id, error) && db_delete_run(context->db, id, error);
-    return error_set(error, ERROR_CONFLICT, "run %lld %s", (long long)id,
-                     json_get_text(run, "ended_at") == NULL
-                         ? "has not ended: cancel it first"
-                         : "is cancelled, but its agent has yet to say that the job has stopped");
+    if (json_get_text(run, "ended_at") == NULL)
+        return error_set(error, ERROR_CONFLICT, "run %lld has not ended: cancel it first",
+                         (long long)id);
+    const struct scheduled_run *stopping = id_map_find(&context->lab->scheduler->runs, id);
+    if (stopping != NULL && stopping->drive->bench->online)
+        return error_set(
+            error, ERROR_CONFLICT,
+            "run %lld is cancelled, but its agent has yet to say that the job has stopped",
+            (long long)id);
+    return (stopping == NULL ||
+            effects_of_event(context, &(struct event){.type = EVENT_ABANDON, .run = id}, error)) &&
+           db_delete_run(context->db, id, error);
 }
 
 bool lab_check_note(const json_t *request, struct error *error)

@@ -57,6 +57,7 @@ static void free_bench(void *item)
 {
     struct live_bench *bench = item;
     json_decref(bench->admissions);
+    json_decref(bench->releases);
     free(bench->name);
     free(bench);
 }

@@ -36,6 +36,7 @@ struct live_bench {
     int64_t seen_ms;
     struct lab_task *waiting_poll;
     json_t *admissions; /* [{drive, serial}], until a poll takes them */
+    json_t *releases;   /* [{drive}], likewise */
 };
 
 struct reader {

@@ -104,6 +104,10 @@ static void step_run(const struct turn *turn, const struct event *event)
     case EVENT_CANCEL:
         run_cancel(turn, run);
         break;
+    case EVENT_ABANDON:
+        if (run->progress.stop == STOP_CANCEL && !bench->online)
+            run_lose_job(turn, run, JOB_CANCELLED, "its bench was offline");
+        break;
     case EVENT_HOLD:
         run_set_held(turn, run, event->held);
         break;

@@ -126,6 +126,7 @@ enum event_type {
     EVENT_JOB_END,   /* run, outcome, reason, ended_ns */
     EVENT_SUBMIT,    /* run, drive, priority, held, capacity_bytes, trials */
     EVENT_CANCEL,    /* run */
+    EVENT_ABANDON,   /* run: if it is cancelled and its bench offline, stop waiting for its job */
     EVENT_HOLD,      /* run, held */
     EVENT_PRIORITY,  /* run, priority */
     EVENT_FINISH,    /* run: its job has measured enough */

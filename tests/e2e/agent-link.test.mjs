@@ -1,5 +1,6 @@
 // The agent through outages, crashes and mistakes.
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
@@ -63,6 +64,16 @@ test('a cancelled job stops, and its drive takes the next run', async (t) => {
   await lab.api.post(`/runs/${run.id}/cancel`);
   await lab.runSuite(shortSuite([READS]), drive);
   assert.match(agent.stderr, /job \d+ cancelled/);
+});
+
+test('a run that is cancelled in its pause unlocks its drive', async (t) => {
+  const { lab, drive } = await labWithDrive(t);
+  const isLocked = () => spawnSync('flock', ['--nonblock', drive.path, 'true']).status === 1;
+  const [run] = await lab.submit(shortSuite([READS], { pause: '1h' }), drive);
+  await lab.untilRun(run, ({ waiting }) => waiting?.reason === 'pause');
+  assert.ok(isLocked());
+  await lab.api.post(`/runs/${run.id}/cancel`);
+  await until(() => !isLocked(), 'the lock to go');
 });
 
 test('at the limit of the spool a job stops, and its test starts again', async (t) => {

@@ -116,12 +116,40 @@ test('a cancelled run ends at once, but keeps its drive until the job has stoppe
   const [next] = await lab.submit(SUITE, 1);
   const order = await agent.nextJob();
   assert.equal((await lab.api.post(`/runs/${run.id}/cancel`)).state, 'cancelled');
-  assert.deepEqual(await agent.poll([order]), { start: [], stop: [{ job: order.job, how: 'cancel' }], admit: [] });
+  const stop = [{ job: order.job, how: 'cancel' }];
+  assert.deepEqual(await agent.poll([order]), { start: [], stop, admit: [], release: [] });
   assert.equal((await lab.api.get(`/runs/${next.id}`)).waiting.reason, 'drive');
   assert.equal((await lab.api.request('DELETE', `/runs/${run.id}`)).status, 409);
   await agent.report([{ job: order.job, seq: 1, type: 'job-end', outcome: 'cancelled' }]);
   assert.equal((await agent.nextJob()).run, next.id);
   await lab.api.delete(`/runs/${run.id}`);
+});
+
+test('a cancelled run on a bench that is away can be deleted, and its job is stopped on return', async (t) => {
+  const { lab, agent, run } = await queueRun(t);
+  const order = await agent.nextJob();
+  await agent.hello({ leaving: true });
+  await lab.api.post(`/runs/${run.id}/cancel`);
+  await lab.api.delete(`/runs/${run.id}`);
+  assert.equal((await lab.api.request('GET', `/runs/${run.id}`)).status, 404);
+  await agent.hello({ jobs: [order.job] });
+  assert.deepEqual((await agent.poll([order])).stop, [{ job: order.job, how: 'cancel' }]);
+  assert.equal((await agent.report(agent.recordsOf(order))).wanted, false);
+});
+
+test('a steady-state job is told to finish once its rounds are steady', async (t) => {
+  const lab = await startLab(t);
+  const agent = new ScriptedAgent(lab);
+  await agent.hello();
+  const [run] = await lab.submit({ ...SUITE, tests: [{ id: 'rounds', kind: 'steady-state', test: 'iops' }] }, 1);
+  const order = await agent.prepareAndPause();
+  const fifthRound = order.steps.findIndex((step) => step.checkpoint);
+  const records = agent.recordsOf({ ...order, steps: order.steps.slice(0, fifthRound + 1) });
+  await agent.report(records.slice(0, -1));
+  assert.deepEqual((await agent.poll([order])).stop, [{ job: order.job, how: 'finish' }]);
+  await agent.report(records.slice(-1));
+  const { results } = await lab.finished(run);
+  assert.deepEqual(new Set(results.map(({ metrics, verdicts }) => `${verdicts.steady} ${metrics.rounds}`)), new Set(['yes 5']));
 });
 
 test('the timeline shows the pause as it was, and what is still to come', async (t) => {

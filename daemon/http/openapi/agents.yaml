@@ -79,6 +79,7 @@ components:
         start: {type: array, items: {type: object}, description: Jobs with their steps.}
         stop: {type: array, items: {type: object}}
         admit: {type: array, items: {type: object}}
+        release: {type: array, items: {type: object}, description: Drives whose run was cut short.}
     AgentReport:
       type: object
       required: [protocol, bench, session]
