@@ -82,11 +82,17 @@ async function judgeResult(page, lab, run) {
   const { id } = run.results.at(-1);
   await page.goto(`/runs/${run.id}?result=${id}`);
   const item = page.locator('.result.open');
-  await item.getByRole('button', { name: /^Correct/ }).click();
+  await item.getByRole('button', { name: /^Correct “Cache/ }).click();
   await page.getByRole('dialog').getByRole('combobox').selectOption('sawtooth');
   await page.getByLabel('Why').fill('seen in the chart');
   await confirm(page, 'Save');
   await seen(item, 'sawtooth (corrected from single: seen in the chart)');
+  await button(item, 'Correct a figure…').click();
+  await page.getByRole('dialog').getByRole('combobox').selectOption('Sustained speed');
+  await page.getByLabel('Value in MiB/s').fill('123.5');
+  await page.getByLabel('Why').fill('without the dips');
+  await confirm(page, 'Save');
+  await seen(item, /124 MiB\/s \(corrected from [\d,]+ MiB\/s: without the dips\)/);
   await button(item, 'Note…').click();
   await page.getByRole('dialog').getByRole('textbox').fill(MARKUP);
   await confirm(page, 'Save');
@@ -94,6 +100,7 @@ async function judgeResult(page, lab, run) {
   await button(item, 'Include in rankings').waitFor();
   const stored = await lab.api.get(`/results/${id}`);
   assert.deepEqual([stored.verdicts.cache, stored.note, stored.excluded], ['sawtooth', MARKUP, true]);
+  assert.equal(stored.metrics.sustained_bytes_per_s, 123.5 * 2 ** 20);
   await link(page, 'SMART').click();
   await seen(row(page, 'Written'), /\+[\d.]+ GiB/);
 }
@@ -162,7 +169,7 @@ test('the dashboard turns runs into a review', async (t) => {
 
   await check('runs are found, compared and ranked, all in the URL', (page) => chooseAndCompare(page, runs));
   await check('a chart gives values, zooms and is saved', (page) => useChart(page, runs[0]));
-  await check('a verdict is corrected, and a result noted and excluded', (page) => judgeResult(page, lab, runs[0]));
+  await check('a result is corrected, noted and excluded', (page) => judgeResult(page, lab, runs[0]));
   await check('a comparison is saved and exported', (page) => saveAndExport(page, lab, runs));
   await check('each uploaded file is imported or refused', { expected: /422/ }, importFiles);
   await check('a trace is added and deleted', manageTraces);

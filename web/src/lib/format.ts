@@ -92,6 +92,14 @@ export function formatMetric(value: Figure, unit: string, system = preferences.v
   return withUnit(value, unit);
 }
 
+/** The unit in which a value of one of the API's units is typed, and how many of the API's it is. */
+export function typedUnit(unit: string, system = preferences.value.units): { name: string; scale: number } {
+  const speed = speedUnit(system);
+  if (unit === 'B/s') return { name: speed.name, scale: speed.bytes };
+  if (unit === 'B') return system === 'binary' ? { name: 'GiB', scale: 2 ** 30 } : { name: 'GB', scale: 1e9 };
+  return unit === 'ns' ? { name: 'µs', scale: 1e3 } : { name: unit, scale: 1 };
+}
+
 export const plural = (count: number, one: string, many = `${one}s`) =>
   `${formatNumber(count)} ${count === 1 ? one : many}`;
 

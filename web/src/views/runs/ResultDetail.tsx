@@ -85,7 +85,11 @@ export function ResultDetail({ result, kind }: { result: Result; kind?: Kind }) 
       {result.attempt > 1 && <Attempts result={result} />}
       {hasRun && (
         <div class="row">
-          <ForOperators>{result.state === 'done' && <ResultEdits result={result} kind={kind} />}</ForOperators>
+          <ForOperators>
+            {result.state === 'done' && (
+              <ResultEdits result={result} kind={kind} metrics={kind?.metrics ?? metricsOf(result)} />
+            )}
+          </ForOperators>
           {kind && (
             <a class="button" href={`${API}/results/${result.id}/samples.csv`} download>
               Samples as CSV
