@@ -56,6 +56,34 @@ void chart_finish(struct chart *chart, struct section *section)
         *ARENA_APPEND(chart->report->arena, section->charts, section->chart_count) = chart;
 }
 
+/* The length of its strokes up and down, which is what covers other lines. */
+static double ink_of(const struct plot *plot)
+{
+    double ink = 0;
+    for (size_t i = 1; i < plot->count; i++)
+        if (!isnan(plot->y[i] - plot->y[i - 1]))
+            ink += fabs(plot->y[i] - plot->y[i - 1]);
+    return ink;
+}
+
+void chart_put_rough_plots_behind(struct chart *chart)
+{
+    if (chart == NULL)
+        return;
+    double *inks = arena_new(chart->report->arena, chart->plot_count, sizeof *inks);
+    for (size_t i = 0; i < chart->plot_count; i++) {
+        struct plot *plot = chart->plots[i];
+        double ink = ink_of(plot);
+        size_t place = i;
+        for (; place > 0 && inks[place - 1] < ink; place--) {
+            chart->plots[place] = chart->plots[place - 1];
+            inks[place] = inks[place - 1];
+        }
+        chart->plots[place] = plot;
+        inks[place] = ink;
+    }
+}
+
 struct plot *chart_add_plot(struct chart *chart, size_t run, size_t count)
 {
     struct arena *arena = chart->report->arena;

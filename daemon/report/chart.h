@@ -53,6 +53,8 @@ struct chart *chart_new(struct report *report, enum chart_type type, const char 
                         const char *title);
 /* Takes NULL. Adds it to the section, unless it has nothing to draw. */
 void chart_finish(struct chart *chart, struct section *section);
+/* Takes NULL. Later plots are drawn over earlier ones, so a sawtooth must come first. */
+void chart_put_rough_plots_behind(struct chart *chart);
 
 /* Named, coloured and marked for the run, with room for count values. */
 NEVER_NULL struct plot *chart_add_plot(struct chart *chart, size_t run, size_t count);

@@ -124,6 +124,8 @@ const char *row_base_unit(const struct row *row);
 const char *cell_reason(const struct line *line, const struct row *row, size_t run);
 /* {value, note, computed}, or NULL if the cell is as computed. */
 const json_t *cell_correction(const struct line *line, const struct row *row, size_t run);
+/* False for temperatures: 40 °C is not half of 80 °C. */
+bool row_has_ratios(const struct row *row);
 /* Each is NaN where it does not apply. */
 double cell_percent_of_best(const struct row *row, size_t run);
 double cell_percent_of_reference(const struct comparison *comparison, const struct line *line,

@@ -139,6 +139,11 @@ const json_t *cell_correction(const struct line *line, const struct row *row, si
     return corrections != NULL ? json_object_get(corrections, row->metric.name) : NULL;
 }
 
+bool row_has_ratios(const struct row *row)
+{
+    return row->metric.unit != METRIC_CELSIUS;
+}
+
 static double percent_of(double part, double whole)
 {
     if (part == whole)

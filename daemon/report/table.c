@@ -155,9 +155,11 @@ void table_add_row_of(struct table *table, const char *title, const struct line 
         set_value(table, column, run, row->cells[run].value);
         table_set_text(column, run, row->cells[run].word);
         cell->rank = row->cells[run].rank;
-        cell->percent_of_best = cell_percent_of_best(row, run);
-        cell->percent_of_reference =
-            cell_percent_of_reference(table->report->comparison, line, row, run);
+        if (row_has_ratios(row)) {
+            cell->percent_of_best = cell_percent_of_best(row, run);
+            cell->percent_of_reference =
+                cell_percent_of_reference(table->report->comparison, line, row, run);
+        }
         cell->incomparable = line->results[run].done && !line->results[run].ranked;
 
         const char *reason = cell_reason(line, row, run);
@@ -298,11 +300,10 @@ struct figure table_cell_standing(const struct table *table, const struct table_
     const struct table_cell *cell = &column->cells[row];
     const struct compared_run *reference = table->report->comparison->reference;
     struct figure share = {{0}}, standing = {{0}};
-    bool has_ratios = column->direction != NOT_RANKED &&
-                      !text_equal(column->scale.unit, metric_base_unit(METRIC_CELSIUS));
-    if (has_ratios && reference != NULL && table->rows[row].run != reference)
+    bool is_ranked = column->direction != NOT_RANKED;
+    if (is_ranked && reference != NULL && table->rows[row].run != reference)
         share = number_format_change(cell->percent_of_reference);
-    else if (has_ratios && reference == NULL && cell->rank > 1 && !isnan(cell->percent_of_best))
+    else if (is_ranked && reference == NULL && cell->rank > 1 && !isnan(cell->percent_of_best))
         snprintf(share.text, sizeof share.text, "%.0f%%", cell->percent_of_best);
     if (cell->rank == 0 || !has_rival(table, column, row))
         return share;

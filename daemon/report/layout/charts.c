@@ -81,7 +81,7 @@ static const char *word_bar(struct chart *chart, const struct stop *stop, size_t
     if (isnan(value))
         return "–";
     struct figure change = {{0}};
-    if (&comparison->runs[run] != comparison->reference && stop->row->metric.unit != METRIC_CELSIUS)
+    if (&comparison->runs[run] != comparison->reference && row_has_ratios(stop->row))
         change =
             number_format_change(cell_percent_of_reference(comparison, stop->line, stop->row, run));
     return arena_format(chart->report->arena, change.text[0] != '\0' ? "%s (%s)" : "%s%s",

@@ -206,8 +206,10 @@ bool series_add_charts(struct report *report, const struct sweep *sweep,
         if (drawn_result(&drawing)->done && !draw_run(&drawing, shared, &own[drawing.run], error))
             return false;
     }
-    for (size_t i = 0; i < COUNT_OF(views); i++)
+    for (size_t i = 0; i < COUNT_OF(views); i++) {
+        chart_put_rough_plots_behind(shared[i]);
         chart_finish(shared[i], section);
+    }
     for (size_t run = 0; run < report->comparison->run_count; run++)
         chart_finish(own[run], section);
     rounds_add_charts(report, sweep, section);

@@ -108,6 +108,29 @@ static void bars_put_the_best_first_and_the_incomparable_last(void **state)
     assert_string_equal(chart->plots[2]->note, "imported, not comparable");
 }
 
+static void temperatures_are_ranked_without_percentages(void **state)
+{
+    AUTO_COMPARISON struct comparison *comparison = make_comparison("[{},{}]", 1);
+    ADD(0, .test = "heat", .kind = "thermal", .point = "{}", .metrics = "{\"idle_c\":80}");
+    ADD(1, .test = "heat", .kind = "thermal", .point = "{}", .metrics = "{\"idle_c\":40}");
+    const struct table_cell *cooler =
+        &find_table(make_report(comparison), "heat")->columns[1]->cells[1];
+    assert_int_equal(cooler->rank, 1);
+    assert_true(isnan(cooler->percent_of_best) && isnan(cooler->percent_of_reference));
+}
+
+static void a_sawtooth_is_drawn_behind_calm_lines(void **state)
+{
+    AUTO_COMPARISON struct comparison *comparison = make_comparison("[{},{},{}]", 0);
+    struct chart *chart = chart_new(make_report(comparison), CHART_SERIES, "speed", "Speed");
+    static const double lines[][4] = {{5, 5, 5, 5}, {9, 3, NAN, 3}, {2, 6, 2, 6}};
+    for (size_t run = 0; run < COUNT_OF(lines); run++)
+        memcpy(chart_add_plot(chart, run, 4)->y, lines[run], sizeof lines[run]);
+    chart_put_rough_plots_behind(chart);
+    for (size_t place = 0; place < COUNT_OF(lines); place++)
+        assert_ptr_equal(chart->plots[place]->run, &comparison->runs[2 - place]);
+}
+
 static void specs_give_price_per_gigabyte_and_the_share_of_a_claim(void **state)
 {
     AUTO_COMPARISON struct comparison *comparison = make_comparison(
@@ -152,6 +175,8 @@ int main(void)
         cmocka_unit_test(thinning_keeps_a_one_second_stall),
         cmocka_unit_test(a_sweep_is_one_table_and_one_curve_in_rising_order),
         cmocka_unit_test(bars_put_the_best_first_and_the_incomparable_last),
+        cmocka_unit_test(temperatures_are_ranked_without_percentages),
+        cmocka_unit_test(a_sawtooth_is_drawn_behind_calm_lines),
         cmocka_unit_test(specs_give_price_per_gigabyte_and_the_share_of_a_claim),
         cmocka_unit_test(text_stays_text),
     };
