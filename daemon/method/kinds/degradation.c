@@ -90,11 +90,25 @@ static const char *judge_idle(const struct saturation *saturation, const struct 
     return beyond ? "reserve" : "slc-only";
 }
 
+/* A sawtooth has fast spells without any idling, so one in the probe proves nothing. */
+static bool may_be_a_tooth(const struct saturation *saturation, const struct curve *curve,
+                           const struct curve *probe, struct place recovered)
+{
+    double speed = speed_between(probe->places[0], curve_end(probe));
+    return saturation->cache.shape == CACHE_SAWTOOTH &&
+           !(recovered.bytes > RESERVE_OF_CACHE * saturation->cache.end.bytes) &&
+           speed * (1 - LASTING_DROP) >= curve_speed(curve, saturation->tail);
+}
+
 static void report_idle(const struct saturation *saturation, const struct curve *curve,
                         const struct curve *probe, json_t *outcome)
 {
     struct place recovered = saturation_find_recovery(saturation, curve, probe);
     outcome_metric(outcome, "after_idle_iops", iops_until(probe, INFINITY));
+    if (may_be_a_tooth(saturation, curve, probe, recovered)) {
+        outcome_say(outcome, " What idling brings back cannot be told from the sawtooth.");
+        return;
+    }
     outcome_metric(outcome, "idle_recovered_bytes", round(recovered.bytes));
     curve_add_phase(probe, outcome, "recovered", "At speed", probe->places[0], recovered);
     outcome_verdict(outcome, "idle_gc", judge_idle(saturation, probe, recovered, outcome));

@@ -125,6 +125,18 @@ static void recovery_is_judged_against_the_cache_and_the_clean_drive(void **stat
     assert_string_equal(text_at(outlasted, "flags.0.code"), "probe-too-short");
 }
 
+static void a_probe_as_fast_as_a_tooth_of_a_sawtooth_decides_nothing(void **state)
+{
+    struct piece teeth[2 * 12 + 1] = {{0}};
+    for (size_t i = 0; i + 1 < COUNT_OF(teeth); i++)
+        teeth[i] = i % 2 == 0 ? (struct piece){60, 60} : (struct piece){6, 6};
+    json_auto_t *outcome = degrade(teeth, PIECES({60, 60}, {1, 6}), NULL);
+    assert_string_equal(text_at(outcome, "details.cache"), "sawtooth");
+    assert_string_equal(text_at(outcome, "verdicts.idle_gc"), "undecided");
+    assert_null(at(outcome, "metrics.idle_recovered_bytes"));
+    assert_contains(text_at(outcome, "sentence"), "cannot be told from the sawtooth");
+}
+
 static void the_last_cliff_is_no_cache_and_a_slow_drive_never_gets_there(void **state)
 {
     json_auto_t *plain = degrade(PIECES({270, 40}, {1, 0}, {100, 12}), PIECES({60, 12}), NULL);
@@ -186,6 +198,7 @@ int main(void)
         cmocka_unit_test(what_the_samples_do_not_decide_has_no_figure),
         cmocka_unit_test(three_phases_and_four_states_are_found),
         cmocka_unit_test(recovery_is_judged_against_the_cache_and_the_clean_drive),
+        cmocka_unit_test(a_probe_as_fast_as_a_tooth_of_a_sawtooth_decides_nothing),
         cmocka_unit_test(the_last_cliff_is_no_cache_and_a_slow_drive_never_gets_there),
         cmocka_unit_test(two_hours_of_fine_samples_are_analysed),
         cmocka_unit_test(odd_series_give_an_outcome_without_made_up_figures),
