@@ -1,7 +1,8 @@
 import { API } from '../../api/client';
+import type { Facts } from '../../api/types';
 import { formatTime } from '../../lib/format';
 import { changeQuery, useQuery, withQuery } from '../../lib/router';
-
+import { describeFacts } from '../../ui/Facts';
 import { Icon } from '../../ui/Icon';
 import { Page, Panel } from '../../ui/layout';
 import { PagedList } from '../../ui/PagedList';
@@ -14,7 +15,7 @@ interface AuditEntry {
   actor: string;
   action: string;
   subject: string | null;
-  detail: unknown;
+  detail: Facts | null;
 }
 
 const FILTERS = ['actor', 'action', 'subject'] as const;
@@ -27,6 +28,13 @@ function filterColumn(key: (typeof FILTERS)[number], title: string): Column<Audi
       </button>
     );
   return { title, cell };
+}
+
+/** Lists of numbers are ids, which would otherwise read as counts. */
+function describeDetail(detail: Facts | null): string {
+  const markIds = (value: unknown) =>
+    Array.isArray(value) ? value.map((item: unknown) => (typeof item === 'number' ? `#${item}` : item)) : value;
+  return describeFacts(Object.fromEntries(Object.entries(detail ?? {}).map(([key, value]) => [key, markIds(value)])));
 }
 
 const COLUMNS: Column<AuditEntry>[] = [
@@ -44,7 +52,7 @@ const COLUMNS: Column<AuditEntry>[] = [
   {
     title: 'Detail',
     kind: 'optional',
-    cell: ({ detail }) => detail != null && <code class="muted anywhere">{JSON.stringify(detail)}</code>,
+    cell: ({ detail }) => <span class="muted anywhere">{describeDetail(detail)}</span>,
   },
 ];
 

@@ -1,5 +1,5 @@
 import { lab, type Lab } from '../../api/live';
-import type { Bench, Drive } from '../../api/types';
+import type { Activity, Bench, Drive } from '../../api/types';
 import { groupBy, naturalOrder, sum } from '../../lib/collections';
 import { formatEstimate, formatFinish, formatSpeed, joinParts, plural, UNKNOWN } from '../../lib/format';
 import { useQuery } from '../../lib/router';
@@ -13,11 +13,27 @@ import { QueueButton } from '../queue/actions';
 import { Attention } from './Attention';
 import { DriveCard } from './DriveCard';
 
+/** A held or stuck run has no estimate, and may well be the last to end. */
+function Finish({ activities }: { activities: Activity[] }) {
+  const label = 'Current runs end';
+  const estimates = activities.flatMap(({ remaining_s }) => remaining_s ?? []);
+  if (estimates.length === 0)
+    return (
+      <Stat label={label} value={UNKNOWN} note={activities.length > 0 ? 'No estimate yet' : 'Nothing is under way'} />
+    );
+  const longest = Math.max(...estimates);
+  const unknown = activities.length - estimates.length;
+  if (unknown > 0)
+    return (
+      <Stat label={label} value={`After ${formatFinish(longest)}`} note={`No estimate for ${plural(unknown, 'run')}`} />
+    );
+  return <Stat label={label} value={formatFinish(longest)} note={`in about ${formatEstimate(longest)}`} />;
+}
+
 function Summary({ benches, drives }: { benches: Bench[]; drives: Drive[] }) {
   const online = benches.filter(({ state }) => state === 'online');
   const activities = drives.flatMap(({ activity }) => activity ?? []);
   const pausing = activities.filter(({ waiting }) => waiting?.reason === 'pause').length;
-  const longest = Math.max(0, ...activities.map(({ remaining_s }) => remaining_s ?? 0));
   const speed = sum(activities, (activity) => (activity.waiting ? 0 : (activity.bytes_per_s ?? 0)));
   return (
     <div class="stats">
@@ -39,17 +55,7 @@ function Summary({ benches, drives }: { benches: Bench[]; drives: Drive[] }) {
         value={sum(drives, (drive) => drive.queued_runs)}
         note={<a href="/queue">See the queue</a>}
       />
-      <Stat
-        label="Current runs end"
-        value={longest > 0 ? formatFinish(longest) : UNKNOWN}
-        note={
-          longest > 0
-            ? `in about ${formatEstimate(longest)}`
-            : activities.length > 0
-              ? 'No estimate yet'
-              : 'Nothing is under way'
-        }
-      />
+      <Finish activities={activities} />
     </div>
   );
 }

@@ -51,7 +51,7 @@ const FORMAT_TITLES: Record<string, string> = {
 
 function RunLinks({ runs }: { runs: number[] }) {
   if (runs.length === 0) return <a href="/drives">Spec sheets</a>;
-  return <>{runs.map((id, index) => [index > 0 && ', ', <a href={`/runs/${id}`}>Run {id}</a>])}</>;
+  return <>{runs.map((id, index) => [index > 0 && ', ', <a class="unbroken" href={`/runs/${id}`}>Run {id}</a>])}</>;
 }
 
 function TextOption({
@@ -95,7 +95,7 @@ const COLUMNS: Column<Import>[] = [
     title: 'File',
     cell: (file) => (
       <TwoLines below={joinParts(FORMAT_TITLES[file.format] ?? file.format, formatSize(file.size_bytes))}>
-        {file.name ?? `Import ${file.id}`}
+        <span class="anywhere">{file.name ?? `Import ${file.id}`}</span>
       </TwoLines>
     ),
   },
