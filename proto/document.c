@@ -20,6 +20,21 @@ static int event_line(const struct reader *reader)
     return (int)reader->event.start_mark.line + 1;
 }
 
+/* Names what is hard to see in a line that YAML cannot read. */
+static const char *hint_for_line(const struct reader *reader, int number)
+{
+    const char *line = reader->source->data;
+    for (; number > 1 && strchr(line, '\n') != NULL; number--)
+        line = strchr(line, '\n') + 1;
+    if (line[strspn(line, " ")] == '\t')
+        return "; indent with spaces, not tabs";
+    if (text_starts_with(line, "```"))
+        return "; remove the ``` lines around the text";
+    if (memmem(line, strcspn(line, "\n"), "\u00a0", strlen("\u00a0")) != NULL)
+        return "; it has a no-break space, as text from a web page may: type a plain one";
+    return "";
+}
+
 static bool advance(struct reader *reader, struct error *error)
 {
     const yaml_parser_t *parser = &reader->parser;
@@ -32,11 +47,10 @@ static bool advance(struct reader *reader, struct error *error)
             line += reader->source->data[at] == '\n';
         return error_at_line(error, line, "%s; save the file as UTF-8 text", parser->problem);
     }
-    size_t at = parser->problem_mark.index;
-    bool tab = at < reader->source->size && reader->source->data[at] == '\t';
-    return error_at_line(error, (int)parser->problem_mark.line + 1, "not valid YAML: %s%s",
+    int line = (int)parser->problem_mark.line + 1;
+    return error_at_line(error, line, "not valid YAML: %s%s",
                          parser->problem != NULL ? parser->problem : "it cannot be read",
-                         tab ? "; indent with spaces, not tabs" : "");
+                         hint_for_line(reader, line));
 }
 
 static bool copy_scalar(const struct reader *reader, char **text, struct error *error)
@@ -125,7 +139,8 @@ static bool read_root(struct reader *reader, struct node *root, struct error *er
         return false;
     root->line = event_line(reader);
     if (reader->event.type != YAML_MAPPING_START_EVENT)
-        return error_at_line(error, root->line, "expected lines of the form \"key: value\"");
+        return error_at_line(error, root->line, "expected lines of the form \"key: value\"%s",
+                             hint_for_line(reader, root->line));
     if (!read_map(reader, root, 1, error) || !skip_events(reader, 2, error))
         return false;
     return reader->event.type == YAML_STREAM_END_EVENT ||
