@@ -111,16 +111,22 @@ struct drive_throttling {
 
 struct drive_throttling drive_read_throttling(struct drive *drive);
 
+struct uuid {
+    char text[37];
+};
+
+/* A new UUID for mkfs, noted durably: a file system with it is the agent's own after a crash too.
+ */
+bool drive_reserve_uuid(struct drive *drive, struct uuid *uuid, struct error *error);
+
 struct drive_loan {
     char path[4096]; /* for mkfs and mount; a regular file needs a loop device */
     bool is_file;
-    char uuid[37]; /* give it to mkfs: a file system with this UUID is the agent's own for good */
 };
 
 /* Drops the exclusive claim, which would block mkfs and mount, within a job that `writes`. Until
  * the drive is taken back all I/O on it counts as the agent's own. Mount it in a private mount
- * namespace, so that a crash leaves nothing mounted. Every loan has a new UUID; a file system made
- * under an earlier one may be mounted again. */
+ * namespace, so that a crash leaves nothing mounted. */
 bool drive_lend(struct drive *drive, struct drive_loan *loan, struct error *error);
 /* After unmounting. */
 bool drive_take_back(struct drive *drive, struct error *error);

@@ -18,7 +18,7 @@
 #include "proto/clock.h"
 #include "proto/text.h"
 
-enum { LOCK_TRIES = 50, LOCK_RETRY_US = 100000, REMEMBERED_FILESYSTEMS = 16 };
+enum { LOCK_TRIES = 50, LOCK_RETRY_US = 100000 };
 
 static bool reserve(struct drive *drive, const struct drive_job *job, struct error *error)
 {
@@ -226,16 +226,13 @@ int drive_descriptor(const struct drive *drive)
     return drive->descriptor;
 }
 
-static bool remember_filesystem(struct drive *drive, const char *uuid, struct error *error)
+bool drive_reserve_uuid(struct drive *drive, struct uuid *uuid, struct error *error)
 {
+    snprintf(uuid->text, sizeof uuid->text, "%08x-%04x-4%03x-8%03x-%04x%08x", randombytes_random(),
+             randombytes_uniform(0x10000), randombytes_uniform(0x1000), randombytes_uniform(0x1000),
+             randombytes_uniform(0x10000), randombytes_random());
     LOCK_SET(drive->set);
-    json_t *entry = ledger_entry(&drive->set->ledger, drive->id.text);
-    if (!json_is_array(json_object_get(entry, "filesystems")))
-        json_object_set_new(entry, "filesystems", json_array());
-    json_t *known = json_object_get(entry, "filesystems");
-    json_array_append_new(known, json_string(uuid));
-    if (json_array_size(known) > REMEMBERED_FILESYSTEMS)
-        json_array_remove(known, 0);
+    ledger_note_filesystem(&drive->set->ledger, drive->id.text, uuid->text, drive->signatures);
     return ledger_save(&drive->set->ledger, error);
 }
 
@@ -247,11 +244,6 @@ bool drive_lend(struct drive *drive, struct drive_loan *loan, struct error *erro
     AUTO_CLOSE int named =
         inspect_open(drive->set->settings.root, &drive->job.disk, O_RDONLY, error);
     if (named < 0)
-        return false;
-    snprintf(loan->uuid, sizeof loan->uuid, "%08x-%04x-4%03x-8%03x-%04x%08x", randombytes_random(),
-             randombytes_uniform(0x10000), randombytes_uniform(0x1000), randombytes_uniform(0x1000),
-             randombytes_uniform(0x10000), randombytes_random());
-    if (!remember_filesystem(drive, loan->uuid, error))
         return false;
     text_copy(loan->path, sizeof loan->path, drive->job.disk.node.text);
     loan->is_file = drive->job.disk.interface == DISK_FILE;

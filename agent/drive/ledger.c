@@ -4,7 +4,7 @@
 #include "proto/text.h"
 #include "proto/units.h"
 
-enum { LEDGER_VERSION = 1 };
+enum { LEDGER_VERSION = 1, REMEMBERED_FILESYSTEMS = 16 };
 
 static json_t *section(json_t *parent, const char *key)
 {
@@ -109,6 +109,32 @@ static bool list_has(const json_t *list, const json_t *wanted)
             return true;
     }
     return false;
+}
+
+static bool is_among(const json_t *signatures, const json_t *uuid)
+{
+    for (size_t i = 0; i < json_array_size(signatures); i++) {
+        if (json_equal(json_object_get(json_array_get(signatures, i), "uuid"), uuid))
+            return true;
+    }
+    return false;
+}
+
+void ledger_note_filesystem(struct ledger *ledger, const char *id, const char *uuid,
+                            const json_t *signatures)
+{
+    json_t *entry = ledger_entry(ledger, id);
+    if (!json_is_array(json_object_get(entry, "filesystems")))
+        json_object_set_new(entry, "filesystems", json_array());
+    json_t *known = json_object_get(entry, "filesystems");
+    for (size_t i = 0;
+         i < json_array_size(known) && json_array_size(known) >= REMEMBERED_FILESYSTEMS;) {
+        if (is_among(signatures, json_array_get(known, i)))
+            i++;
+        else
+            json_array_remove(known, i);
+    }
+    json_array_append_new(known, json_string(uuid));
 }
 
 const json_t *ledger_find_foreign(const struct ledger *ledger, const char *id,

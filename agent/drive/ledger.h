@@ -34,6 +34,10 @@ void ledger_bind(json_t *binding, const struct disk *disk);
 bool ledger_is_bound_to(const struct ledger *ledger, const json_t *binding,
                         const struct disk *disk);
 
+/* Notes a file system as the agent's own. Old ones are forgotten, but none that the last probe
+ * found: the drive is judged by those signatures until the next run. */
+void ledger_note_filesystem(struct ledger *ledger, const char *id, const char *uuid,
+                            const json_t *signatures);
 /* The first signature that the agent did not leave and that is not in `covered`, or NULL. */
 const json_t *ledger_find_foreign(const struct ledger *ledger, const char *id,
                                   const json_t *signatures, const json_t *covered);

@@ -72,7 +72,9 @@ bool volume_open(struct volume *volume, struct drive *drive, const char *filesys
 bool volume_format(struct volume *volume, struct control *control, json_t *facts,
                    struct error *error)
 {
-    return filesystem_make(volume->type, volume->loan.path, volume->loan.uuid,
+    struct uuid uuid;
+    return drive_reserve_uuid(volume->drive, &uuid, error) &&
+           filesystem_make(volume->type, volume->loan.path, uuid.text,
                            drive_get_traits(volume->drive).capacity_bytes, control, facts, error);
 }
 

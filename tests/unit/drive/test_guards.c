@@ -159,6 +159,7 @@ static void what_was_made_under_a_loan_is_the_agents_own(void **state)
     struct tree *tree = *state;
     struct error error;
     struct drive_loan loan;
+    struct uuid reserved;
     unsigned char uuid[16];
     json_auto_t *record = json_object();
     start_with_data(tree);
@@ -166,13 +167,25 @@ static void what_was_made_under_a_loan_is_the_agents_own(void **state)
     assert_int_equal(drive_begin_job(drive, &(struct drive_job){1, .writes = true}, record, &error),
                      DRIVE_STARTED);
     assert_ok(drive_lend(drive, &loan, &error), error);
-    assert_int_equal(sodium_hex2bin(uuid, sizeof uuid, loan.uuid, 36, "-", NULL, NULL), 0);
+    assert_ok(drive_reserve_uuid(drive, &reserved, &error), error);
+    assert_int_equal(sodium_hex2bin(uuid, sizeof uuid, reserved.text, 36, "-", NULL, NULL), 0);
     tree_make_swap(tree, NODE, "");
     tree_write_at(tree, NODE, 1036, uuid, sizeof uuid);
     drive_end_job(drive, true, record);
     assert_int_equal(json_array_size(json_object_get(record, "flags")), 0);
     tree_start(tree);
     assert_string_equal(tree_verdict(tree, DRIVE), "ready");
+
+    /* The run goes on after a crash, through more file systems than are remembered. */
+    drive = tree_drive(tree, DRIVE);
+    assert_int_equal(drive_begin_job(drive, &(struct drive_job){2, .writes = true}, record, &error),
+                     DRIVE_STARTED);
+    for (int i = 0; i < 40; i++)
+        assert_ok(drive_reserve_uuid(drive, &reserved, &error), error);
+    drive_end_job(drive, false, record);
+    tree_refresh(tree);
+    assert_string_equal(tree_verdict(tree, DRIVE), "ready");
+
     tree_write_at(tree, NODE, 1036, "another's volume", sizeof uuid);
     tree_start(tree);
     assert_contains(tree_verdict(tree, DRIVE), "it holds data");
