@@ -55,12 +55,12 @@ static bool check_name_is_free(const struct lab *lab, const struct message *mess
     if (bench == NULL || message->from_current_session || clock_boot_ns() >= bench->silent_at_ns)
         return true;
     /* The clock tells a successor from the late last words of a predecessor. */
-    bool successor = text_equal(message->bench.instance, json_get_text(request, "instance")) &&
-                     message->clock_ns > bench->heard_clock_ns;
-    return successor ||
-           error_set(error, ERROR_CONFLICT,
-                     "another agent is using the name %s: stop it, or choose another --bench",
-                     message->bench_name);
+    bool same_folder = text_equal(message->bench.instance, json_get_text(request, "instance"));
+    return (same_folder && message->clock_ns > bench->heard_clock_ns) ||
+           error_set(error, ERROR_CONFLICT, "another agent is using the name %s: %s",
+                     message->bench_name,
+                     same_folder ? "after a reboot, it is free again within a minute"
+                                 : "stop it, or choose another --bench");
 }
 
 /* Two drives that are present at once are two drives, whatever their serials say. The later one is
