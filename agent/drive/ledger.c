@@ -111,10 +111,17 @@ static bool list_has(const json_t *list, const json_t *wanted)
     return false;
 }
 
+/* Where the agent puts the UUID that it has reserved. */
+static const json_t *mark_of(const json_t *signature)
+{
+    bool in_label = text_equal(json_get_text(signature, "type"), "btrfs");
+    return json_object_get(signature, in_label ? "label" : "uuid");
+}
+
 static bool is_among(const json_t *signatures, const json_t *uuid)
 {
     for (size_t i = 0; i < json_array_size(signatures); i++) {
-        if (json_equal(json_object_get(json_array_get(signatures, i), "uuid"), uuid))
+        if (json_equal(mark_of(json_array_get(signatures, i)), uuid))
             return true;
     }
     return false;
@@ -143,9 +150,8 @@ const json_t *ledger_find_foreign(const struct ledger *ledger, const char *id,
     const json_t *entry = json_object_get(ledger->drives, id);
     for (size_t i = 0; i < json_array_size(signatures); i++) {
         const json_t *signature = json_array_get(signatures, i);
-        bool own =
-            (json_get_flag(entry, "written") && json_get_flag(signature, "by_chance")) ||
-            list_has(json_object_get(entry, "filesystems"), json_object_get(signature, "uuid"));
+        bool own = (json_get_flag(entry, "written") && json_get_flag(signature, "by_chance")) ||
+                   list_has(json_object_get(entry, "filesystems"), mark_of(signature));
         if (!own && !list_has(covered, signature))
             return signature;
     }

@@ -29,7 +29,8 @@ static const struct filesystem_type types[] = {
      "\x53\xef",
      0x438},
     {"xfs", {"-q", "-f", "-K"}, "-m", "uuid=", "discard", "XFSB", 0},
-    {"btrfs", {"-q", "-f", "-K"}, "-U", "", "discard=sync", "_BHRfS_M", 0x10040},
+    /* As its label: to check a given UUID, mkfs.btrfs would read every drive of the bench. */
+    {"btrfs", {"-q", "-f", "-K"}, "-L", "", "discard=sync", "_BHRfS_M", 0x10040},
 };
 
 const struct filesystem_type *filesystem_type_find(const char *name)

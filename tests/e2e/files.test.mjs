@@ -105,6 +105,24 @@ test('a pause, a kill in mid-copy and a cancel leave no mount', needsRoot, async
   await until(() => !isMounted(device) && signatures(device) === '', 'the file system to go');
 });
 
+for (const filesystem of FILESYSTEMS) {
+  test(`after a crash, the ${filesystem} that it left is the agent's own`, needsRoot, async (t) => {
+    const { lab, device, agent, drive } = await startBench(t, 400 * MiB);
+    const tests = [{ id: 'crystal', kind: 'crystal', filesystem, size: '4MiB', duration: '3s' }];
+    const [run] = await lab.submit({ method, tests }, drive);
+    const { results } = await lab.untilRun(run, (now) => now.results.length > 0);
+    await until(async () => (await lab.api.list(`/results/${results[0].id}/samples`)).length > 0, 'the reads');
+    await agent.kill();
+    await lab.api.post(`/runs/${run.id}/cancel`);
+    assert.match(signatures(device), new RegExp(filesystem));
+    await agent.restart();
+    const read = { id: 'read', kind: 'io', read_percent: 100, region: '4MiB', duration: '100ms' };
+    await lab.finished(run, 'cancelled');
+    await until(async () => (await lab.api.get(`/drives/${drive.id}`)).state === 'ready', 'the drive');
+    await lab.runSuite({ method, tests: [read] }, drive);
+  });
+}
+
 test('a simulated drive takes them, and the best pass is set against slower figures', async (t) => {
   const lab = await startLab(t);
   const agent = await lab.startAgent({ simulate: ['deep-dips'] });
