@@ -51,7 +51,16 @@ const FORMAT_TITLES: Record<string, string> = {
 
 function RunLinks({ runs }: { runs: number[] }) {
   if (runs.length === 0) return <a href="/drives">Spec sheets</a>;
-  return <>{runs.map((id, index) => [index > 0 && ', ', <a class="unbroken" href={`/runs/${id}`}>Run {id}</a>])}</>;
+  return (
+    <>
+      {runs.map((id, index) => [
+        index > 0 && ', ',
+        <a class="unbroken" href={`/runs/${id}`}>
+          Run {id}
+        </a>,
+      ])}
+    </>
+  );
 }
 
 function TextOption({
