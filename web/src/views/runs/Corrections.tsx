@@ -1,14 +1,14 @@
 // An operator's own verdict or figure. The computed one is kept beside it.
 import { useState } from 'preact/hooks';
-import { change } from '../../api/client';
 import type { Kind, Metric, Result } from '../../api/types';
 import { typedUnit, withUnit } from '../../lib/format';
 import { Field } from '../../ui/controls';
 import { DialogButton, textOf } from '../../ui/forms';
+import { editResult, fixedUnitsOf } from './result';
 
 /** null takes a correction back. */
 const correct = (result: Result, name: string, value: string | number | null, form: FormData) =>
-  change('PATCH', `/results/${result.id}`, {
+  editResult(result, {
     corrections: { [name]: value === null ? null : { value, note: textOf(form, 'note') } },
   });
 
@@ -44,8 +44,7 @@ export function CorrectVerdict({ result, verdict }: { result: Result; verdict: K
   );
 }
 
-const unitOf = (result: Result, metric: Metric) =>
-  typedUnit(metric.unit, result.kind === 'crystal' ? 'decimal' : undefined);
+const unitOf = (result: Result, metric: Metric) => typedUnit(metric.unit, fixedUnitsOf(result));
 
 function FigureFields({ result, metric }: { result: Result; metric: Metric }) {
   const unit = unitOf(result, metric);

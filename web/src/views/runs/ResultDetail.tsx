@@ -4,32 +4,18 @@ import type { Chart } from '../../api/report';
 import { useList, useResource } from '../../api/resource';
 import type { Kind, Metric, Result } from '../../api/types';
 import { ChartGrid } from '../../charts/ChartFigure';
-import { formatDuration, formatMetric, humanise, joinParts } from '../../lib/format';
+import { formatDuration, humanise, joinParts } from '../../lib/format';
 import { usePreferences } from '../../lib/preferences';
 import { withQuery } from '../../lib/router';
 import { Notices } from '../../ui/badges';
 import { ForOperators } from '../../ui/controls';
 import { FactList, type Entry } from '../../ui/Facts';
 import { Loaded } from '../../ui/states';
+import { describeMetric, metricsOf } from './result';
 import { ResultEdits } from './ResultEdits';
 
 /** Enough for two hours of samples a second, unthinned. */
 const POINTS = 8000;
-
-/** CrystalDiskMark-style figures are decimal, like those that they are held against. */
-export const describeMetric = (result: Result, metric: Metric, value = result.metrics[metric.name]) =>
-  formatMetric(value, metric.unit, result.kind === 'crystal' ? 'decimal' : undefined);
-
-/** Those that the result has. An outside result is of no kind that the lab runs, and brings its own unit. */
-export function metricsOf(result: Result, kind?: Kind): Metric[] {
-  const own = Object.keys(result.metrics).map((name) => ({
-    name,
-    title: humanise(name),
-    unit: result.point.unit ?? '',
-    main: true,
-  }));
-  return (kind?.metrics ?? own).filter(({ name }) => result.metrics[name] != null);
-}
 
 function withCorrection(result: Result, name: string, text: string, metric?: Metric): string {
   const correction = result.corrections?.[name];
@@ -85,11 +71,7 @@ export function ResultDetail({ result, kind }: { result: Result; kind?: Kind }) 
       {result.attempt > 1 && <Attempts result={result} />}
       {hasRun && (
         <div class="row">
-          <ForOperators>
-            {result.state === 'done' && (
-              <ResultEdits result={result} kind={kind} metrics={kind?.metrics ?? metricsOf(result)} />
-            )}
-          </ForOperators>
+          <ForOperators>{result.state === 'done' && <ResultEdits result={result} kind={kind} />} </ForOperators>
           {kind && (
             <a class="button" href={`${API}/results/${result.id}/samples.csv`} download>
               Samples as CSV

@@ -1,30 +1,28 @@
 // An operator's say on a result.
-import { change } from '../../api/client';
-import type { Kind, Metric, Result } from '../../api/types';
+import type { Kind, Result } from '../../api/types';
 import { Action, Field } from '../../ui/controls';
 import { DialogButton, textOf } from '../../ui/forms';
 import { CorrectFigure, CorrectVerdict } from './Corrections';
+import { editResult, metricsOf } from './result';
 
-const edit = (result: Result, changes: object) => change('PATCH', `/results/${result.id}`, changes);
-
-export function ResultEdits({ result, kind, metrics }: { result: Result; kind?: Kind; metrics: Metric[] }) {
+export function ResultEdits({ result, kind }: { result: Result; kind?: Kind }) {
   return (
     <>
       {kind?.verdicts.map((verdict) => (
         <CorrectVerdict key={verdict.name} result={result} verdict={verdict} />
       ))}
-      <CorrectFigure result={result} metrics={metrics} />
+      <CorrectFigure result={result} metrics={kind?.metrics ?? metricsOf(result)} />
       <DialogButton
         label="Note…"
         title={`Note on ${result.title}`}
         verb="Save"
-        submit={(form) => edit(result, { note: textOf(form, 'note') })}
+        submit={(form) => editResult(result, { note: textOf(form, 'note') })}
       >
         <Field label="Note">
           <textarea name="note" rows={3} defaultValue={result.note ?? ''} />
         </Field>
       </DialogButton>
-      <Action act={() => edit(result, { excluded: !result.excluded })}>
+      <Action act={() => editResult(result, { excluded: !result.excluded })}>
         {result.excluded ? 'Include in rankings' : 'Exclude from rankings'}
       </Action>
     </>

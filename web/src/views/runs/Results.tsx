@@ -8,7 +8,8 @@ import { Badge, StateBadge } from '../../ui/badges';
 import { Icon } from '../../ui/Icon';
 import { Panel } from '../../ui/layout';
 import { Empty } from '../../ui/states';
-import { describeMetric, metricsOf, ResultDetail } from './ResultDetail';
+import { describeMetric, metricsOf } from './result';
+import { ResultDetail } from './ResultDetail';
 
 const FIGURES_IN_A_LINE = 3;
 
