@@ -1,12 +1,12 @@
 #include <string.h>
 
-#include "agent/drive/counters.h"
 #include "agent/drive/drive.h"
-#include "agent/drive/facts.h"
-#include "agent/drive/link.h"
-#include "agent/drive/programs.h"
-#include "agent/drive/sensors.h"
-#include "agent/drive/usage.h"
+#include "agent/drive/guard/usage.h"
+#include "agent/drive/identity/facts.h"
+#include "agent/drive/kernel/counters.h"
+#include "agent/drive/kernel/link.h"
+#include "agent/drive/kernel/programs.h"
+#include "agent/drive/kernel/sensors.h"
 #include "proto/text.h"
 
 struct doctor {

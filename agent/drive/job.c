@@ -5,16 +5,16 @@
 #include <sys/file.h>
 #include <sys/ioctl.h>
 
-#include "agent/drive/account.h"
-#include "agent/drive/cache.h"
-#include "agent/drive/consent.h"
-#include "agent/drive/facts.h"
-#include "agent/drive/health.h"
-#include "agent/drive/inspect.h"
-#include "agent/drive/link.h"
-#include "agent/drive/signatures.h"
-#include "agent/drive/usage.h"
-#include "agent/drive/watch.h"
+#include "agent/drive/control/cache.h"
+#include "agent/drive/control/health.h"
+#include "agent/drive/guard/account.h"
+#include "agent/drive/guard/consent.h"
+#include "agent/drive/guard/inspect.h"
+#include "agent/drive/guard/signatures.h"
+#include "agent/drive/guard/usage.h"
+#include "agent/drive/guard/watch.h"
+#include "agent/drive/identity/facts.h"
+#include "agent/drive/kernel/link.h"
 #include "proto/clock.h"
 #include "proto/text.h"
 

@@ -2,7 +2,7 @@
  * struct and lets one thread at a time use it. */
 #pragma once
 
-#include "agent/drive/disk.h"
+#include "agent/drive/identity/disk.h"
 
 struct ledger {
     struct path file;

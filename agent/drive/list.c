@@ -3,11 +3,11 @@
 #include <sys/file.h>
 
 #include "agent/drive/drive.h"
-#include "agent/drive/facts.h"
-#include "agent/drive/inspect.h"
+#include "agent/drive/guard/inspect.h"
+#include "agent/drive/guard/signatures.h"
+#include "agent/drive/guard/usage.h"
+#include "agent/drive/identity/facts.h"
 #include "agent/drive/ledger.h"
-#include "agent/drive/signatures.h"
-#include "agent/drive/usage.h"
 #include "proto/text.h"
 #include "proto/units.h"
 

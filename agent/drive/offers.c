@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "agent/drive/facts.h"
-#include "agent/drive/watch.h"
+#include "agent/drive/guard/watch.h"
+#include "agent/drive/identity/facts.h"
 #include "proto/log.h"
 #include "proto/text.h"
 

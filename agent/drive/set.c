@@ -1,9 +1,9 @@
 #include <sodium.h>
 
-#include "agent/drive/consent.h"
-#include "agent/drive/facts.h"
+#include "agent/drive/guard/consent.h"
+#include "agent/drive/guard/watch.h"
+#include "agent/drive/identity/facts.h"
 #include "agent/drive/offers.h"
-#include "agent/drive/watch.h"
 #include "proto/clock.h"
 #include "proto/log.h"
 #include "proto/text.h"

@@ -5,8 +5,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "agent/drive/counters.h"
 #include "agent/drive/drive.h"
+#include "agent/drive/kernel/counters.h"
 #include "agent/drive/ledger.h"
 
 /* Why the set knows of a disk. A greater one wins. */

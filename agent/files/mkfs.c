@@ -7,7 +7,7 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
-#include "agent/drive/programs.h"
+#include "agent/drive/kernel/programs.h"
 #include "proto/clock.h"
 #include "proto/text.h"
 #include "proto/units.h"

@@ -3,8 +3,8 @@
  * its error becomes a problem document. */
 #pragma once
 
-#include "daemon/lab/lab.h"
-#include "daemon/lab/tokens.h"
+#include "daemon/lab/admin/tokens.h"
+#include "daemon/lab/core/lab.h"
 #include "proto/buffer.h"
 
 enum { PAGE_DEFAULT_ITEMS = 1000, PAGE_MAX_ITEMS = 10000 };

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/queue.h>
 
-#include "daemon/lab/census.h"
+#include "daemon/lab/admin/census.h"
 #include "proto/clock.h"
 
 enum { INTERVAL_MS = 1000, FIRST_LOOK_MS = 50, BLOCK_BYTES = 32 << 10 };

@@ -5,7 +5,7 @@
 #include <microhttpd.h>
 #include <uv.h>
 
-#include "daemon/lab/lab.h"
+#include "daemon/lab/core/lab.h"
 
 enum { EVENTS_MAX_STREAMS = 256 };
 

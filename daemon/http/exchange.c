@@ -8,7 +8,7 @@
 #include "daemon/http/keyring.h"
 #include "daemon/http/response.h"
 #include "daemon/http/turnstile.h"
-#include "daemon/lab/audit.h"
+#include "daemon/lab/admin/audit.h"
 #include "proto/clock.h"
 #include "proto/log.h"
 #include "proto/units.h"

@@ -2,7 +2,7 @@
  * belongs to the server's thread. */
 #pragma once
 
-#include "daemon/lab/tokens.h"
+#include "daemon/lab/admin/tokens.h"
 
 struct keyring;
 

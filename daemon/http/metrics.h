@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/http/service.h"
-#include "daemon/lab/lab.h"
+#include "daemon/lab/core/lab.h"
 
 /* On any thread. census is from lab_take_census. */
 void metrics_write_lab(struct buffer *out, const json_t *census, struct lab_counters counters,

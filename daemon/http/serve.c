@@ -9,7 +9,7 @@
 #include "daemon/http/listener.h"
 #include "daemon/http/server.h"
 #include "daemon/http/webhook.h"
-#include "daemon/lab/backup.h"
+#include "daemon/lab/admin/backup.h"
 #include "proto/clock.h"
 #include "proto/file.h"
 #include "proto/http_client.h"

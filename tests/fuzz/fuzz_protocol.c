@@ -3,10 +3,10 @@
 #include <assert.h>
 #include <string.h>
 
-#include "daemon/lab/agents.h"
-#include "daemon/lab/runs.h"
-#include "daemon/lab/state.h"
-#include "daemon/lab/suites.h"
+#include "daemon/lab/agents/agents.h"
+#include "daemon/lab/core/state.h"
+#include "daemon/lab/library/suites.h"
+#include "daemon/lab/runs/runs.h"
 #include "db/db.h"
 #include "proto/text.h"
 #include "tests/fuzz/fuzz.h"

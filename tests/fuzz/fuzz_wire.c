@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "agent/drive/health.h"
+#include "agent/drive/control/health.h"
 #include "agent/steps/order.h"
 #include "daemon/http/routes.h"
 #include "proto/text.h"

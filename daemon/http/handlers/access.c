@@ -4,7 +4,7 @@
 #include "daemon/http/keyring.h"
 #include "daemon/http/routes.h"
 #include "daemon/http/service.h"
-#include "daemon/lab/audit.h"
+#include "daemon/lab/admin/audit.h"
 
 enum { COOKIE_LIFE_S = 30 * 24 * 3600 };
 

@@ -6,8 +6,8 @@
 #include "daemon/http/metrics.h"
 #include "daemon/http/openapi.h"
 #include "daemon/http/service.h"
-#include "daemon/lab/backup.h"
-#include "daemon/lab/census.h"
+#include "daemon/lab/admin/backup.h"
+#include "daemon/lab/admin/census.h"
 #include "proto/clock.h"
 #include "web/dashboard.h"
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "daemon/lab/imports.h"
+#include "daemon/lab/library/imports.h"
 #include "proto/units.h"
 
 enum { MAX_NAME_BYTES = 255 };

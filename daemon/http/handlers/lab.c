@@ -1,11 +1,11 @@
 #include "daemon/http/handlers/lab.h"
 
-#include "daemon/lab/agents.h"
-#include "daemon/lab/audit.h"
-#include "daemon/lab/drives.h"
-#include "daemon/lab/results.h"
-#include "daemon/lab/runs.h"
-#include "daemon/lab/suites.h"
+#include "daemon/lab/admin/audit.h"
+#include "daemon/lab/agents/agents.h"
+#include "daemon/lab/library/drives.h"
+#include "daemon/lab/library/suites.h"
+#include "daemon/lab/results/results.h"
+#include "daemon/lab/runs/runs.h"
 
 static const char *const drive_states[] = {"ready", "busy", "refused", "offline", NULL};
 static const char *const run_states[] = {"queued", "running",   "held",   "done",

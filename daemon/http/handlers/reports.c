@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "daemon/lab/comparisons.h"
+#include "daemon/lab/results/comparisons.h"
 #include "daemon/report/export/export.h"
 #include "proto/text.h"
 

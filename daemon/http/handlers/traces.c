@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "daemon/http/service.h"
-#include "daemon/lab/traces.h"
+#include "daemon/lab/library/traces.h"
 #include "daemon/trace/trace.h"
 #include "proto/file.h"
 

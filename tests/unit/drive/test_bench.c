@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "agent/drive/health.h"
+#include "agent/drive/control/health.h"
 #include "tests/unit/drive/tree.h"
 
 static void the_list_gives_each_disk_its_verdict(void **state)

@@ -1,4 +1,4 @@
-#include "agent/drive/disk.h"
+#include "agent/drive/identity/disk.h"
 #include "tests/unit/drive/tree.h"
 
 #define FIRST "/dev/nvme0n1"

@@ -3,7 +3,7 @@
 #include <libnvme.h>
 #include <string.h>
 
-#include "agent/drive/nvme.h"
+#include "agent/drive/control/nvme.h"
 #include "tests/unit/unit.h"
 
 static struct {

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <string.h>
 
-#include "agent/drive/watch.h"
+#include "agent/drive/guard/watch.h"
 #include "proto/file.h"
 #include "proto/text.h"
 #include "proto/units.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "agent/drive/drive.h"
-#include "agent/drive/sysfs.h"
+#include "agent/drive/kernel/sysfs.h"
 #include "tests/unit/unit.h"
 
 enum { TREE_MAX_FLAGS = 4 };

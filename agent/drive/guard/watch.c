@@ -1,0 +1,195 @@
+#include "agent/drive/guard/watch.h"
+
+#include <fcntl.h>
+#include <time.h>
+
+#include "agent/drive/control/cache.h"
+#include "agent/drive/guard/consent.h"
+#include "agent/drive/guard/inspect.h"
+#include "agent/drive/guard/usage.h"
+#include "agent/drive/identity/facts.h"
+#include "proto/clock.h"
+#include "proto/text.h"
+#include "proto/units.h"
+
+#define RETRY_UNREADABLE_NS NS_PER_MINUTE
+
+static void forget_content(struct drive *drive)
+{
+    consent_note_signatures(drive, NULL);
+    drive->generation++;
+    drive->wants_probe = true;
+    drive->retry_ns = 0;
+}
+
+void watch_note_arrival(struct drive *drive)
+{
+    drive->present = true;
+    drive->appeared_ns = clock_boot_ns();
+    drive->in_use[0] = drive->trouble[0] = '\0';
+    json_decref(drive->facts);
+    drive->facts = facts_of_disk(&drive->disk);
+    forget_content(drive);
+}
+
+static void *close_descriptor(void *descriptor)
+{
+    close((int)(intptr_t)descriptor);
+    return NULL;
+}
+
+/* On a thread of its own, because the last close waits for whatever is cached for the drive. */
+void watch_let_go(struct drive *drive)
+{
+    if (drive->in_job || drive->descriptor < 0)
+        return;
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, close_descriptor, (void *)(intptr_t)drive->descriptor) == 0)
+        pthread_detach(thread);
+    else
+        close(drive->descriptor);
+    drive->descriptor = -1;
+}
+
+void watch_note_gone(struct drive *drive)
+{
+    drive->present = false;
+    text_copy(drive->spoiled, sizeof drive->spoiled, "the drive was unplugged");
+    forget_content(drive);
+    watch_let_go(drive);
+}
+
+void watch_note_counters(struct drive *drive, const struct counters *now)
+{
+    if (!counters_show_change(&drive->seen, now))
+        return;
+    bool wrote = now->write_bytes != drive->seen.write_bytes;
+    uint64_t bytes = wrote ? now->write_bytes - drive->seen.write_bytes
+                           : now->discard_bytes - drive->seen.discard_bytes;
+    if (drive->spoiled[0] == '\0' && bytes == 0)
+        text_copy(drive->spoiled, sizeof drive->spoiled, "another program wrote to the file");
+    else if (drive->spoiled[0] == '\0')
+        snprintf(drive->spoiled, sizeof drive->spoiled, "another program %s %s %s the drive",
+                 wrote ? "wrote" : "discarded", units_format_size((double)bytes, UNITS_BINARY).text,
+                 wrote ? "to" : "of");
+    drive->seen = *now;
+    drive->wants_probe = true;
+    drive->retry_ns = 0;
+}
+
+struct examination {
+    struct drive *drive;
+    struct disk disk;
+    uint64_t generation;
+    bool try_claim;
+    int held; /* the descriptor of a pause that is now void */
+};
+
+static void conclude(const struct examination *examination, json_t *signatures,
+                     const struct error *error)
+{
+    struct drive *drive = examination->drive;
+    LOCK_SET(drive->set);
+    drive->examining = false;
+    pthread_cond_broadcast(&drive->set->released);
+    if (drive->generation != examination->generation) {
+        json_decref(signatures);
+        return;
+    }
+    consent_note_signatures(drive, signatures);
+    text_copy(drive->trouble, sizeof drive->trouble, signatures == NULL ? error->message : "");
+    if (signatures == NULL) {
+        drive->wants_probe = true;
+        drive->retry_ns = error->kind == ERROR_CONFLICT ? 0 : clock_boot_ns() + RETRY_UNREADABLE_NS;
+    }
+}
+
+static void *examine(void *argument)
+{
+    AUTO_FREE struct examination *examination = argument;
+    struct error error;
+    json_t *signatures = NULL;
+    descriptor_release(&examination->held);
+    int descriptor =
+        inspect_open(examination->drive->set->settings.root, &examination->disk, O_RDONLY, &error);
+    if (descriptor >= 0) {
+        signatures = inspect_signatures(descriptor, examination->try_claim, &error);
+        if (signatures != NULL)
+            cache_restore(examination->drive, &examination->disk, descriptor);
+        close(descriptor);
+    }
+    conclude(examination, signatures, &error);
+    return NULL;
+}
+
+static void start_examination(struct drive *drive)
+{
+    struct examination *examination = memory_new(1, sizeof *examination);
+    /* After a foreign write its author may be about to mount it, and a claim could get in the way.
+     */
+    *examination = (struct examination){drive, drive->disk, drive->generation,
+                                        drive->signatures == NULL, drive->descriptor};
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, examine, examination) != 0) {
+        free(examination);
+        return;
+    }
+    pthread_detach(thread);
+    drive->descriptor = -1;
+    drive->examining = true;
+    drive->wants_probe = false;
+}
+
+void watch_refresh(struct drive *drive)
+{
+    const struct drive_set *set = drive->set;
+    struct counters now;
+    struct error error;
+    if (!drive->present || drive->in_job || drive->offer == OFFER_STRANGER)
+        return;
+    if (counters_read(&drive->disk, &now))
+        watch_note_counters(drive, &now);
+    if (!usage_check(set->settings.root, set->settings.state, &set->disks, &drive->disk, &error)) {
+        text_copy(drive->in_use, sizeof drive->in_use, error.message);
+        forget_content(drive);
+        return;
+    }
+    drive->in_use[0] = '\0';
+    if (drive->wants_probe && !drive->examining && clock_boot_ns() >= drive->retry_ns)
+        start_examination(drive);
+}
+
+bool watch_wait(struct drive *drive, uint64_t deadline_ns)
+{
+    while (drive->examining && clock_boot_ns() < deadline_ns) {
+        struct timespec soon;
+        clock_gettime(CLOCK_MONOTONIC, &soon);
+        soon.tv_sec++;
+        pthread_cond_clockwait(&drive->set->released, &drive->set->lock, CLOCK_MONOTONIC, &soon);
+    }
+    return !drive->examining;
+}
+
+bool watch_verdict(struct drive *drive, struct error *error)
+{
+    if (!drive->present)
+        return error_set(error, ERROR_NOT_FOUND, "it is no longer plugged in");
+    if (drive->offer == OFFER_STRANGER)
+        return error_set(error, ERROR_CONFLICT,
+                         "it is not the drive that was first seen at this path, so it is left "
+                         "alone; `ssdlab-agent forget` frees the path");
+    if (drive->in_use[0] != '\0')
+        return error_set(error, ERROR_CONFLICT, "%s", drive->in_use);
+    if (drive->signatures == NULL)
+        return error_set(error, ERROR_CONFLICT, "%s",
+                         drive->trouble[0] != '\0' ? drive->trouble
+                                                   : "it is being searched for signatures");
+    return consent_check(drive, error);
+}
+
+bool watch_is_admittable(struct drive *drive)
+{
+    struct error error;
+    return drive->present && drive->offer == OFFER_BAY && drive->signatures != NULL &&
+           !consent_check(drive, &error);
+}

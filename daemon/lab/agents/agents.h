@@ -1,0 +1,13 @@
+/* The daemon's side of the agent protocol. All are writes. only_bench is the bench that the
+ * caller's token is bound to, or NULL. The caller owns the answer. */
+#pragma once
+
+#include "daemon/lab/core/lab.h"
+
+json_t *lab_take_hello(struct lab_context *context, const char *only_bench, const json_t *request,
+                       struct error *error);
+/* With no orders to give it makes its task wait; the last run's answer is the one to send. */
+json_t *lab_take_poll(struct lab_context *context, const char *only_bench, const json_t *request,
+                      struct error *error);
+json_t *lab_take_report(struct lab_context *context, const char *only_bench, const json_t *request,
+                        struct error *error);

@@ -1,0 +1,227 @@
+/* An agent's records of its jobs. Each is stored exactly once: in order, and only the next one. */
+#include "daemon/lab/agents/agents.h"
+#include "daemon/lab/agents/live_job.h"
+#include "daemon/lab/agents/message.h"
+#include "daemon/lab/core/effects.h"
+#include "daemon/lab/results/analysis.h"
+#include "db/jobs.h"
+#include "db/runs.h"
+#include "db/samples.h"
+#include "proto/text.h"
+
+static const char *const outcome_names[] = {
+    [JOB_DONE] = "done",           [JOB_SPOILED] = "spoiled", [JOB_INTERRUPTED] = "interrupted",
+    [JOB_CANCELLED] = "cancelled", [JOB_FAILED] = "failed",   NULL};
+
+/* In here ERROR_INVALID means a record that makes no sense; any other error is the store's. */
+struct intake {
+    struct lab_context *context;
+    const struct scheduled_run *run; /* NULL once the job has ended */
+    struct live_job *job;
+    struct job_cursor cursor;
+    struct series samples; /* of the records just before, to be stored as one */
+};
+
+static bool check_running_step(const struct intake *intake, const json_t *record,
+                               struct error *error)
+{
+    return (intake->cursor.step != 0 &&
+            json_get_count(record, "step") + 1 == intake->job->steps_begun) ||
+           error_set(error, ERROR_INVALID, "it is for a step that is not running");
+}
+
+static bool take_job_start(struct intake *intake, const json_t *record, struct error *error)
+{
+    struct db *db = intake->context->db;
+    bool opens_run = intake->run->progress.trial == 0 && intake->run->progress.job == 0;
+    return db_start_job(db, intake->job->id, record, clock_wall_ms(), error) &&
+           (!opens_run || db_save_opening_facts(db, intake->run->id, record, error));
+}
+
+static bool take_step_start(struct intake *intake, const json_t *record, struct error *error)
+{
+    struct live_job *job = intake->job;
+    uint64_t position = json_get_count(record, "step");
+    if (intake->cursor.step != 0 || position != job->steps_begun || position >= job->step_count)
+        return error_set(error, ERROR_INVALID, "it starts a step out of turn");
+    job->steps_begun++;
+    job->latest = (struct sample){0};
+    intake->cursor.step =
+        db_add_step(intake->context->db, job->id, position, &job->steps[position], error);
+    return intake->cursor.step != 0;
+}
+
+static bool take_samples(struct intake *intake, const json_t *record, struct error *error)
+{
+    AUTO_BUFFER struct buffer packed = {0};
+    size_t sound = intake->samples.count;
+    if (check_running_step(intake, record, error) &&
+        json_decode_base64(json_object_get(record, "samples"), &packed, error) &&
+        samples_unpack(packed.data, packed.size, &intake->samples, error))
+        return true;
+    intake->samples.count = sound;
+    return false;
+}
+
+static bool store_samples(struct intake *intake, struct error *error)
+{
+    AUTO_SERIES struct series samples = intake->samples;
+    intake->samples = (struct series){0};
+    if (samples.count == 0)
+        return true;
+    intake->job->latest = samples.items[samples.count - 1];
+    intake->context->lab->batch_samples += samples.count;
+    return db_append_samples(intake->context->db, &intake->cursor, &samples, error);
+}
+
+static bool finish_if_complete(const struct intake *intake, struct error *error)
+{
+    const struct scheduled_run *run = intake->run;
+    bool complete = false;
+    if (run->progress.stop != STOP_NONE)
+        return true;
+    return lab_trial_is_complete(intake->context, run->trials[run->progress.trial].id,
+                                 run->progress.retries + 1, &complete, error) &&
+           (!complete ||
+            effects_of_event(intake->context, &(struct event){.type = EVENT_FINISH, .run = run->id},
+                             error));
+}
+
+static bool take_step_end(struct intake *intake, const json_t *record, struct error *error)
+{
+    struct db *db = intake->context->db;
+    const json_t *json = json_object_get(record, "report");
+    AUTO_STEP_REPORT struct step_report report = {0};
+    if (!check_running_step(intake, record, error) ||
+        !step_report_from_json(json, &report, error) ||
+        !db_end_step(db, intake->cursor.step, json, error) ||
+        !db_pack_samples(db, &intake->cursor, error))
+        return false;
+    intake->cursor.step = 0;
+    /* Under the stored cursor, the samples just packed would be read a second time. */
+    return !intake->job->steps[intake->job->steps_begun - 1].checkpoint ||
+           (db_save_cursor(db, &intake->cursor, error) && finish_if_complete(intake, error));
+}
+
+static bool end_job(struct intake *intake, const json_t *record, enum job_outcome outcome,
+                    const char *cause, struct error *error)
+{
+    struct db *db = intake->context->db;
+    const json_t *health = json_object_get(record, "health");
+    struct event event = {.type = EVENT_JOB_END,
+                          .run = TAKE(intake->run)->id,
+                          .outcome = outcome,
+                          .reason = cause,
+                          .ended_ns = json_get_count(record, "ended_ns")};
+    int64_t id = intake->job->id;
+    state_clear_job(intake->job);
+    return db_save_cursor(db, &intake->cursor, error) &&
+           db_end_job(db, id, outcome_names[outcome], cause, json_object_get(record, "flags"),
+                      clock_wall_ms(), error) &&
+           (!json_is_object(health) || db_save_closing_health(db, event.run, health, error)) &&
+           effects_of_event(intake->context, &event, error);
+}
+
+static bool take_job_end(struct intake *intake, const json_t *record, struct error *error)
+{
+    int outcome = text_find_word(outcome_names, json_get_text(record, "outcome"));
+    const char *cause = json_get_text(record, "error");
+    bool all_ran = intake->job->steps_begun == intake->job->step_count && intake->cursor.step == 0;
+    if (outcome < 0)
+        return error_set(error, ERROR_INVALID, "its outcome is unknown");
+    if (outcome == JOB_DONE && !all_ran && intake->run->progress.stop == STOP_NONE)
+        return error_set(error, ERROR_INVALID,
+                         "it calls a job done whose steps have not all ended");
+    if (outcome == JOB_DONE && intake->run->progress.stop == STOP_CANCEL)
+        outcome = JOB_CANCELLED;
+    if (outcome != JOB_DONE && outcome != JOB_CANCELLED && cause == NULL)
+        cause = "the agent gave no cause";
+    if (outcome == JOB_CANCELLED && cause == NULL)
+        cause = "the job was stopped";
+    return end_job(intake, record, outcome, cause, error);
+}
+
+/* A type that a later agent adds is counted and passed over. */
+static bool take_by_type(struct intake *intake, const json_t *record, struct error *error)
+{
+    const char *type = json_get_text(record, "type");
+    if (text_equal(type, "samples"))
+        return take_samples(intake, record, error);
+    if (!store_samples(intake, error))
+        return false;
+    if (text_equal(type, "step-start"))
+        return take_step_start(intake, record, error);
+    if (text_equal(type, "step-end"))
+        return take_step_end(intake, record, error);
+    if (text_equal(type, "job-start"))
+        return take_job_start(intake, record, error);
+    return !text_equal(type, "job-end") || take_job_end(intake, record, error);
+}
+
+static bool take_record(struct intake *intake, const json_t *record, struct error *error)
+{
+    if (intake->run == NULL || json_get_count(record, "seq") != intake->cursor.seq + 1)
+        return true;
+    intake->cursor.seq++;
+    if (take_by_type(intake, record, error))
+        return true;
+    if (error->kind != ERROR_INVALID || intake->run == NULL)
+        return false;
+    AUTO_FREE char *cause = text_format("the agent sent a bad record: %s", error->message);
+    return store_samples(intake, error) && end_job(intake, NULL, JOB_FAILED, cause, error);
+}
+
+/* The records from `first` up to `end` are of one job. */
+static json_t *take_job_records(struct lab_context *context, const struct scheduled_bench *bench,
+                                const json_t *records, size_t first, size_t end,
+                                struct error *error)
+{
+    uint64_t number = json_get_count(json_array_get(records, first), "job");
+    struct intake intake = {.context = context, .run = message_find_run(bench, number)};
+    if (intake.run != NULL) {
+        struct event confirmation = {.type = EVENT_CONFIRMED, .run = intake.run->id};
+        if ((intake.job = live_job_of(context, intake.run, error)) == NULL ||
+            !db_load_cursor(context->db, intake.job->id, &intake.cursor, error) ||
+            !effects_of_event(context, &confirmation, error))
+            return NULL;
+    }
+    bool taken = true;
+    for (size_t i = first; taken && i < end; i++)
+        taken = take_record(&intake, json_array_get(records, i), error);
+    taken = taken && store_samples(&intake, error);
+    series_free(&intake.samples);
+    if (!taken)
+        return NULL;
+    if (intake.run != NULL && !db_save_cursor(context->db, &intake.cursor, error))
+        return NULL;
+    uint64_t seq = intake.run != NULL ? intake.cursor.seq
+                                      : json_get_count(json_array_get(records, end - 1), "seq");
+    return json_pack("{s:I, s:I, s:b}", "job", (json_int_t)number, "seq", (json_int_t)seq, "wanted",
+                     intake.run != NULL);
+}
+
+json_t *lab_take_report(struct lab_context *context, const char *only_bench, const json_t *request,
+                        struct error *error)
+{
+    AUTO_MESSAGE struct message message = {0};
+    if (!message_read(context, only_bench, request, &message, error))
+        return NULL;
+    context->lab->task_is_routine = true;
+    struct event heard = message_to_event(&message, EVENT_HEARD);
+    if (message.from_current_session && !effects_of_event(context, &heard, error))
+        return NULL;
+    const struct scheduled_bench *bench =
+        id_map_find(&context->lab->scheduler->benches, message.bench.id);
+    const json_t *records = json_object_get(request, "records");
+    json_auto_t *acks = json_array();
+    for (size_t first = 0, end = 0; first < json_array_size(records); first = end) {
+        uint64_t job = json_get_count(json_array_get(records, first), "job");
+        while (end < json_array_size(records) &&
+               json_get_count(json_array_get(records, end), "job") == job)
+            end++;
+        if (json_array_append_new(
+                acks, take_job_records(context, bench, records, first, end, error)) != 0)
+            return NULL;
+    }
+    return json_pack("{s:O}", "acks", acks);
+}

@@ -1,0 +1,150 @@
+#include "daemon/lab/core/effects.h"
+
+#include "daemon/lab/core/progress.h"
+#include "daemon/lab/core/writer.h"
+#include "daemon/lab/results/analysis.h"
+#include "db/benches.h"
+#include "db/jobs.h"
+#include "db/results.h"
+#include "db/runs.h"
+#include "proto/log.h"
+#include "proto/text.h"
+
+static bool release_job(struct db *db, const struct effect *effect, struct error *error)
+{
+    const struct run_progress *progress = &effect->progress;
+    struct job_place place = {effect->trial, progress->retries + 1, progress->job};
+    int64_t now_ms = clock_wall_ms();
+    return db_add_job(db, place, progress->active_job, now_ms, error) != 0 &&
+           db_start_run(db, effect->run, now_ms, error) &&
+           db_start_results(db, effect->trial, error);
+}
+
+static bool lose_job(struct lab_context *context, const struct effect *effect, struct error *error)
+{
+    int64_t id = 0;
+    state_clear_job(&state_drive(context->lab, effect->drive)->job);
+    return db_find_job(context->db, effect->trial, effect->progress.active_job, &id, error) &&
+           db_end_job(context->db, id, "interrupted", effect->reason, NULL, clock_wall_ms(), error);
+}
+
+static bool withdraw_job(struct lab_context *context, const struct effect *effect,
+                         struct error *error)
+{
+    state_clear_job(&state_drive(context->lab, effect->drive)->job);
+    return db_delete_job(context->db, effect->trial, effect->progress.active_job, error);
+}
+
+static bool save_progress(struct db *db, const struct effect *effect, struct error *error)
+{
+    const struct run_progress *progress = &effect->progress;
+    json_auto_t *json = progress_to_json(progress);
+    const char *state = progress->held ? "held" : progress->started ? "running" : "queued";
+    return db_save_run_progress(db, effect->run, state, json, error);
+}
+
+static bool announce_run(struct lab_context *context, int64_t id, const char *event,
+                         struct error *error)
+{
+    static const char *const keys[] = {"id", "drive", "label", "suite", "state", "error"};
+    json_auto_t *run = db_get_run(context->db, id, error);
+    if (run == NULL)
+        return false;
+    json_t *brief = json_object();
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        json_object_set(brief, keys[i], json_object_get(run, keys[i]));
+    writer_add_notice(context->lab, json_pack("{s:s, s:o}", "event", event, "run", brief));
+    return true;
+}
+
+static bool end_run(struct lab_context *context, const struct effect *effect, struct error *error)
+{
+    struct db *db = context->db;
+    int64_t run = effect->run;
+    if (effect->type == EFFECT_RUN_DONE) {
+        log_info("run %lld is done", (long long)run);
+        return db_end_run(db, run, "done", NULL, clock_wall_ms(), error) &&
+               announce_run(context, run, "run-done", error);
+    }
+    if (effect->type == EFFECT_RUN_CANCELLED) {
+        log_info("run %lld is cancelled", (long long)run);
+        return db_end_run(db, run, "cancelled", NULL, clock_wall_ms(), error) &&
+               db_close_results(db, run, "skipped", "the run was cancelled during this test",
+                                "the run was cancelled before this test", error);
+    }
+    log_warning("run %lld failed: %s", (long long)run, effect->reason);
+    return db_end_run(db, run, "failed", effect->reason, clock_wall_ms(), error) &&
+           db_close_results(db, run, "failed", effect->reason, "the run failed before this test",
+                            error) &&
+           announce_run(context, run, "run-failed", error);
+}
+
+/* An agent keeps a drive locked until a run's last job, which a run that is cut short never has. */
+static bool forget_run(struct lab_context *context, const struct effect *effect,
+                       struct error *error)
+{
+    json_auto_t *run = db_get_run(context->db, effect->run, error);
+    const char *key = state_drive(context->lab, effect->drive)->key;
+    if (effect->progress.started && key != NULL &&
+        !text_equal(json_get_text(run, "state"), "done")) {
+        struct live_bench *bench = state_bench(context->lab, effect->bench);
+        if (bench->releases == NULL)
+            bench->releases = json_array();
+        json_array_append_new(bench->releases, json_pack("{s:s}", "drive", key));
+        writer_wake_poll(context->lab, effect->bench);
+    }
+    return run != NULL && db_save_run_progress(context->db, effect->run, NULL, NULL, error);
+}
+
+static bool lose_bench(struct lab_context *context, int64_t id, struct error *error)
+{
+    const struct live_bench *bench = state_bench(context->lab, id);
+    log_warning("bench %s has gone silent", bench->name);
+    writer_add_notice(context->lab,
+                      json_pack("{s:s, s:s}", "event", "bench-lost", "bench", bench->name));
+    return db_mark_bench_seen(context->db, id, bench->seen_ms, error);
+}
+
+static bool apply(struct lab_context *context, const struct effect *effect, struct error *error)
+{
+    switch (effect->type) {
+    case EFFECT_RELEASE:
+        return release_job(context->db, effect, error);
+    case EFFECT_JOB_LOST:
+        return lose_job(context, effect, error);
+    case EFFECT_JOB_WITHDRAWN:
+        return withdraw_job(context, effect, error);
+    case EFFECT_RETRY:
+        log_warning("run %lld prepares its test again: %s", (long long)effect->run, effect->reason);
+        return db_retry_results(context->db, effect->trial, effect->reason, error);
+    case EFFECT_TRIAL_DONE:
+        return lab_analyse_trial(context, effect->trial, effect->progress.retries + 1, error);
+    case EFFECT_PROGRESS:
+        return save_progress(context->db, effect, error);
+    case EFFECT_RUN_DONE:
+    case EFFECT_RUN_FAILED:
+    case EFFECT_RUN_CANCELLED:
+        return end_run(context, effect, error);
+    case EFFECT_RUN_GONE:
+        return forget_run(context, effect, error);
+    case EFFECT_ORDERS:
+        writer_wake_poll(context->lab, effect->bench);
+        return true;
+    case EFFECT_BENCH_LOST:
+        return lose_bench(context, effect->bench, error);
+    }
+    return true;
+}
+
+bool effects_of_event(struct lab_context *context, const struct event *event, struct error *error)
+{
+    CLEANUP(effects_free) struct effects effects = {0};
+    context->lab->task_moved_on = true;
+    schedule_step(context->lab->scheduler, event, clock_boot_ns(), &effects);
+    if (effects.count > 0)
+        context->lab->task_is_routine = false;
+    for (size_t i = 0; i < effects.count; i++)
+        if (!apply(context, &effects.items[i], error))
+            return false;
+    return true;
+}

@@ -1,0 +1,154 @@
+#include "daemon/lab/core/lab.h"
+
+#include <errno.h>
+#include <semaphore.h>
+#include <sodium.h>
+
+#include "daemon/lab/core/state.h"
+#include "daemon/lab/core/writer.h"
+#include "db/db.h"
+#include "proto/file.h"
+#include "proto/text.h"
+
+static void *reader_main(void *argument)
+{
+    struct reader *reader = argument;
+    for (struct lab_task *task; (task = task_queue_take(&reader->lab->reads)) != NULL;) {
+        struct lab_context context = {reader->lab, reader->db, task};
+        task->ok = db_begin(reader->db, &task->error) && task->run(task, &context, &task->error);
+        db_roll_back(reader->db);
+        task->done(task);
+    }
+    return NULL;
+}
+
+static bool start_thread(pthread_t *thread, void *(*body)(void *), void *argument, const char *name,
+                         struct error *error)
+{
+    int failure = pthread_create(thread, NULL, body, argument);
+    if (failure != 0)
+        return error_from_errno(error, failure, "cannot start the %s thread", name);
+    pthread_setname_np(*thread, name);
+    return true;
+}
+
+static bool claim_folder(struct lab *lab, const char *folder, struct error *error)
+{
+    AUTO_FREE char *lock_path = text_format("%s/lock", folder);
+    if (!file_make_folder(folder, 0700, error))
+        return false;
+    lab->folder_lock = file_lock(lock_path, error);
+    if (lab->folder_lock < 0 && error->kind == ERROR_CONFLICT)
+        return error_set(error, ERROR_CONFLICT, "another daemon is using the data folder %s",
+                         folder);
+    return lab->folder_lock >= 0;
+}
+
+char *lab_store_path(const char *data_folder)
+{
+    return text_format("%s/ssdlab.db", data_folder);
+}
+
+static bool start(struct lab *lab, struct error *error)
+{
+    AUTO_FREE char *path = lab_store_path(lab->options.data_folder);
+    if (sodium_init() < 0)
+        return error_set(error, ERROR_SYSTEM, "cannot start libsodium");
+    if (!claim_folder(lab, lab->options.data_folder, error) ||
+        (lab->db = db_open_writer(path, error)) == NULL || !state_restore(lab, error))
+        return false;
+    for (size_t i = 0; i < READER_THREADS; i++) {
+        struct reader *reader = &lab->readers[i];
+        *reader = (struct reader){.lab = lab, .db = db_open_reader(path, error)};
+        reader->started = reader->db != NULL &&
+                          start_thread(&reader->thread, reader_main, reader, "reader", error);
+        if (!reader->started)
+            return false;
+    }
+    lab->writer_started = start_thread(&lab->writer, writer_main, lab, "writer", error);
+    return lab->writer_started;
+}
+
+struct lab *lab_open(const struct lab_options *options, struct error *error)
+{
+    struct lab *lab = memory_new(1, sizeof *lab);
+    *lab = (struct lab){.options = *options,
+                        .folder_lock = -1,
+                        .lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP,
+                        .notices = json_array()};
+    task_queue_init(&lab->writes);
+    task_queue_init(&lab->reads);
+    if (start(lab, error))
+        return lab;
+    lab_close(lab);
+    return NULL;
+}
+
+void lab_close(struct lab *lab)
+{
+    if (lab == NULL)
+        return;
+    /* Readers first: a read may hand its task on to the writer, whose connection must close last.
+     */
+    task_queue_close(&lab->reads);
+    for (size_t i = 0; i < READER_THREADS; i++) {
+        if (lab->readers[i].started)
+            pthread_join(lab->readers[i].thread, NULL);
+        db_close(lab->readers[i].db);
+    }
+    task_queue_close(&lab->writes);
+    if (lab->writer_started)
+        pthread_join(lab->writer, NULL);
+    db_close(lab->db);
+    state_clear(lab);
+    json_decref(lab->notices);
+    task_queue_destroy(&lab->writes);
+    task_queue_destroy(&lab->reads);
+    descriptor_release(&lab->folder_lock);
+    free(lab);
+}
+
+void lab_write(struct lab *lab, struct lab_task *task)
+{
+    task->wait_until_ns = 0;
+    task_queue_add(&lab->writes, task);
+}
+
+void lab_read(struct lab *lab, struct lab_task *task)
+{
+    task_queue_add(&lab->reads, task);
+}
+
+static void wake_waiter(struct lab_task *task)
+{
+    sem_post(task->waiter);
+}
+
+bool lab_write_and_wait(struct lab *lab, struct lab_task *task)
+{
+    sem_t finished;
+    sem_init(&finished, 0, 0);
+    task->waiter = &finished;
+    task->done = wake_waiter;
+    lab_write(lab, task);
+    while (sem_wait(&finished) != 0 && errno == EINTR)
+        continue;
+    task->waiter = NULL;
+    sem_destroy(&finished);
+    return task->ok;
+}
+
+struct lab_counters lab_count(struct lab *lab)
+{
+    return (struct lab_counters){lab->revision, lab->samples, lab->commits, lab->failed_commits};
+}
+
+json_t *lab_close_page(json_t *rows, struct page *page)
+{
+    page->next = 0;
+    if (json_array_size(rows) > page->limit) {
+        json_array_remove(rows, page->limit);
+        page->next = json_get_integer(json_array_get(rows, page->limit - 1), "id");
+    }
+    return rows;
+}

@@ -1,0 +1,87 @@
+/* What the lab holds in memory, for this folder alone. All of it can be rebuilt from the store and
+ * the agents' next hello, which is how a failed commit is undone. The writer changes it under the
+ * lock; readers take the lock to look. */
+#pragma once
+
+#include <pthread.h>
+
+#include "daemon/lab/core/lab.h"
+#include "daemon/lab/core/task_queue.h"
+#include "daemon/schedule/schedule.h"
+#include "proto/id_map.h"
+
+enum { READER_THREADS = 4 };
+
+/* The job that is out on a drive. */
+struct live_job {
+    uint64_t number; /* 0 if none is loaded */
+    int64_t id;
+    struct step *steps;
+    size_t step_count;
+    size_t steps_begun;
+    struct sample latest; /* of the running step; all 0 before its first */
+};
+
+struct live_drive {
+    int64_t id;
+    char *key; /* as its agent knows it */
+    char *reason;
+    bool admittable;
+    struct live_job job;
+};
+
+struct live_bench {
+    int64_t id;
+    char *name;
+    int64_t seen_ms;
+    struct lab_task *waiting_poll;
+    json_t *admissions; /* [{drive, serial}], until a poll takes them */
+    json_t *releases;   /* [{drive}], likewise */
+};
+
+struct reader {
+    struct lab *lab;
+    struct db *db;
+    pthread_t thread;
+    bool started;
+};
+
+struct lab {
+    struct lab_options options;
+    int folder_lock;
+
+    pthread_mutex_t lock; /* recursive, because a write may use the reading functions */
+    struct scheduler *scheduler;
+    struct id_map drives, benches;
+
+    /* The writer's own. */
+    struct db *db;
+    pthread_t writer;
+    bool writer_started;
+    struct task_list batch;    /* still to run before the commit */
+    struct task_list finished; /* to be told after it */
+    json_t *notices;
+    bool task_moved_on; /* the running task has changed this state, so it cannot be undone alone */
+    bool task_is_routine; /* it changes nothing that the revision stands for */
+
+    struct task_queue writes, reads;
+    struct reader readers[READER_THREADS];
+    _Atomic uint64_t revision, samples, commits, failed_commits;
+    uint64_t batch_samples;
+};
+
+/* Holds the lock to the end of the scope. */
+#define LAB_LOCKED(owner)                                                                          \
+    CLEANUP(state_unlock) __attribute__((unused)) struct lab *locked = state_lock(owner)
+
+struct lab *state_lock(struct lab *lab);
+void state_unlock(struct lab **lab);
+
+/* Each finds it, or adds it. */
+struct live_drive *state_drive(struct lab *lab, int64_t id);
+struct live_bench *state_bench(struct lab *lab, int64_t id);
+
+void state_clear_job(struct live_job *job);
+void state_clear(struct lab *lab);
+/* Clears it and reads it from the store. No poll may be waiting. */
+bool state_restore(struct lab *lab, struct error *error);

@@ -1,0 +1,119 @@
+#include "daemon/lab/library/suites.h"
+
+#include <string.h>
+
+#include "db/suites.h"
+#include "proto/clock.h"
+#include "proto/text.h"
+
+static const char suffix[] = ".yaml";
+
+/* {name, version, text} */
+static json_t *find_source(struct db *db, const char *name, struct error *error)
+{
+    /* The lab's own first: a later release may bring a built-in suite of the same name. */
+    json_t *source = db_get_suite(db, name, error);
+    if (source != NULL || error->kind != ERROR_NOT_FOUND)
+        return source;
+    const struct embedded_file *file = embedded_find(builtin_suites, name, suffix);
+    if (file != NULL)
+        return json_pack("{s:s, s:n, s:s}", "name", name, "version", "text", file->data);
+    error_set(error, ERROR_NOT_FOUND, "there is no suite called \"%.80s\"", name);
+    return NULL;
+}
+
+static struct suite *parse_source(const json_t *source, struct error *error)
+{
+    const json_t *text = json_object_get(source, "text");
+    return suite_parse(json_string_value(text), json_string_length(text), error);
+}
+
+static json_t *describe(const json_t *source, bool whole, struct error *error)
+{
+    AUTO_SUITE struct suite *suite = parse_source(source, error);
+    if (suite == NULL)
+        return NULL;
+    json_auto_t *resolved = suite_describe(suite);
+    json_t *version = json_object_get(source, "version");
+    json_t *described = json_pack(
+        "{s:O, s:O?, s:O?, s:b, s:O, s:I}", "name", json_object_get(source, "name"), "title",
+        json_object_get(resolved, "title"), "description", json_object_get(resolved, "description"),
+        "built_in", json_is_null(version), "version", version, "tests",
+        (json_int_t)json_array_size(json_object_get(resolved, "tests")));
+    if (whole) {
+        json_object_set(described, "text", json_object_get(source, "text"));
+        json_object_set(described, "resolved", resolved);
+    }
+    return described;
+}
+
+json_t *lab_list_suites(struct lab_context *context, struct error *error)
+{
+    json_auto_t *suites = json_array();
+    for (const struct embedded_file *file = builtin_suites; file->name != NULL; file++) {
+        AUTO_FREE char *name =
+            text_format("%.*s", (int)(strlen(file->name) - strlen(suffix)), file->name);
+        json_auto_t *source = find_source(context->db, name, error);
+        if (source == NULL)
+            return NULL;
+        if (json_get_integer(source, "version") == 0 &&
+            json_array_append_new(suites, describe(source, false, error)) != 0)
+            return NULL;
+    }
+    json_auto_t *own = db_list_suites(context->db, error);
+    for (size_t i = 0; i < json_array_size(own); i++)
+        if (json_array_append_new(suites, describe(json_array_get(own, i), false, error)) != 0)
+            return NULL;
+    return own != NULL ? TAKE(suites) : NULL;
+}
+
+json_t *lab_get_suite(struct lab_context *context, const char *name, struct error *error)
+{
+    json_auto_t *source = find_source(context->db, name, error);
+    return source != NULL ? describe(source, true, error) : NULL;
+}
+
+struct suite *lab_load_suite(struct lab_context *context, const char *name, int64_t *version,
+                             struct error *error)
+{
+    json_auto_t *source = find_source(context->db, name, error);
+    *version = json_get_integer(source, "version");
+    return source != NULL ? parse_source(source, error) : NULL;
+}
+
+static bool check_not_built_in(struct db *db, const char *name, struct error *error)
+{
+    json_auto_t *source = find_source(db, name, error);
+    if (source == NULL)
+        return error->kind == ERROR_NOT_FOUND;
+    return json_get_integer(source, "version") != 0 ||
+           error_set(error, ERROR_CONFLICT,
+                     "%s is built in and cannot be changed: save a copy under another name", name);
+}
+
+json_t *lab_put_suite(struct lab_context *context, const char *name, const char *text, size_t size,
+                      bool dry_run, struct error *error)
+{
+    AUTO_BUFFER struct buffer utf8 = {0};
+    if (!text_check_name(name, "a suite's name", error) ||
+        !check_not_built_in(context->db, name, error))
+        return NULL;
+    AUTO_SUITE struct suite *suite = suite_parse(text, size, error);
+    if (suite == NULL || !text_decode(text, size, &utf8, error))
+        return NULL;
+    if (dry_run) {
+        json_auto_t *source =
+            json_pack("{s:s, s:i, s:s}", "name", name, "version", 0, "text", buffer_text(&utf8));
+        return describe(source, true, error);
+    }
+    if (!db_save_suite(context->db, name, buffer_text(&utf8), clock_wall_ms(), error))
+        return NULL;
+    return lab_get_suite(context, name, error);
+}
+
+bool lab_delete_suite(struct lab_context *context, const char *name, struct error *error)
+{
+    json_auto_t *source = find_source(context->db, name, error);
+    return source != NULL && check_not_built_in(context->db, name, error) &&
+           db_delete_suite(context->db, name, error);
+}

@@ -1,0 +1,92 @@
+#include "daemon/lab/library/traces.h"
+
+#include <errno.h>
+#include <sys/sendfile.h>
+
+#include "daemon/trace/trace.h"
+#include "db/traces.h"
+#include "proto/clock.h"
+#include "proto/text.h"
+#include "proto/units.h"
+
+json_t *lab_describe_traces(struct lab_context *context, struct error *error)
+{
+    json_auto_t *rows = db_list_traces(context->db, error);
+    if (rows == NULL)
+        return NULL;
+    json_t *traces = shipped_traces_describe();
+    const char *name = NULL;
+    json_t *trace = NULL;
+    json_object_foreach (traces, name, trace)
+        json_object_update_new(
+            trace, json_pack("{s:s, s:b, s:n}", "name", name, "built_in", true, "saved_at"));
+    size_t index = 0;
+    json_array_foreach (rows, index, trace) {
+        json_object_update(trace, json_object_get(trace, "statistics"));
+        json_object_del(trace, "statistics");
+        json_set_flag(trace, "built_in", false);
+        json_object_set(traces, json_get_text(trace, "name"), trace);
+    }
+    return traces;
+}
+
+json_t *lab_list_traces(struct lab_context *context, struct error *error)
+{
+    json_auto_t *traces = lab_describe_traces(context, error);
+    if (traces == NULL)
+        return NULL;
+    json_t *list = json_array();
+    const char *name = NULL;
+    json_t *trace = NULL;
+    json_object_foreach (traces, name, trace)
+        json_array_append(list, trace);
+    return list;
+}
+
+json_t *lab_get_trace(struct lab_context *context, const char *name, struct error *error)
+{
+    json_auto_t *traces = lab_describe_traces(context, error);
+    json_t *trace = json_object_get(traces, name);
+    if (traces != NULL && trace == NULL)
+        error_write(error, ERROR_NOT_FOUND, "there is no such trace");
+    return json_incref(trace);
+}
+
+static bool check_not_shipped(const char *name, struct error *error)
+{
+    json_auto_t *shipped = shipped_traces_describe();
+    return json_object_get(shipped, name) == NULL ||
+           error_set(error, ERROR_CONFLICT, "the trace %s is built in and cannot be changed", name);
+}
+
+bool lab_check_trace_name(const char *name, struct error *error)
+{
+    return text_check_name(name, "a trace's name", error) && check_not_shipped(name, error);
+}
+
+json_t *lab_put_trace(struct lab_context *context, const char *name, const char *description,
+                      const json_t *statistics, int content, struct error *error)
+{
+    if (!lab_check_trace_name(name, error) ||
+        !db_save_trace(context->db, name, description, statistics, content, clock_wall_ms(), error))
+        return NULL;
+    return lab_get_trace(context, name, error);
+}
+
+bool lab_delete_trace(struct lab_context *context, const char *name, struct error *error)
+{
+    return check_not_shipped(name, error) && db_delete_trace(context->db, name, error);
+}
+
+bool lab_export_trace(struct lab_context *context, const char *hash, int output,
+                      struct error *error)
+{
+    AUTO_CLOSE int shipped = shipped_traces_open(hash);
+    if (shipped < 0)
+        return db_export_trace(context->db, hash, output, error);
+    off_t position = 0;
+    ssize_t sent = 1;
+    while (sent > 0)
+        sent = sendfile(output, shipped, &position, GIB);
+    return sent == 0 || error_from_errno(error, errno, "cannot copy the trace");
+}

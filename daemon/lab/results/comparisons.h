@@ -1,0 +1,35 @@
+/* Comparisons: loaded from the store and ranked, and saved by name. The caller owns what is
+ * returned. */
+#pragma once
+
+#include "daemon/lab/results/results.h"
+#include "daemon/report/report.h"
+
+/* Reads. A choice is {runs: [id], reference}, as a saved comparison also is; a frozen one gives
+ * the results as they were. */
+struct comparison *lab_compare(struct lab_context *context, const json_t *choice,
+                               struct error *error);
+/* A comparison of this one result, to chart it. */
+struct comparison *lab_compare_result(struct lab_context *context, int64_t id, struct error *error);
+
+/* Lends a result's samples to a report. Zero it, set the context, and keep it while in use. */
+struct sample_loader {
+    struct lab_context *context;
+    struct measured_steps steps;
+    struct step_record *records;
+};
+
+#define AUTO_SAMPLE_LOADER CLEANUP(sample_loader_free)
+
+struct sample_source sample_loader_source(struct sample_loader *loader);
+void sample_loader_free(struct sample_loader *loader);
+
+json_t *lab_list_comparisons(struct lab_context *context, struct error *error);
+json_t *lab_get_comparison(struct lab_context *context, const char *name, struct error *error);
+/* ERROR_CONFLICT if a frozen comparison shows the run. */
+bool lab_check_not_frozen(struct lab_context *context, int64_t run, struct error *error);
+
+/* Writes. */
+json_t *lab_save_comparison(struct lab_context *context, const char *name, const json_t *request,
+                            struct error *error);
+bool lab_delete_comparison(struct lab_context *context, const char *name, struct error *error);

@@ -1,0 +1,40 @@
+/* The queue, and runs as the API shows them. The caller owns what is returned. */
+#pragma once
+
+#include "daemon/lab/core/lab.h"
+
+/* 0 and NULL match all. */
+struct run_filter {
+    int64_t drive;
+    const char *suite;
+    const char *state;  /* or "active": queued, running or held */
+    const char *search; /* in the drive's label, model, serial, interface and tags, and firmware */
+};
+
+/* Reads. The list has the newest first, and leaves out results and facts. */
+json_t *lab_list_runs(struct lab_context *context, const struct run_filter *filter,
+                      struct page *page, struct error *error);
+json_t *lab_get_run(struct lab_context *context, int64_t id, struct error *error);
+json_t *lab_get_runs(struct lab_context *context, const json_t *ids, struct error *error);
+/* As in the list. */
+json_t *lab_get_run_summary(struct lab_context *context, int64_t id, struct error *error);
+json_t *lab_get_timeline(struct lab_context *context, int64_t id, struct error *error);
+
+/* Writes. This one returns an array of runs' ids, or of plans for a dry run. The key may be NULL;
+ * the same order with the same key gives the same runs again. */
+json_t *lab_submit_runs(struct lab_context *context, const json_t *order, const char *submitter,
+                        const char *idempotency_key, struct error *error);
+
+/* Each returns the run's summary. */
+json_t *lab_cancel_run(struct lab_context *context, int64_t id, struct error *error);
+json_t *lab_hold_run(struct lab_context *context, int64_t id, struct error *error);
+json_t *lab_resume_run(struct lab_context *context, int64_t id, struct error *error);
+json_t *lab_edit_run(struct lab_context *context, int64_t id, const json_t *changes,
+                     struct error *error);
+json_t *lab_analyse_run(struct lab_context *context, int64_t id, struct error *error);
+bool lab_delete_run(struct lab_context *context, int64_t id, struct error *error);
+
+enum { NOTE_MAX_BYTES = 10000 };
+
+/* Holds a request's "note" to that limit. */
+bool lab_check_note(const json_t *request, struct error *error);

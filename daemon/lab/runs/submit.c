@@ -1,0 +1,298 @@
+/* An order for runs: checked and planned for every drive before anything is queued. */
+#include <math.h>
+#include <string.h>
+
+#include "daemon/lab/core/effects.h"
+#include "daemon/lab/core/progress.h"
+#include "daemon/lab/library/suites.h"
+#include "daemon/lab/library/traces.h"
+#include "daemon/lab/runs/activity.h"
+#include "daemon/lab/runs/runs.h"
+#include "db/drives.h"
+#include "db/runs.h"
+#include "db/trials.h"
+#include "proto/text.h"
+
+enum { MAX_DRIVES = 500, MAX_KEY_BYTES = 255 };
+
+static const struct member_spec order_members[] = {
+    {"suite", MEMBER_TEXT, true}, {"drives", MEMBER_LIST, true},
+    {"nonstandard", MEMBER_FLAG}, {"dry_run", MEMBER_FLAG},
+    {"priority", MEMBER_INTEGER}, {"hold", MEMBER_FLAG},
+    {"note", MEMBER_TEXT},        {0}};
+
+struct submission {
+    struct lab_context *context;
+    const json_t *order;
+    const char *submitter;
+    const struct suite *suite;
+    int64_t suite_version;
+    const json_t *traces;
+    json_t *plans_by_traits;
+};
+
+static bool check_order(const json_t *order, struct error *error)
+{
+    if (!json_check_members(order, order_members, error) || !lab_check_note(order, error))
+        return false;
+    const json_t *drives = json_object_get(order, "drives");
+    if (json_array_size(drives) == 0 || json_array_size(drives) > MAX_DRIVES)
+        return error_set(error, ERROR_INVALID, "\"drives\" must list 1 to %d drives", MAX_DRIVES);
+    for (size_t i = 0; i < json_array_size(drives); i++) {
+        const json_t *id = json_array_get(drives, i);
+        if (!json_is_integer(id))
+            return error_set(error, ERROR_INVALID,
+                             "\"drives\" must list the drives' ids, as numbers");
+        for (size_t other = 0; other < i; other++)
+            if (json_equal(id, json_array_get(drives, other)))
+                return error_set(error, ERROR_INVALID, "drive %lld is listed twice",
+                                 json_integer_value(id));
+    }
+    return true;
+}
+
+/* What an order names and does not exist is a mistake in it, not a missing route. */
+static bool blame_order(struct error *error)
+{
+    if (error->kind == ERROR_NOT_FOUND)
+        error->kind = ERROR_INVALID;
+    return false;
+}
+
+static bool check_drive(const json_t *drive, struct drive_traits *traits, struct error *error)
+{
+    if (text_equal(json_get_text(drive, "state"), "refused"))
+        return error_set(error, ERROR_CONFLICT, "its agent refuses it: %s",
+                         json_get_text(drive, "reason"));
+    if (json_get_text(drive, "bench") == NULL)
+        return error_set(error, ERROR_CONFLICT, "it is known only from imported results");
+    if (!traits_from_json(json_object_get(drive, "traits"), traits, error))
+        return false;
+    return (traits->capacity_bytes > 0 && traits->sector_bytes > 0) ||
+           error_set(error, ERROR_CONFLICT, "its size is not known");
+}
+
+static bool check_policy(const json_t *order, const json_t *plan, struct error *error)
+{
+    const json_t *deviations = json_object_get(plan, "deviations");
+    if (json_array_size(deviations) == 0 || json_get_flag(order, "nonstandard"))
+        return true;
+    AUTO_BUFFER struct buffer reasons = {0};
+    for (size_t i = 0; i < json_array_size(deviations); i++)
+        buffer_format(&reasons, " %s",
+                      json_get_text_or_empty(json_array_get(deviations, i), "message"));
+    return error_set(error, ERROR_INVALID,
+                     "this run would be below the lab's policy; submit it as nonstandard to run it "
+                     "all the same.%s",
+                     buffer_text(&reasons));
+}
+
+/* Drives that are alike share a plan, which is large. */
+static json_t *plan_once(const struct submission *submission, const json_t *drive,
+                         const struct plan_inputs *inputs, struct error *error)
+{
+    AUTO_FREE char *traits = json_canonical(json_object_get(drive, "traits"));
+    if (json_object_get(submission->plans_by_traits, traits) == NULL)
+        json_object_set_new(submission->plans_by_traits, traits,
+                            plan_run(submission->suite, inputs, error));
+    return json_copy(json_object_get(submission->plans_by_traits, traits));
+}
+
+/* The plan, with the drive under "drive". */
+static json_t *plan_for_drive(const struct submission *submission, int64_t id, struct error *error)
+{
+    struct lab_context *context = submission->context;
+    struct plan_inputs inputs = {.policy = context->lab->options.policy,
+                                 .traces = submission->traces};
+    json_auto_t *drive = db_get_drive(context->db, id, error);
+    json_auto_t *plan = NULL;
+    if (drive == NULL || !activity_add_to_drive(context, drive, error) ||
+        !check_drive(drive, &inputs.drive, error) ||
+        (plan = plan_once(submission, drive, &inputs, error)) == NULL ||
+        !check_policy(submission->order, plan, error)) {
+        blame_order(error);
+        error_prefix(error, "drive %lld", (long long)id);
+        return NULL;
+    }
+    json_object_set(plan, "drive", drive);
+    return TAKE(plan);
+}
+
+static const char *title_of_trial(const json_t *trial)
+{
+    const json_t *results = json_object_get(trial, "results");
+    const char *title = json_array_size(results) == 1
+                            ? json_get_text(json_array_get(results, 0), "title")
+                            : json_get_text(trial, "title");
+    if (title != NULL)
+        return title;
+    return json_array_size(results) == 0 ? "Fill the drive" : json_get_text_or_empty(trial, "test");
+}
+
+static uint64_t sum_over_jobs(const json_t *plan, const char *key)
+{
+    uint64_t sum = 0;
+    size_t index;
+    const json_t *trial;
+    json_array_foreach (json_object_get(plan, "trials"), index, trial) {
+        const json_t *jobs = json_object_get(trial, "jobs");
+        for (size_t job = 0; job < json_array_size(jobs); job++)
+            sum += json_get_count(json_array_get(jobs, job), key);
+    }
+    return sum;
+}
+
+static json_t *describe_trial(const json_t *trial)
+{
+    json_t *jobs = json_array();
+    size_t index;
+    const json_t *job;
+    json_array_foreach (json_object_get(trial, "jobs"), index, job)
+        json_array_append_new(
+            jobs, json_pack("{s:f, s:b, s:f, s:I, s:O}", "pause_s",
+                            (double)json_get_count(job, "pause_ns") / NS_PER_S, "measures",
+                            json_get_flag(job, "measures"), "expected_s",
+                            (double)json_get_count(job, "expected_ns") / NS_PER_S, "write_bytes",
+                            (json_int_t)json_get_count(job, "write_bytes"), "steps",
+                            json_object_get(job, "steps")));
+    const json_t *first = json_array_get(json_object_get(trial, "results"), 0);
+    return json_pack("{s:s, s:s, s:s, s:s?, s:o}", "test", json_get_text(trial, "test"), "kind",
+                     json_get_text(trial, "kind"), "title", title_of_trial(trial), "skipped",
+                     json_array_size(jobs) == 0 ? json_get_text(first, "skipped") : NULL, "jobs",
+                     jobs);
+}
+
+static json_t *describe_plan(const struct submission *submission, const json_t *plan)
+{
+    static const char *const drive_keys[] = {"label", "model", "serial", "path", "bench", "target"};
+    const json_t *drive = json_object_get(plan, "drive");
+    json_t *described = json_pack("{s:O}", "drive", json_object_get(drive, "id"));
+    for (size_t i = 0; i < COUNT_OF(drive_keys); i++)
+        json_object_set(described, drive_keys[i], json_object_get(drive, drive_keys[i]));
+    json_object_set(described, "suite", json_object_get(submission->order, "suite"));
+    json_set_flag(described, "standard", json_array_size(json_object_get(plan, "deviations")) == 0);
+    json_object_set(described, "deviations", json_object_get(plan, "deviations"));
+    uint64_t expected_ns = sum_over_jobs(plan, "expected_ns") + sum_over_jobs(plan, "pause_ns");
+    uint64_t write_bytes = sum_over_jobs(plan, "write_bytes");
+    double tbw_bytes = json_get_number(json_object_get(drive, "spec"), "tbw_bytes");
+    json_set_number(described, "expected_s", round((double)expected_ns / NS_PER_S));
+    json_set_count(described, "write_bytes", write_bytes);
+    json_set_number(described, "tbw_percent", 100 * (double)write_bytes / tbw_bytes);
+    json_t *trials = json_array();
+    json_object_set_new(described, "trials", trials);
+    size_t index;
+    const json_t *trial;
+    json_array_foreach (json_object_get(plan, "trials"), index, trial)
+        json_array_append_new(trials, describe_trial(trial));
+    return described;
+}
+
+/* Returns the run's id, or 0. */
+static int64_t queue_run(const struct submission *submission, const json_t *plan,
+                         struct error *error)
+{
+    struct db *db = submission->context->db;
+    json_auto_t *resolved = suite_describe(submission->suite);
+    struct new_run run = {.drive = json_get_integer(json_object_get(plan, "drive"), "id"),
+                          .suite = json_get_text(submission->order, "suite"),
+                          .suite_version = submission->suite_version,
+                          .resolved_suite = resolved,
+                          .deviations = json_object_get(plan, "deviations"),
+                          .priority = json_get_integer(submission->order, "priority"),
+                          .note = json_get_text(submission->order, "note"),
+                          .submitter = submission->submitter,
+                          .write_bytes = sum_over_jobs(plan, "write_bytes"),
+                          .now_ms = clock_wall_ms()};
+    struct event event = {.type = EVENT_SUBMIT,
+                          .run = db_add_run(db, &run, error),
+                          .drive = run.drive,
+                          .priority = run.priority,
+                          .held = json_get_flag(submission->order, "hold"),
+                          .capacity_bytes =
+                              json_get_count(json_object_get(plan, "drive"), "capacity_bytes")};
+    bool has_jobs = false;
+    size_t index;
+    const json_t *trial;
+    json_array_foreach (json_object_get(plan, "trials"), index, trial) {
+        if (event.run == 0 ||
+            db_add_trial(db, event.run, index, trial, title_of_trial(trial), error) == 0)
+            return 0;
+        has_jobs |= json_array_size(json_object_get(trial, "jobs")) > 0;
+    }
+    bool queued = has_jobs ? progress_load_outlines(db, event.run, &event.trials,
+                                                    &event.trial_count, error) &&
+                                 effects_of_event(submission->context, &event, error)
+                           : db_end_run(db, event.run, "done", NULL, run.now_ms, error);
+    return queued ? event.run : 0;
+}
+
+/* The plans of a dry run, or else the new runs' ids. */
+static json_t *carry_out(const struct submission *submission, struct error *error)
+{
+    json_auto_t *plans = json_array();
+    json_auto_t *answers = json_array();
+    size_t index;
+    const json_t *item;
+    json_array_foreach (json_object_get(submission->order, "drives"), index, item)
+        if (json_array_append_new(plans,
+                                  plan_for_drive(submission, json_integer_value(item), error)) != 0)
+            return NULL;
+    json_array_foreach (plans, index, item) {
+        if (json_get_flag(submission->order, "dry_run")) {
+            json_array_append_new(answers, describe_plan(submission, item));
+            continue;
+        }
+        int64_t id = queue_run(submission, item, error);
+        if (id == 0)
+            return NULL;
+        json_array_append_new(answers, json_integer(id));
+    }
+    return TAKE(answers);
+}
+
+static json_t *take_order(struct lab_context *context, const json_t *order, const char *submitter,
+                          struct error *error)
+{
+    struct submission submission = {.context = context, .order = order, .submitter = submitter};
+    AUTO_SUITE struct suite *suite =
+        lab_load_suite(context, json_get_text(order, "suite"), &submission.suite_version, error);
+    if (suite == NULL) {
+        blame_order(error);
+        return NULL;
+    }
+    json_auto_t *traces = lab_describe_traces(context, error);
+    json_auto_t *plans_by_traits = json_object();
+    submission.plans_by_traits = plans_by_traits;
+    submission.suite = suite;
+    submission.traces = traces;
+    return traces != NULL ? carry_out(&submission, error) : NULL;
+}
+
+static json_t *take_order_once(struct lab_context *context, const json_t *order,
+                               const char *submitter, const char *key, struct error *error)
+{
+    if (key[0] == '\0' || strlen(key) > MAX_KEY_BYTES) {
+        error_set(error, ERROR_INVALID, "an idempotency key has 1 to %d bytes", MAX_KEY_BYTES);
+        return NULL;
+    }
+    json_auto_t *found = db_find_submission(context->db, key, error);
+    const json_t *earlier = json_array_get(found, 0);
+    if (earlier != NULL && json_equal(json_object_get(earlier, "request"), order))
+        return json_incref(json_object_get(earlier, "runs"));
+    if (earlier != NULL)
+        error_set(error, ERROR_INVALID, "this idempotency key was used for another order");
+    if (found == NULL || earlier != NULL)
+        return NULL;
+    json_auto_t *ids = take_order(context, order, submitter, error);
+    return ids != NULL && db_add_submission(context->db, key, order, ids, error) ? TAKE(ids) : NULL;
+}
+
+json_t *lab_submit_runs(struct lab_context *context, const json_t *order, const char *submitter,
+                        const char *idempotency_key, struct error *error)
+{
+    if (!check_order(order, error))
+        return NULL;
+    if (json_get_flag(order, "dry_run") || idempotency_key == NULL)
+        return take_order(context, order, submitter, error);
+    return take_order_once(context, order, submitter, idempotency_key, error);
+}

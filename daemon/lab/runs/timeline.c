@@ -1,0 +1,131 @@
+/* A run's preparations, pauses and measurements, as they were and as they are planned. */
+#include <math.h>
+
+#include "daemon/lab/runs/runs.h"
+#include "db/jobs.h"
+#include "db/trials.h"
+#include "proto/clock.h"
+#include "proto/text.h"
+
+struct timeline {
+    json_t *items;
+    double at_s;
+    bool simulated;
+    const json_t *waiting; /* the run's */
+};
+
+struct place {
+    const json_t *trial;
+    uint64_t attempt;
+    size_t job;
+};
+
+static const json_t *planned_job(struct place place)
+{
+    return json_array_get(json_object_get(place.trial, "outline"), place.job);
+}
+
+static double planned_s(struct place place, const char *key)
+{
+    return (double)json_get_count(planned_job(place), key) / NS_PER_S;
+}
+
+static json_t *add_item(struct timeline *timeline, struct place place, bool pause,
+                        const char *state, double length_s)
+{
+    const char *phase = json_get_flag(planned_job(place), "measures") ? "measure" : "prepare";
+    json_t *item = json_pack(
+        "{s:O, s:O, s:O, s:I, s:s, s:s, s:f, s:f, s:f, s:n, s:n, s:[]}", "trial",
+        json_object_get(place.trial, "position"), "test", json_object_get(place.trial, "test"),
+        "title", json_object_get(place.trial, "title"), "attempt", (json_int_t)place.attempt,
+        "phase", pause ? "pause" : phase, "state", state, "start_s", timeline->at_s, "length_s",
+        length_s, "planned_s", planned_s(place, pause ? "pause_ns" : "expected_ns"), "started_at",
+        "error", "steps");
+    json_array_append_new(timeline->items, item);
+    timeline->at_s += length_s;
+    return item;
+}
+
+/* fmax passes over the NaN of a figure that is not there yet. */
+static void add_released_job(struct timeline *timeline, struct place place, const json_t *job)
+{
+    json_t *steps = json_object_get(job, "steps");
+    const char *outcome = json_get_text(job, "outcome");
+    if (planned_s(place, "pause_ns") > 0) {
+        double pause_s = json_get_number(job, "pause_ns") / NS_PER_S;
+        if (timeline->simulated) {
+            pause_s = json_get_number(json_array_get(steps, 0), "elapsed_s");
+            json_array_remove(steps, 0);
+        }
+        const char *unfinished = outcome != NULL ? outcome : "running";
+        add_item(timeline, place, true, pause_s > 0 ? "done" : unfinished, fmax(pause_s, 0));
+    }
+    double length_s = 0;
+    for (size_t i = 0; i < json_array_size(steps); i++)
+        length_s += fmax(json_get_number(json_array_get(steps, i), "elapsed_s"), 0);
+    if (outcome == NULL && !timeline->simulated)
+        length_s = fmax(length_s, json_get_number(job, "age_ms") / 1000);
+    json_t *item =
+        add_item(timeline, place, false, outcome != NULL ? outcome : "running", length_s);
+    json_object_set(item, "started_at", json_object_get(job, "started_at"));
+    json_object_set(item, "error", json_object_get(job, "error"));
+    json_object_set(item, "steps", steps);
+}
+
+static void add_planned_jobs(struct timeline *timeline, struct place place)
+{
+    for (; planned_job(place) != NULL; place.job++) {
+        double pause_s = planned_s(place, "pause_ns");
+        double left_s = json_get_number(timeline->waiting, "remaining_s");
+        timeline->waiting = NULL;
+        if (pause_s > 0 && !isnan(left_s))
+            add_item(timeline, place, true, "running", fmax(pause_s - left_s, 0));
+        else if (pause_s > 0)
+            add_item(timeline, place, true, "pending", pause_s);
+        add_item(timeline, place, false, "pending", planned_s(place, "expected_ns"));
+    }
+}
+
+/* Returns where the trial goes on. */
+static struct place add_released_jobs(struct timeline *timeline, const json_t *trial,
+                                      const json_t *jobs)
+{
+    struct place next = {trial, 1, 0};
+    size_t index;
+    const json_t *job;
+    json_array_foreach (jobs, index, job) {
+        if (json_get_integer(job, "trial") != json_get_integer(trial, "id"))
+            continue;
+        struct place place = {trial, json_get_count(job, "attempt"),
+                              json_get_count(job, "position")};
+        const char *outcome = json_get_text(job, "outcome");
+        if (place.attempt > next.attempt && planned_s(next, "pause_ns") > 0)
+            add_item(timeline, next, true, "spoiled", 0);
+        add_released_job(timeline, place, job);
+        next = outcome == NULL || text_equal(outcome, "done")
+                   ? (struct place){trial, place.attempt, place.job + 1}
+                   : (struct place){trial, place.attempt + 1, 0};
+    }
+    return next;
+}
+
+json_t *lab_get_timeline(struct lab_context *context, int64_t id, struct error *error)
+{
+    json_auto_t *run = lab_get_run_summary(context, id, error);
+    json_auto_t *trials = run != NULL ? db_list_trials(context->db, id, error) : NULL;
+    json_auto_t *jobs =
+        trials != NULL ? db_list_run_jobs(context->db, id, clock_wall_ms(), error) : NULL;
+    if (jobs == NULL)
+        return NULL;
+    struct timeline timeline = {.items = json_array(),
+                                .simulated = text_equal(json_get_text(run, "target"), "simulated"),
+                                .waiting = json_object_get(run, "waiting")};
+    size_t index;
+    const json_t *trial;
+    json_array_foreach (trials, index, trial) {
+        struct place next = add_released_jobs(&timeline, trial, jobs);
+        if (json_get_text(run, "ended_at") == NULL)
+            add_planned_jobs(&timeline, next);
+    }
+    return timeline.items;
+}
