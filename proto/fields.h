@@ -20,10 +20,11 @@ struct field {
     const char *const *words;
 };
 
-#define FIELD(owner, member, type, words)                                                          \
+#define FIELD_NAMED(key, owner, member, type, words)                                               \
     {                                                                                              \
-#member, type, offsetof(owner, member), sizeof(((owner *)0)->member), words                \
+        key, type, offsetof(owner, member), sizeof(((owner *)0)->member), words                    \
     }
+#define FIELD(owner, member, type, words) FIELD_NAMED(#member, owner, member, type, words)
 
 json_t *fields_to_json(const struct field *fields, const void *object);
 bool fields_from_json(const struct field *fields, const json_t *json, void *object,

@@ -16,7 +16,7 @@ static void flag_cpu(const struct step *step, const struct worker *workers,
                      struct step_report *report)
 {
     double busiest_ns = 0;
-    for (size_t i = 0; i < step->threads; i++)
+    for (size_t i = 0; i < step->load.threads; i++)
         busiest_ns = fmax(busiest_ns, (double)(workers[i].cpu_ns + workers[i].wanting_cpu_ns));
     double share = fmin(1, busiest_ns / (double)report->elapsed_ns);
     if (share >= out_of_cpu_share)
@@ -30,12 +30,12 @@ static void flag_cpu(const struct step *step, const struct worker *workers,
 static void flag_depth(const struct step *step, const struct worker *workers, uint64_t start_ns,
                        struct step_report *report)
 {
-    uint64_t wanted = step->depth * step->threads;
+    uint64_t wanted = step->load.depth * step->load.threads;
     if (report->latency == NULL || report->latency->count < FEWEST_JUDGED_QUEUES * wanted)
         return;
     double mean_working_ns = 0;
-    for (size_t i = 0; i < step->threads; i++)
-        mean_working_ns += (double)(workers[i].ended_ns - start_ns) / (double)step->threads;
+    for (size_t i = 0; i < step->load.threads; i++)
+        mean_working_ns += (double)(workers[i].ended_ns - start_ns) / (double)step->load.threads;
     double reached = (double)report->latency->sum_ns / mean_working_ns;
     if (reached < depth_reached_share * (double)wanted)
         json_add_remark(report->flags, "depth-not-reached",

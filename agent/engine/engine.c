@@ -16,18 +16,26 @@ static bool check_range(uint64_t offset_bytes, uint64_t length_bytes, uint64_t c
     return true;
 }
 
+static bool check_load(const struct step_load *load, uint64_t capacity_bytes, uint64_t sector_bytes,
+                       struct error *error)
+{
+    if (load->block_bytes % sector_bytes != 0)
+        return error_set(error, ERROR_INVALID,
+                         "a block of %" PRIu64 " bytes is not whole sectors of %" PRIu64,
+                         load->block_bytes, sector_bytes);
+    return check_range(load->disturbance.offset_bytes, load->disturbance.length_bytes,
+                       capacity_bytes, sector_bytes, error);
+}
+
 bool engine_check_ranges(const struct step *step, uint64_t capacity_bytes, uint64_t sector_bytes,
                          struct error *error)
 {
-    if (step->kind == STEP_LOAD && step->block_bytes % sector_bytes != 0)
-        return error_set(error, ERROR_INVALID,
-                         "a block of %" PRIu64 " bytes is not whole sectors of %" PRIu64,
-                         step->block_bytes, sector_bytes);
-    if (step->source_offset_bytes > 0 && !check_range(step->source_offset_bytes, step->length_bytes,
-                                                      capacity_bytes, sector_bytes, error))
+    if (!check_range(step->offset_bytes, step->length_bytes, capacity_bytes, sector_bytes, error))
         return false;
-    return check_range(step->offset_bytes, step->length_bytes, capacity_bytes, sector_bytes,
-                       error) &&
-           check_range(step->victim_offset_bytes, step->victim_length_bytes, capacity_bytes,
-                       sector_bytes, error);
+    if (step->kind == STEP_LOAD)
+        return check_load(&step->load, capacity_bytes, sector_bytes, error);
+    if (step->kind == STEP_FILES)
+        return check_range(step->files.source_offset_bytes, step->length_bytes, capacity_bytes,
+                           sector_bytes, error);
+    return true;
 }

@@ -25,7 +25,7 @@ struct load {
 
 static bool check_memory(const struct step *step, struct error *error)
 {
-    double needed = (double)pool_size_bytes(step) * (double)step->threads;
+    double needed = (double)pool_size_bytes(&step->load) * (double)step->load.threads;
     double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     return needed <= installed / 2 ||
            error_set(error, ERROR_TOO_LARGE,
@@ -46,7 +46,7 @@ static void *run_disturber(void *argument)
     struct crew *crew = &load->crew;
     struct disturber *disturber = &load->disturber;
     if (control_sleep_until(crew->control,
-                            crew->timetable->start_ns + crew->step->disturb_after_ns)) {
+                            crew->timetable->start_ns + crew->step->load.disturbance.after_ns)) {
         disturber->began_ns = clock_boot_ns();
         disturber->failed = !load->target->disturb(load->target->context, crew->step, crew->control,
                                                    &disturber->error);
@@ -68,7 +68,7 @@ static bool start_thread(pthread_t *thread, void *(*run)(void *), void *argument
 static bool hire_workers(struct load *load, const struct core_claim *cores, struct error *error)
 {
     struct crew *crew = &load->crew;
-    for (; load->hired < crew->step->threads; load->hired++) {
+    for (; load->hired < crew->step->load.threads; load->hired++) {
         struct worker *worker = &load->workers[load->hired];
         *worker = (struct worker){.crew = crew,
                                   .meter = &load->sampler->meters[load->hired],
@@ -92,7 +92,7 @@ static bool start_load(struct load *load, const struct core_claim *cores, struct
         wakeup_wait(&crew->preparing, left, UINT64_MAX);
 
     sampler_start(load->sampler);
-    if (crew->step->disturbance == DISTURB_NONE)
+    if (crew->step->load.disturbance.kind == DISTURB_NONE)
         atomic_store(&crew->stop_at_ns, planned_end_ns(crew));
     else if (ready)
         ready = load->disturber.running =
@@ -180,8 +180,8 @@ bool load_run(const struct load_target *target, const struct step *step, struct 
 {
     if (!pattern_check(step, error) || !check_memory(step, error))
         return false;
-    AUTO_FREE struct worker *workers = memory_new(step->threads, sizeof *workers);
-    struct sampler *sampler = sampler_new(step, step->threads, control, target->thermometer);
+    AUTO_FREE struct worker *workers = memory_new(step->load.threads, sizeof *workers);
+    struct sampler *sampler = sampler_new(step, step->load.threads, control, target->thermometer);
     struct load load = {.target = target,
                         .sampler = sampler,
                         .workers = workers,
@@ -193,7 +193,7 @@ bool load_run(const struct load_target *target, const struct step *step, struct 
     cpu_set_t allowed;
     CPU_ZERO(&allowed);
     sched_getaffinity(0, sizeof allowed, &allowed);
-    struct core_claim cores = cores_claim(NULL, &allowed, target->numa_node, step->threads);
+    struct core_claim cores = cores_claim(NULL, &allowed, target->numa_node, step->load.threads);
 
     control_note_progress(control);
     bool started = start_load(&load, &cores, error);

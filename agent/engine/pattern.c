@@ -51,54 +51,54 @@ static uint64_t blocks_covering(uint64_t bytes, uint64_t block_bytes)
 /* This thread's part of so many bytes, dealt out in blocks. */
 static uint64_t share_bytes(const struct step *step, uint64_t bytes, uint64_t thread)
 {
-    uint64_t blocks = blocks_covering(bytes, step->block_bytes);
-    return smaller(blocks * (thread + 1) / step->threads * step->block_bytes, bytes) -
-           smaller(blocks * thread / step->threads * step->block_bytes, bytes);
+    uint64_t blocks = blocks_covering(bytes, step->load.block_bytes);
+    return smaller(blocks * (thread + 1) / step->load.threads * step->load.block_bytes, bytes) -
+           smaller(blocks * thread / step->load.threads * step->load.block_bytes, bytes);
 }
 
 static uint64_t limit_for_thread(const struct step *step, uint64_t thread)
 {
-    if (step->limit_bytes == 0)
+    if (step->load.limit_bytes == 0)
         return UINT64_MAX;
-    if (step->pattern == PATTERN_RANDOM)
-        return share_bytes(step, step->limit_bytes, thread);
+    if (step->load.pattern == PATTERN_RANDOM)
+        return share_bytes(step, step->load.limit_bytes, thread);
     uint64_t slice_bytes = share_bytes(step, step->length_bytes, thread);
-    return step->limit_bytes / step->length_bytes * slice_bytes +
-           share_bytes(step, step->limit_bytes % step->length_bytes, thread);
+    return step->load.limit_bytes / step->length_bytes * slice_bytes +
+           share_bytes(step, step->load.limit_bytes % step->length_bytes, thread);
 }
 
 bool pattern_check(const struct step *step, struct error *error)
 {
-    return step->pattern != PATTERN_RANDOM || step->length_bytes >= step->block_bytes ||
+    return step->load.pattern != PATTERN_RANDOM || step->length_bytes >= step->load.block_bytes ||
            error_set(error, ERROR_INVALID, "a range of %s holds no block of %s",
                      units_format_size((double)step->length_bytes, UNITS_BINARY).text,
-                     units_format_size((double)step->block_bytes, UNITS_BINARY).text);
+                     units_format_size((double)step->load.block_bytes, UNITS_BINARY).text);
 }
 
 struct pattern pattern_for_thread(const struct step *step, uint64_t thread)
 {
-    struct pattern pattern = {.order = step->pattern,
+    struct pattern pattern = {.order = step->load.pattern,
                               .start_bytes = step->offset_bytes,
                               .length_bytes = step->length_bytes,
-                              .block_bytes = step->block_bytes,
-                              .read_percent = step->read_percent,
-                              .stride_bytes = step->block_bytes,
-                              .places = step->length_bytes / step->block_bytes,
+                              .block_bytes = step->load.block_bytes,
+                              .read_percent = step->load.read_percent,
+                              .stride_bytes = step->load.block_bytes,
+                              .places = step->length_bytes / step->load.block_bytes,
                               .left_bytes = limit_for_thread(step, thread),
                               .dice = scramble(scramble(step->seed) + thread + 1),
                               .shuffle_key = scramble(step->seed)};
-    if (step->pattern == PATTERN_RANDOM) {
-        pattern.stride_bytes =
-            blocks_covering(step->block_bytes, RANDOM_ALIGNMENT_BYTES) * RANDOM_ALIGNMENT_BYTES;
-        pattern.places = (step->length_bytes - step->block_bytes) / pattern.stride_bytes + 1;
+    if (step->load.pattern == PATTERN_RANDOM) {
+        pattern.stride_bytes = blocks_covering(step->load.block_bytes, RANDOM_ALIGNMENT_BYTES) *
+                               RANDOM_ALIGNMENT_BYTES;
+        pattern.places = (step->length_bytes - step->load.block_bytes) / pattern.stride_bytes + 1;
         return pattern;
     }
     /* A load that is only timed keeps to whole blocks; one that must cover the range cannot. */
-    uint64_t turns = step->limit_bytes == 0 && pattern.places > 0
+    uint64_t turns = step->load.limit_bytes == 0 && pattern.places > 0
                          ? pattern.places
-                         : blocks_covering(step->length_bytes, step->block_bytes);
-    pattern.at = pattern.first = turns * thread / step->threads;
-    pattern.end = turns * (thread + 1) / step->threads;
+                         : blocks_covering(step->length_bytes, step->load.block_bytes);
+    pattern.at = pattern.first = turns * thread / step->load.threads;
+    pattern.end = turns * (thread + 1) / step->load.threads;
     /* With more threads than blocks, some share one. */
     if (pattern.end == pattern.first)
         pattern.end++;

@@ -12,25 +12,25 @@ static uint64_t round_up(uint64_t bytes, uint64_t unit_bytes)
     return (bytes + unit_bytes - 1) / unit_bytes * unit_bytes;
 }
 
-static uint64_t count_spares(const struct step *step)
+static uint64_t count_spares(const struct step_load *load)
 {
-    if (step->read_percent == 100)
+    if (load->read_percent == 100)
         return 0;
-    uint64_t most = round_up(MOST_SPARE_BYTES, step->block_bytes) / step->block_bytes;
-    return step->depth < most ? step->depth : most;
+    uint64_t most = round_up(MOST_SPARE_BYTES, load->block_bytes) / load->block_bytes;
+    return load->depth < most ? load->depth : most;
 }
 
-uint64_t pool_size_bytes(const struct step *step)
+uint64_t pool_size_bytes(const struct step_load *load)
 {
-    uint64_t bytes = (step->depth + count_spares(step)) * round_up(step->block_bytes, PAGE_BYTES);
-    return step->block_bytes > PAGE_BYTES ? round_up(bytes, HUGE_PAGE_BYTES) : bytes;
+    uint64_t bytes = (load->depth + count_spares(load)) * round_up(load->block_bytes, PAGE_BYTES);
+    return load->block_bytes > PAGE_BYTES ? round_up(bytes, HUGE_PAGE_BYTES) : bytes;
 }
 
-bool pool_open(struct pool *pool, const struct step *step, struct error *error)
+bool pool_open(struct pool *pool, const struct step_load *load, struct error *error)
 {
-    *pool = (struct pool){.memory_bytes = pool_size_bytes(step),
-                          .block_bytes = step->block_bytes,
-                          .spares = count_spares(step)};
+    *pool = (struct pool){.memory_bytes = pool_size_bytes(load),
+                          .block_bytes = load->block_bytes,
+                          .spares = count_spares(load)};
     void *memory =
         mmap(NULL, pool->memory_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)
@@ -41,7 +41,7 @@ bool pool_open(struct pool *pool, const struct step *step, struct error *error)
     madvise(memory, pool->memory_bytes, MADV_HUGEPAGE);
     madvise(memory, pool->memory_bytes, MADV_DONTFORK);
 
-    size_t count = step->depth + pool->spares;
+    size_t count = load->depth + pool->spares;
     pool->fresh.buffers = memory_new(count, sizeof(char *));
     pool->spent.buffers = memory_new(count, sizeof(char *));
     fresh_data_open(&pool->data);

@@ -19,9 +19,9 @@ struct pool {
 };
 
 /* What one thread of this load needs. */
-uint64_t pool_size_bytes(const struct step *step);
+uint64_t pool_size_bytes(const struct step_load *load);
 /* Touches all of the memory, so call it on the thread that will use it. */
-bool pool_open(struct pool *pool, const struct step *step, struct error *error);
+bool pool_open(struct pool *pool, const struct step_load *load, struct error *error);
 void pool_close(struct pool *pool);
 
 /* Its first write_bytes, 0 for a read, are data that has never been written. */

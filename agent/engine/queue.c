@@ -41,10 +41,11 @@ static void avoid_kernel_threads(int descriptor)
         fcntl(descriptor, F_SETFL, fcntl(descriptor, F_GETFL) | O_NONBLOCK);
 }
 
-bool queue_open(struct queue *queue, int descriptor, const struct step *step, struct error *error)
+bool queue_open(struct queue *queue, int descriptor, const struct step_load *load,
+                struct error *error)
 {
-    *queue = (struct queue){.depth = (unsigned)step->depth};
-    if (!pool_open(&queue->pool, step, error) || !open_ring(queue, error))
+    *queue = (struct queue){.depth = (unsigned)load->depth};
+    if (!pool_open(&queue->pool, load, error) || !open_ring(queue, error))
         return false;
     queue->slots = memory_new(queue->depth, sizeof *queue->slots);
     queue->order = memory_new(queue->depth, sizeof *queue->order);

@@ -33,12 +33,13 @@ struct queue {
     struct queue_fault fault;
 };
 
-/* For the step's depth and block size. It needs closing whether or not this succeeds. */
-bool queue_open(struct queue *queue, int descriptor, const struct step *step, struct error *error);
+/* For the load's depth and block size. It needs closing whether or not this succeeds. */
+bool queue_open(struct queue *queue, int descriptor, const struct step_load *load,
+                struct error *error);
 /* Once nothing is pending. */
 void queue_close(struct queue *queue);
 
-/* While fewer than the depth are pending. The request is no longer than the step's block. */
+/* While fewer than the depth are pending. The request is no longer than the load's block. */
 void queue_add(struct queue *queue, const struct request *request);
 /* Hands over what was added, and waits for a completion. */
 void queue_submit_and_wait(struct queue *queue);

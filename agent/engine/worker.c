@@ -54,7 +54,7 @@ void *worker_run(void *argument)
     /* First, so that its memory comes from the drive's node. */
     sched_setaffinity(0, sizeof worker->cpus, &worker->cpus);
     struct queue queue;
-    worker->failed = !queue_open(&queue, crew->descriptor, crew->step, &worker->error);
+    worker->failed = !queue_open(&queue, crew->descriptor, &crew->step->load, &worker->error);
     if (worker->failed)
         control_stop(crew->control);
     uint64_t cpu_before_ns = clock_thread_cpu_ns(), wanting_before_ns = own_wait_for_cpu_ns();

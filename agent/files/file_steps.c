@@ -10,9 +10,9 @@
 #include "proto/text.h"
 
 static bool (*const operations[])(struct workspace *, struct error *) = {
-    [STEP_WRITE_SET] = files_write_set, [STEP_COPY] = files_copy,
-    [STEP_ARCHIVE] = files_archive,     [STEP_EXTRACT] = files_extract,
-    [STEP_VERIFY] = files_verify,
+    [FILES_WRITE_SET] = files_write_set, [FILES_COPY] = files_copy,
+    [FILES_ARCHIVE] = files_archive,     [FILES_EXTRACT] = files_extract,
+    [FILES_VERIFY] = files_verify,
 };
 
 struct file_step {
@@ -55,7 +55,9 @@ static bool do_operation(struct errand *errand, void *context, struct error *err
     errand_start_clock(errand);
     if (run->step->kind == STEP_MAKE_FILESYSTEM)
         return volume_format(&run->volume, run->control, run->report->facts, error);
-    return operations[run->step->kind](&run->workspace, error) && sync_volume(&run->volume, error);
+    if (!operations[run->step->files.operation](&run->workspace, error))
+        return false;
+    return sync_volume(&run->volume, error);
 }
 
 static bool run_operation(struct file_step *run, struct error *error)
@@ -66,7 +68,7 @@ static bool run_operation(struct file_step *run, struct error *error)
     run->counted = volume_count(&run->volume);
     struct errand_order order = {do_operation, count_traffic, run, run->thermometer};
     bool done = errand_run(&order, run->step, run->control, run->report, error);
-    if (run->step->kind == STEP_ARCHIVE)
+    if (run->step->kind == STEP_FILES && run->step->files.operation == FILES_ARCHIVE)
         json_set_count(run->report->facts, "archive_bytes", run->workspace.archive_bytes);
     return done;
 }
@@ -77,7 +79,7 @@ static bool delete_victims(void *context, const struct step *step, struct contro
                            struct error *error)
 {
     const struct volume *volume = context;
-    for (uint64_t i = 0; i < step->victim_files; i++) {
+    for (uint64_t i = 0; i < step->load.disturbance.files; i++) {
         AUTO_FREE char *name = text_format("victim-%d", (int)i);
         AUTO_CLOSE int file = openat(volume->root, name, O_WRONLY | O_TRUNC | O_CLOEXEC);
         if (file < 0 || unlinkat(volume->root, name, 0) != 0)
@@ -90,16 +92,17 @@ static bool run_load(struct file_step *run, struct error *error)
 {
     struct step step = *run->step;
     step.offset_bytes = 0;
-    bool writes = step.read_percent < 100;
+    bool writes = step.load.read_percent < 100;
     AUTO_CLOSE int file =
-        openat(run->volume.root, step.file,
+        openat(run->volume.root, step.load.file,
                O_DIRECT | O_CLOEXEC | (writes ? O_RDWR | O_CREAT : O_RDONLY), 0600);
     if (file < 0)
-        return error_from_errno(error, errno, "cannot open %s on the drive", step.file);
+        return error_from_errno(error, errno, "cannot open %s on the drive", step.load.file);
     /* Writes that lengthen a file would go one at a time. */
     if (lseek(file, 0, SEEK_END) < (off_t)step.length_bytes &&
         fallocate(file, 0, 0, (off_t)step.length_bytes) != 0)
-        return error_from_errno(error, errno, "cannot make room for %s on the drive", step.file);
+        return error_from_errno(error, errno, "cannot make room for %s on the drive",
+                                step.load.file);
     struct load_target target = {.descriptor = file,
                                  .numa_node = drive_numa_node(run->volume.drive),
                                  .thermometer = run->thermometer,
@@ -108,7 +111,7 @@ static bool run_load(struct file_step *run, struct error *error)
     uint64_t discarded_bytes = volume_count(&run->volume).discarded_bytes;
     if (!load_run(&target, &step, run->control, run->report, error))
         return false;
-    if (step.disturbance == DISTURB_DELETE)
+    if (step.load.disturbance.kind == DISTURB_DELETE)
         json_set_count(run->report->facts, "discarded_bytes",
                        volume_count(&run->volume).discarded_bytes - discarded_bytes);
     return sync_volume(&run->volume, error);
@@ -118,15 +121,15 @@ static bool run_load(struct file_step *run, struct error *error)
 static bool open_set(struct file_set *set, const struct file_step *run, struct error *error)
 {
     const struct step *step = run->step;
-    if (!file_set_open(set, step, run->control->state, error))
+    if (!file_set_open(set, &step->files, run->control->state, error))
         return false;
     json_set_count(run->report->facts, "files", set->count);
     json_set_count(run->report->facts, "set_bytes", set->bytes);
-    if (set->folder == NULL || step->kind != STEP_WRITE_SET)
+    if (set->folder == NULL || step->files.operation != FILES_WRITE_SET)
         return true;
     struct hash hash;
     return file_set_hash(set, run->control, &hash, error) &&
-           (control_stopping(run->control) || text_equal(hash.text, step->set_hash) ||
+           (control_stopping(run->control) || text_equal(hash.text, step->files.set_hash) ||
             error_set(error, ERROR_INVALID, "%s is not the suite's set: its hash is %s",
                       set->folder, hash.text));
 }
@@ -134,8 +137,9 @@ static bool open_set(struct file_set *set, const struct file_step *run, struct e
 static bool run_on_volume(struct file_step *run, struct error *error)
 {
     const struct step *step = run->step;
+    bool discards = step->kind == STEP_LOAD && step->load.disturbance.kind == DISTURB_DELETE;
     if (step->kind != STEP_MAKE_FILESYSTEM &&
-        !volume_mount(&run->volume, step->disturbance == DISTURB_DELETE, run->report->facts, error))
+        !volume_mount(&run->volume, discards, run->report->facts, error))
         return false;
     return step->kind == STEP_LOAD ? run_load(run, error) : run_operation(run, error);
 }
@@ -143,13 +147,11 @@ static bool run_on_volume(struct file_step *run, struct error *error)
 bool files_run_step(struct drive *drive, struct thermometer thermometer, const struct step *step,
                     struct control *control, struct step_report *report, struct error *error)
 {
-    if (step->kind != STEP_LOAD && step->kind < STEP_MAKE_FILESYSTEM)
-        return error_set(error, ERROR_INVALID, "this kind of step takes no file system");
     AUTO_FILE_SET struct file_set set = {0};
     struct file_step run = {step, control, report, thermometer,
                             .workspace = {.set = &set, .control = control}};
     control_expect_progress(control, 0);
-    if (step->kind >= STEP_WRITE_SET && !open_set(&set, &run, error))
+    if (step->kind == STEP_FILES && !open_set(&set, &run, error))
         return false;
     control_note_progress(control);
     bool done =

@@ -1,10 +1,13 @@
 /* The generated sets. Every name, size and byte follows from the set's name and size, in integer
  * arithmetic, so each bench makes the same files. Any change here raises FILE_SETS_VERSION. */
+#include "agent/files/generate.h"
+
 #include <endian.h>
+#include <sodium.h>
 #include <string.h>
 
-#include "agent/files/set.h"
 #include "proto/file_sets.h"
+#include "proto/memory.h"
 #include "proto/text.h"
 #include "proto/units.h"
 

@@ -8,6 +8,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "agent/files/generate.h"
 #include "proto/text.h"
 
 static int compare_names(const FTSENT **a, const FTSENT **b)
@@ -44,7 +45,7 @@ bool file_set_list(struct file_set *set, const char *folder, struct error *error
                       error_set(error, ERROR_INVALID, "%s is not a folder with data", folder));
 }
 
-bool file_set_open(struct file_set *set, const struct step *step, const char *state,
+bool file_set_open(struct file_set *set, const struct step_files *step, const char *state,
                    struct error *error)
 {
     if (step->set_hash[0] == '\0')
@@ -66,12 +67,6 @@ void file_set_free(struct file_set *set)
     free(set->files);
     free(set->folder);
     *set = (struct file_set){0};
-}
-
-size_t file_set_chunk_bytes(const struct set_file *file, uint64_t offset_bytes)
-{
-    uint64_t left_bytes = file->bytes - offset_bytes;
-    return left_bytes < SET_CHUNK_BYTES ? left_bytes : SET_CHUNK_BYTES;
 }
 
 bool file_set_read(const struct file_set *set, size_t index, uint64_t offset_bytes, void *buffer,

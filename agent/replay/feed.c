@@ -9,7 +9,7 @@
 bool feed_open(struct feed *feed, const char *state, const struct step *step, uint64_t sector_bytes,
                struct error *error)
 {
-    if (step->block_bytes % sector_bytes != 0 || step->trace_first_byte % sector_bytes != 0)
+    if (step->replay.block_bytes % sector_bytes != 0 || step->replay.first_byte % sector_bytes != 0)
         return error_set(error, ERROR_INVALID, "the replay was planned for another sector size");
     AUTO_FREE char *path = trace_cache_path(state, step->trace);
     *feed = (struct feed){step, sector_bytes, open(path, O_RDONLY | O_CLOEXEC)};
@@ -30,7 +30,7 @@ static void align_request(const struct feed *feed, struct trace_request *request
     end = shrinks ? end / unit * unit : roundup(end, unit);
     request->offset_bytes = start;
     request->length_bytes = end > start ? end - start : 0;
-    if (shrinks && !feed->step->keeps_discards)
+    if (shrinks && !feed->step->replay.keeps_discards)
         request->length_bytes = 0;
 }
 
@@ -46,12 +46,12 @@ enum trace_next feed_next(struct feed *feed, struct trace_request *request, stru
         align_request(feed, rest);
     }
     /* Wrapping rather than scaling keeps sequential runs sequential. */
-    uint64_t place_bytes = (rest->offset_bytes - step->trace_first_byte) % step->length_bytes;
+    uint64_t place_bytes = (rest->offset_bytes - step->replay.first_byte) % step->length_bytes;
     *request = *rest;
     request->offset_bytes = step->offset_bytes + place_bytes;
     request->length_bytes = MIN(rest->length_bytes, step->length_bytes - place_bytes);
     if (request->operation != TRACE_DISCARD)
-        request->length_bytes = MIN(request->length_bytes, step->block_bytes);
+        request->length_bytes = MIN(request->length_bytes, step->replay.block_bytes);
     rest->offset_bytes += request->length_bytes;
     rest->length_bytes -= request->length_bytes;
     return TRACE_GOT;

@@ -73,7 +73,7 @@ static bool play_requests(struct replay *replay, struct error *error)
         enum trace_next outcome = feed_next(replay->feed, &next, error);
         if (outcome != TRACE_GOT)
             return outcome == TRACE_END;
-        if (replay->feed->step->keeps_timing)
+        if (replay->feed->step->replay.keeps_timing)
             await_time(replay, next.time_ns);
         if (control_stopping(replay->control))
             break;
@@ -93,8 +93,9 @@ static bool do_replay(struct errand *errand, void *context, struct error *error)
 {
     struct replay *replay = context;
     /* As for reads alone, so that no data is made ahead: a write's length is not known yet. */
-    struct step shape = *replay->feed->step;
-    shape.read_percent = 100;
+    const struct step_replay *step = &replay->feed->step->replay;
+    struct step_load shape = {
+        .read_percent = 100, .block_bytes = step->block_bytes, .depth = step->depth};
     bool played = queue_open(&replay->queue, replay->target->descriptor, &shape, error);
     if (played) {
         replay->sampler = errand_start_clock(errand);

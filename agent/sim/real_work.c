@@ -17,7 +17,7 @@ static void read_file(struct playback *playback, uint64_t bytes, bool seeks)
     const struct step *step = playback->step;
     bytes = roundup(bytes, PAGE_BYTES);
     bool small = seeks && bytes <= READ_BLOCK_BYTES;
-    struct traffic traffic = {.span = {step->source_offset_bytes, step->length_bytes},
+    struct traffic traffic = {.span = {step->files.source_offset_bytes, step->length_bytes},
                               .pattern = small ? PATTERN_RANDOM : PATTERN_SEQUENTIAL,
                               .read_share = 1,
                               .block_bytes = MIN(bytes, READ_BLOCK_BYTES),
@@ -50,7 +50,7 @@ bool sim_play_file_set(struct playback *playback, struct error *error)
 {
     const struct step *step = playback->step;
     AUTO_FILE_SET struct file_set set = {0};
-    if (!file_set_open(&set, step, playback->control->state, error))
+    if (!file_set_open(&set, &step->files, playback->control->state, error))
         return false;
     struct span output = {step->offset_bytes, step->length_bytes};
     uint64_t dirty_bytes = 0, archive_bytes = 0;
@@ -59,12 +59,13 @@ bool sim_play_file_set(struct playback *playback, struct error *error)
             uint64_t plain = MIN(file->bytes - at, WRITE_BACK_BYTES);
             uint64_t archived = archived_bytes(file, plain);
             archive_bytes += archived;
-            if (step->kind == STEP_EXTRACT)
+            if (step->files.operation == FILES_EXTRACT)
                 read_file(playback, archived, false);
-            else if (step->kind != STEP_WRITE_SET)
+            else if (step->files.operation != FILES_WRITE_SET)
                 read_file(playback, plain, true);
-            if (step->kind != STEP_VERIFY)
-                dirty_bytes += step->kind == STEP_ARCHIVE ? archived : roundup(plain, PAGE_BYTES);
+            if (step->files.operation != FILES_VERIFY)
+                dirty_bytes +=
+                    step->files.operation == FILES_ARCHIVE ? archived : roundup(plain, PAGE_BYTES);
             uint64_t due_bytes = dirty_bytes / WRITE_BACK_BYTES * WRITE_BACK_BYTES;
             write_back(playback, output, due_bytes);
             dirty_bytes -= due_bytes;
@@ -72,7 +73,7 @@ bool sim_play_file_set(struct playback *playback, struct error *error)
     write_back(playback, output, roundup(dirty_bytes, PAGE_BYTES));
     json_set_count(playback->report->facts, "files", set.count);
     json_set_count(playback->report->facts, "set_bytes", set.bytes);
-    if (step->kind == STEP_ARCHIVE)
+    if (step->files.operation == FILES_ARCHIVE)
         json_set_count(playback->report->facts, "archive_bytes", archive_bytes);
     return true;
 }
@@ -93,7 +94,7 @@ bool sim_play_trace(struct playback *playback, struct error *error)
            (next = feed_next(&feed, &request, error)) == TRACE_GOT) {
         if (request.operation != TRACE_READ && request.operation != TRACE_WRITE)
             continue;
-        bool waited = step->keeps_timing && request.time_ns > *now_ns;
+        bool waited = step->replay.keeps_timing && request.time_ns > *now_ns;
         if (waited)
             playback_idle(playback, request.time_ns - *now_ns);
         struct traffic traffic = {
@@ -101,7 +102,7 @@ bool sim_play_trace(struct playback *playback, struct error *error)
             .pattern = request.offset_bytes == follows_bytes ? PATTERN_SEQUENTIAL : PATTERN_RANDOM,
             .read_share = request.operation == TRACE_READ,
             .block_bytes = request.length_bytes,
-            .depth = waited ? 1 : step->depth};
+            .depth = waited ? 1 : step->replay.depth};
         playback_traffic(playback, &traffic, request.length_bytes, PLAYBACK_NO_LIMIT);
         follows_bytes = request.offset_bytes + request.length_bytes;
     }

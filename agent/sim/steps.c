@@ -17,17 +17,19 @@ static void play_load(struct playback *playback)
     const struct step *step = playback->step;
     struct step_report *report = playback->report;
     struct traffic traffic = {.span = {step->offset_bytes, step->length_bytes},
-                              .pattern = step->pattern,
-                              .read_share = (double)step->read_percent / 100,
-                              .block_bytes = step->block_bytes,
-                              .depth = step->depth * step->threads};
-    uint64_t left_bytes = limit_or_none(step->limit_bytes);
-    if (step->disturbance != DISTURB_NONE) {
-        left_bytes -= playback_traffic(playback, &traffic, left_bytes, step->disturb_after_ns);
-        if (report->elapsed_ns < step->disturb_after_ns)
+                              .pattern = step->load.pattern,
+                              .read_share = (double)step->load.read_percent / 100,
+                              .block_bytes = step->load.block_bytes,
+                              .depth = step->load.depth * step->load.threads};
+    uint64_t left_bytes = limit_or_none(step->load.limit_bytes);
+    if (step->load.disturbance.kind != DISTURB_NONE) {
+        left_bytes -=
+            playback_traffic(playback, &traffic, left_bytes, step->load.disturbance.after_ns);
+        if (report->elapsed_ns < step->load.disturbance.after_ns)
             return;
         step_report_add_event(report, "trim-start", report->elapsed_ns);
-        struct span victim = {step->victim_offset_bytes, step->victim_length_bytes};
+        struct span victim = {step->load.disturbance.offset_bytes,
+                              step->load.disturbance.length_bytes};
         uint64_t end_ns = playback_discard(playback, victim);
         left_bytes -= playback_traffic(playback, &traffic, left_bytes, end_ns);
         step_report_add_event(report, "trim-end", report->elapsed_ns);
@@ -58,7 +60,7 @@ static bool play_kind(struct playback *playback, struct error *error)
         playback_idle(playback, playback_discard(playback, span));
         return true;
     case STEP_IDLE:
-        if (step->until_settled)
+        if (step->idle.until_settled)
             play_settling(playback);
         else
             playback_idle(playback, step->duration_ns);
@@ -68,24 +70,18 @@ static bool play_kind(struct playback *playback, struct error *error)
         json_set_text(playback->report->facts, "method", "simulated erase");
         return true;
     case STEP_WRITE_CACHE:
-        playback->model->buffered = step->write_cache;
-        json_set_flag(playback->report->facts, "write_cache", step->write_cache);
+        playback->model->buffered = step->write_cache.enabled;
+        json_set_flag(playback->report->facts, "write_cache", step->write_cache.enabled);
         return true;
     case STEP_REPLAY:
         return sim_play_trace(playback, error);
     case STEP_MAKE_FILESYSTEM:
         sim_play_mkfs(playback);
         return true;
-    case STEP_WRITE_SET:
-    case STEP_COPY:
-    case STEP_ARCHIVE:
-    case STEP_EXTRACT:
-    case STEP_VERIFY:
+    case STEP_FILES:
         return sim_play_file_set(playback, error);
-    default:
-        return error_set(error, ERROR_INVALID, "a simulated drive cannot take a step of kind %s",
-                         step_kind_names[step->kind]);
     }
+    return error_set(error, ERROR_INVALID, "a simulated drive cannot take this kind of step");
 }
 
 bool sim_play_step(struct playback *playback, struct error *error)

@@ -30,11 +30,12 @@ void idle_run(const struct step *step, struct thermometer thermometer, struct co
     struct sampler *sampler = sampler_new(step, 0, control, thermometer);
     sampler_start(sampler);
     uint64_t start_ns = sampler->timetable.start_ns, now_ns = start_ns;
-    uint64_t end_ns =
-        step->until_settled && step->duration_ns == 0 ? UINT64_MAX : start_ns + step->duration_ns;
+    uint64_t end_ns = step->idle.until_settled && step->duration_ns == 0
+                          ? UINT64_MAX
+                          : start_ns + step->duration_ns;
     struct cooling cooling = {0};
     while (now_ns < end_ns && !control_stopping(control) &&
-           !(step->until_settled && has_settled(&cooling, thermometer, now_ns - start_ns))) {
+           !(step->idle.until_settled && has_settled(&cooling, thermometer, now_ns - start_ns))) {
         control_note_progress(control);
         uint64_t next_ns = sampler_advance(sampler, now_ns);
         control_sleep_until(control, next_ns < end_ns ? next_ns : end_ns);

@@ -1,14 +1,5 @@
 #include "agent/steps/order.h"
 
-/* A kind that is not known to be harmless counts as writing. */
-static bool step_writes(const struct step *step)
-{
-    if (step->kind == STEP_LOAD)
-        return step->read_percent < 100 || step->disturbance != DISTURB_NONE ||
-               step->filesystem[0] != '\0';
-    return step->kind != STEP_IDLE && step->kind != STEP_WRITE_CACHE;
-}
-
 bool order_read(const json_t *json, struct order *order, struct error *error)
 {
     order->job = (struct engine_job){.id = json_get_count(json, "job"),

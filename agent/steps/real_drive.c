@@ -39,8 +39,8 @@ static bool discard_range(struct drive *drive, uint64_t offset_bytes, uint64_t l
 static bool discard_victim(void *drive, const struct step *step, struct control *control,
                            struct error *error)
 {
-    return discard_range(drive, step->victim_offset_bytes, step->victim_length_bytes, control,
-                         error);
+    return discard_range(drive, step->load.disturbance.offset_bytes,
+                         step->load.disturbance.length_bytes, control, error);
 }
 
 static bool run_load(const struct task *task, struct error *error)
@@ -89,7 +89,7 @@ static bool run_purge(const struct task *task, struct error *error)
 
 static bool run_write_cache(const struct task *task, struct error *error)
 {
-    drive_set_write_cache(task->drive, task->step->write_cache, task->report);
+    drive_set_write_cache(task->drive, task->step->write_cache.enabled, task->report);
     return true;
 }
 
@@ -104,16 +104,23 @@ static bool run_timed(const struct task *task, bool (*run)(const struct task *, 
     return done;
 }
 
+static bool run_on_files(const struct task *task, struct error *error)
+{
+    return files_run_step(task->drive, task->thermometer, task->step, task->control, task->report,
+                          error);
+}
+
 static bool run_task(const struct task *task, struct error *error)
 {
-    if (task->step->filesystem[0] != '\0')
-        return files_run_step(task->drive, task->thermometer, task->step, task->control,
-                              task->report, error);
     switch (task->step->kind) {
     case STEP_REPLAY:
         return run_replay(task, error);
     case STEP_LOAD:
-        return run_load(task, error);
+        return task->step->filesystem[0] != '\0' ? run_on_files(task, error)
+                                                 : run_load(task, error);
+    case STEP_MAKE_FILESYSTEM:
+    case STEP_FILES:
+        return run_on_files(task, error);
     case STEP_DISCARD:
         return run_timed(task, run_discard, error);
     case STEP_PURGE:
@@ -123,10 +130,8 @@ static bool run_task(const struct task *task, struct error *error)
     case STEP_IDLE:
         idle_run(task->step, task->thermometer, task->control, task->report);
         return true;
-    default:
-        return error_set(error, ERROR_INVALID, "this agent cannot run a step of the kind %s",
-                         step_kind_names[task->step->kind]);
     }
+    return error_set(error, ERROR_INVALID, "this agent cannot run this kind of step");
 }
 
 static bool run_step(void *drive, const struct step *step, struct control *control,

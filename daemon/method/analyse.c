@@ -21,7 +21,7 @@ static void check_steps(const struct trial_record *record, size_t result, json_t
     for (size_t i = 0; i < record->step_count; i++) {
         const struct step_record *entry = &record->steps[i];
         const struct step *step = &entry->step;
-        if (step->kind == STEP_IDLE && !step->until_settled)
+        if (step->kind == STEP_IDLE && !step->idle.until_settled)
             check_idle_time(entry, outcome);
         /* How fast a preparation ran casts no doubt on the result. */
         if (step->measured ? step->result == result : step->kind != STEP_LOAD)

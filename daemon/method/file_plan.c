@@ -49,7 +49,7 @@ struct step file_plan_load(const struct plan *plan, struct step load, const char
                            uint64_t place_bytes)
 {
     text_copy(load.filesystem, sizeof load.filesystem, filesystem_of(plan));
-    text_copy(load.file, sizeof load.file, file);
+    text_copy(load.load.file, sizeof load.load.file, file);
     load.offset_bytes = place_bytes;
     return load;
 }

@@ -141,12 +141,13 @@ struct figure say_seconds(double seconds)
 struct figure say_access(const struct step *load)
 {
     struct figure figure;
-    const char *order = load->pattern == PATTERN_SEQUENTIAL ? "Sequential" : "Random";
-    if (load->read_percent % 100 == 0)
+    const char *order = load->load.pattern == PATTERN_SEQUENTIAL ? "Sequential" : "Random";
+    if (load->load.read_percent % 100 == 0)
         snprintf(figure.text, sizeof figure.text, "%s %s", order,
-                 load->read_percent == 0 ? "write" : "read");
+                 load->load.read_percent == 0 ? "write" : "read");
     else
-        snprintf(figure.text, sizeof figure.text, "%s %d%% read", order, (int)load->read_percent);
+        snprintf(figure.text, sizeof figure.text, "%s %d%% read", order,
+                 (int)load->load.read_percent);
     return figure;
 }
 
@@ -154,10 +155,10 @@ struct figure say_queue(const struct step *load)
 {
     struct figure figure;
     int length = snprintf(figure.text, sizeof figure.text, "%.12s, depth %d",
-                          say_size((double)load->block_bytes).text, (int)load->depth);
-    if (load->threads > 1)
+                          say_size((double)load->load.block_bytes).text, (int)load->load.depth);
+    if (load->load.threads > 1)
         snprintf(figure.text + length, sizeof figure.text - length, ", %d threads",
-                 (int)load->threads);
+                 (int)load->load.threads);
     return figure;
 }
 

@@ -92,11 +92,11 @@ void plan_result(struct plan *plan, const json_t *settings, const char *title, c
 
 json_t *plan_load_point(const struct step *load)
 {
-    json_t *point = json_pack("{s:s}", "pattern", step_pattern_names[load->pattern]);
-    json_set_count(point, "read_percent", load->read_percent);
-    json_set_count(point, "block_bytes", load->block_bytes);
-    json_set_count(point, "depth", load->depth);
-    json_set_count(point, "threads", load->threads);
+    json_t *point = json_pack("{s:s}", "pattern", step_pattern_names[load->load.pattern]);
+    json_set_count(point, "read_percent", load->load.read_percent);
+    json_set_count(point, "block_bytes", load->load.block_bytes);
+    json_set_count(point, "depth", load->load.depth);
+    json_set_count(point, "threads", load->load.threads);
     return point;
 }
 
@@ -130,16 +130,16 @@ void plan_require_room(struct plan *plan, const char *what, uint64_t bytes)
 void plan_require_load(struct plan *plan, const struct step *load)
 {
     uint64_t sector_bytes = plan->drive->sector_bytes;
-    if (load->block_bytes % sector_bytes != 0)
+    if (load->load.block_bytes % sector_bytes != 0)
         plan_skip(plan, "A block of %s is %s the drive's sector of %s.",
-                  size_text(load->block_bytes).text,
-                  load->block_bytes < sector_bytes ? "smaller than" : "not a multiple of",
+                  size_text(load->load.block_bytes).text,
+                  load->load.block_bytes < sector_bytes ? "smaller than" : "not a multiple of",
                   size_text(sector_bytes).text);
     plan_require_room(plan, "The region", load->offset_bytes + load->length_bytes);
-    if (load->length_bytes < load->block_bytes * load->threads)
+    if (load->length_bytes < load->load.block_bytes * load->load.threads)
         plan_skip(plan, "The region of %s is too small for a block of %s%s.",
-                  size_text(load->length_bytes).text, size_text(load->block_bytes).text,
-                  load->threads > 1 ? " in each thread" : "");
+                  size_text(load->length_bytes).text, size_text(load->load.block_bytes).text,
+                  load->load.threads > 1 ? " in each thread" : "");
 }
 
 uint64_t plan_bytes(const struct plan *plan, const json_t *settings, const char *key)
@@ -162,11 +162,11 @@ struct step plan_load(const struct plan *plan, const json_t *settings)
         .length_bytes = json_object_get(settings, "region") != NULL
                             ? plan_bytes(plan, settings, "region")
                             : plan->drive->capacity_bytes,
-        .pattern = setting_pattern(settings),
-        .read_percent = setting_number(settings, "read_percent"),
-        .block_bytes = number_or(settings, "block", PAGE_BYTES),
-        .depth = number_or(settings, "depth", 1),
-        .threads = number_or(settings, "threads", 1),
+        .load.pattern = setting_pattern(settings),
+        .load.read_percent = setting_number(settings, "read_percent"),
+        .load.block_bytes = number_or(settings, "block", PAGE_BYTES),
+        .load.depth = number_or(settings, "depth", 1),
+        .load.threads = number_or(settings, "threads", 1),
         .duration_ns = setting_number(settings, "duration"),
         .sample_interval_ns = number_or(settings, "sample_interval", NS_PER_S),
         .read_sensors = plan->drive->has_sensor,
@@ -197,9 +197,9 @@ void plan_pause(struct plan *plan)
 
 static double nominal_bytes_per_s(const struct step *load)
 {
-    double iops =
-        fmin(NOMINAL_IOPS, NOMINAL_IOPS_PER_REQUEST * (double)(load->depth * load->threads));
-    return fmax(1, fmin(NOMINAL_BYTES_PER_S, iops * (double)load->block_bytes));
+    double iops = fmin(NOMINAL_IOPS,
+                       NOMINAL_IOPS_PER_REQUEST * (double)(load->load.depth * load->load.threads));
+    return fmax(1, fmin(NOMINAL_BYTES_PER_S, iops * (double)load->load.block_bytes));
 }
 
 static void add_expectation(json_t *job, double seconds, double written)
@@ -214,17 +214,18 @@ static void add_estimate(json_t *job, const struct step *step)
 {
     double seconds = (double)step->duration_ns / NS_PER_S, written = 0;
     if (step->kind == STEP_LOAD) {
-        double speed = nominal_bytes_per_s(step), to_limit_s = (double)step->limit_bytes / speed;
+        double speed = nominal_bytes_per_s(step),
+               to_limit_s = (double)step->load.limit_bytes / speed;
         if (to_limit_s > 0 && (seconds == 0 || to_limit_s < seconds))
             seconds = to_limit_s;
-        written = seconds * speed * (double)(100 - step->read_percent) / 100;
+        written = seconds * speed * (double)(100 - step->load.read_percent) / 100;
     } else if (step->kind == STEP_DISCARD || step->kind == STEP_PURGE) {
         seconds = NOMINAL_ERASE_S;
-    } else if (step->until_settled) {
+    } else if (step->kind == STEP_IDLE && step->idle.until_settled) {
         seconds = fmin(seconds, NOMINAL_SETTLING_S);
-    } else if (step->set_bytes > 0) {
-        written = step->kind == STEP_VERIFY ? 0 : (double)step->set_bytes;
-        seconds = ((double)step->set_bytes + written) / NOMINAL_BYTES_PER_S;
+    } else if (step->kind == STEP_FILES) {
+        written = step->files.operation == FILES_VERIFY ? 0 : (double)step->files.set_bytes;
+        seconds = ((double)step->files.set_bytes + written) / NOMINAL_BYTES_PER_S;
     }
     add_expectation(job, seconds, written);
 }
@@ -255,11 +256,11 @@ struct step plan_sequential_write(const struct plan *plan, uint64_t offset_bytes
                                   uint64_t length_bytes)
 {
     struct step step = plan_load(plan, NULL);
-    step.pattern = PATTERN_SEQUENTIAL;
-    step.block_bytes = length_bytes < MIB ? length_bytes : MIB;
-    step.depth = 4;
+    step.load.pattern = PATTERN_SEQUENTIAL;
+    step.load.block_bytes = length_bytes < MIB ? length_bytes : MIB;
+    step.load.depth = 4;
     step.offset_bytes = offset_bytes;
-    step.limit_bytes = step.length_bytes = length_bytes;
+    step.load.limit_bytes = step.length_bytes = length_bytes;
     return step;
 }
 
@@ -286,7 +287,7 @@ void plan_evict(struct plan *plan, uint64_t kept_bytes)
     uint64_t room_bytes = capacity_bytes - kept_bytes;
     struct step step =
         plan_sequential_write(plan, kept_bytes, bytes < room_bytes ? bytes : room_bytes);
-    step.limit_bytes = bytes;
+    step.load.limit_bytes = bytes;
     plan_step(plan, "evict", step);
 }
 

@@ -14,7 +14,9 @@ static void check_step(const json_t *json, uint64_t capacity_bytes)
     bool read = step_from_json(json, &step, &error);
     assert(read);
     assert(step.offset_bytes + step.length_bytes <= capacity_bytes);
-    assert(step.victim_offset_bytes + step.victim_length_bytes <= capacity_bytes);
+    if (step.kind == STEP_LOAD)
+        assert(step.load.disturbance.offset_bytes + step.load.disturbance.length_bytes <=
+               capacity_bytes);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

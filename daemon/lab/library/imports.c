@@ -104,9 +104,9 @@ static bool store_series(struct lab_context *context, int64_t trial, const struc
     struct step step = {.name = "measure",
                         .measured = true,
                         .length_bytes = 1,
-                        .block_bytes = 1,
-                        .depth = 1,
-                        .threads = 1,
+                        .load.block_bytes = 1,
+                        .load.depth = 1,
+                        .load.threads = 1,
                         .duration_ns = report.elapsed_ns,
                         .sample_interval_ns = series->items[0].interval_ns};
     json_auto_t *ended = step_report_to_json(&report);

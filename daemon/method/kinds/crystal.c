@@ -55,11 +55,11 @@ static struct step row_load(const struct plan *plan, size_t index, uint64_t file
     const struct row *row = &version_rows[version][index % ROWS];
     struct step load = file_plan_load(plan, plan_load(plan, plan->settings), "crystal", 0);
     load.length_bytes = file_bytes;
-    load.read_percent = index < ROWS ? 100 : 0;
-    load.pattern = row->pattern;
-    load.block_bytes = row->block_bytes;
-    load.depth = row->depth;
-    load.threads = row->threads;
+    load.load.read_percent = index < ROWS ? 100 : 0;
+    load.load.pattern = row->pattern;
+    load.load.block_bytes = row->block_bytes;
+    load.load.depth = row->depth;
+    load.load.threads = row->threads;
     return load;
 }
 

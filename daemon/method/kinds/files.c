@@ -62,14 +62,16 @@ static uint64_t place_bytes(const struct plan *plan, enum place place)
     return place * (set_bytes(plan) / MIB + 1) * MIB;
 }
 
-static struct step set_step(const struct plan *plan, enum step_kind kind, enum place from,
+static struct step set_step(const struct plan *plan, enum file_operation operation, enum place from,
                             enum place to)
 {
-    struct step step = file_plan_step(plan, kind);
-    text_copy(step.set, sizeof step.set, json_get_text(plan->settings, "set"));
-    text_copy(step.set_hash, sizeof step.set_hash, json_get_text_or_empty(plan->settings, "hash"));
-    step.set_bytes = set_bytes(plan);
-    step.source_offset_bytes = place_bytes(plan, from);
+    struct step step = file_plan_step(plan, STEP_FILES);
+    step.files.operation = operation;
+    text_copy(step.files.set, sizeof step.files.set, json_get_text(plan->settings, "set"));
+    text_copy(step.files.set_hash, sizeof step.files.set_hash,
+              json_get_text_or_empty(plan->settings, "hash"));
+    step.files.set_bytes = set_bytes(plan);
+    step.files.source_offset_bytes = place_bytes(plan, from);
     step.offset_bytes = place_bytes(plan, to);
     step.length_bytes = place_bytes(plan, OUTPUT);
     step.sample_interval_ns = setting_number(plan->settings, "sample_interval");
@@ -113,17 +115,17 @@ static void plan_files(struct plan *plan, const json_t *sweep)
         add_result(plan, sweep, settings);
         plan_prepare(plan);
         file_plan_make_filesystem(plan);
-        plan_step(plan, "write-set", set_step(plan, STEP_WRITE_SET, SOURCE, SOURCE));
+        plan_step(plan, "write-set", set_step(plan, FILES_WRITE_SET, SOURCE, SOURCE));
         plan_eviction(plan);
         plan_pause(plan);
-        plan_measure(plan, "copy", 0, set_step(plan, STEP_COPY, SOURCE, OUTPUT));
-        plan_step(plan, "verify-copy", set_step(plan, STEP_VERIFY, OUTPUT, OUTPUT));
+        plan_measure(plan, "copy", 0, set_step(plan, FILES_COPY, SOURCE, OUTPUT));
+        plan_step(plan, "verify-copy", set_step(plan, FILES_VERIFY, OUTPUT, OUTPUT));
         plan_pause(plan);
-        plan_measure(plan, "archive", 0, set_step(plan, STEP_ARCHIVE, SOURCE, ARCHIVE));
+        plan_measure(plan, "archive", 0, set_step(plan, FILES_ARCHIVE, SOURCE, ARCHIVE));
         plan_eviction(plan);
         plan_pause(plan);
-        plan_measure(plan, "extract", 0, set_step(plan, STEP_EXTRACT, ARCHIVE, OUTPUT));
-        plan_step(plan, "verify-extract", set_step(plan, STEP_VERIFY, OUTPUT, OUTPUT));
+        plan_measure(plan, "extract", 0, set_step(plan, FILES_EXTRACT, ARCHIVE, OUTPUT));
+        plan_step(plan, "verify-extract", set_step(plan, FILES_VERIFY, OUTPUT, OUTPUT));
     }
 }
 
@@ -134,7 +136,7 @@ static double analyse_operation(const struct step_record *step, json_t *outcome,
     const struct step_report *report = &step->report;
     AUTO_FREE char *speed_name = text_format("%s_bytes_per_s", step->step.name);
     AUTO_FREE char *cpu_name = text_format("%s_cpu_percent", step->step.name);
-    double speed = (double)step->step.set_bytes * NS_PER_S / (double)report->elapsed_ns;
+    double speed = (double)step->step.files.set_bytes * NS_PER_S / (double)report->elapsed_ns;
     double cpu_percent = fmin(100, 100 * (double)report->cpu_ns / (double)report->elapsed_ns);
     outcome_metric(outcome, speed_name, speed);
     if (report->cpu_ns > 0)
@@ -168,12 +170,12 @@ static void analyse_files(const struct trial_record *record, size_t result, json
     const json_t *facts = steps[1]->report.facts;
     uint64_t files = json_get_count(facts, "files");
     outcome_detail(outcome, "files", json_integer((json_int_t)files));
-    outcome_detail(outcome, "set_bytes", json_integer((json_int_t)steps[0]->step.set_bytes));
+    outcome_detail(outcome, "set_bytes", json_integer((json_int_t)steps[0]->step.files.set_bytes));
     outcome_detail(outcome, "archive_bytes",
                    json_integer(json_get_integer(facts, "archive_bytes")));
     file_outcome_note_filesystem(record, outcome);
     outcome_say(outcome, "%s in %s file%s on %s: copied at %s, archived at %s, extracted at %s.",
-                say_size((double)steps[0]->step.set_bytes).text,
+                say_size((double)steps[0]->step.files.set_bytes).text,
                 units_format_number((double)files).text, files == 1 ? "" : "s",
                 steps[0]->step.filesystem, say_speed(copy).text, say_speed(archive).text,
                 say_speed(extract).text);

@@ -38,9 +38,9 @@ static void add_result(struct plan *plan, const json_t *sweep, const json_t *poi
     json_t *place = plan_load_point(&load);
     AUTO_BUFFER struct buffer detail = {0};
     if (plan->test->title != NULL && json_is_array(json_object_get(sweep, "pattern")))
-        buffer_format(&detail, "%s, ", step_pattern_names[load.pattern]);
+        buffer_format(&detail, "%s, ", step_pattern_names[load.load.pattern]);
     if (plan->test->title != NULL && json_is_array(json_object_get(sweep, "read_percent")))
-        buffer_format(&detail, "%d%% read, ", (int)load.read_percent);
+        buffer_format(&detail, "%d%% read, ", (int)load.load.read_percent);
     buffer_add_text(&detail, say_queue(&load).text);
     for (size_t i = 0; i < COUNT_OF(other_axes); i++) {
         const char *key = other_axes[i];
@@ -80,7 +80,7 @@ static void plan_points(struct plan *plan, const json_t *sweep, const json_t *po
     json_array_foreach (points, index, point) {
         struct step load = plan_load(plan, point);
         /* Whole blocks for every thread, so that no request is shorter than the point says. */
-        load.length_bytes -= load.length_bytes % (load.block_bytes * load.threads);
+        load.length_bytes -= load.length_bytes % (load.load.block_bytes * load.load.threads);
         if (json_object_get(json_array_get(results, index), "skipped") == NULL)
             plan_measure(plan, "measure", index, load);
     }

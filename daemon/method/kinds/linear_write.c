@@ -25,8 +25,8 @@ static const struct verdict_spec linear_verdicts[] = {{"cache", "Cache", cache_s
 static void plan_linear(struct plan *plan, const json_t *settings)
 {
     struct step load = plan_load(plan, settings);
-    load.pattern = PATTERN_SEQUENTIAL;
-    load.limit_bytes = load.length_bytes;
+    load.load.pattern = PATTERN_SEQUENTIAL;
+    load.load.limit_bytes = load.length_bytes;
     plan_trial(plan, settings);
     plan_result(plan, settings, NULL, NULL, NULL);
     plan_require_load(plan, &load);

@@ -43,10 +43,11 @@ static struct step replay_step(const struct plan *plan, const json_t *trace)
     uint64_t sector_bytes = plan->drive->sector_bytes;
     struct step step = plan_load(plan, plan->settings);
     step.kind = STEP_REPLAY;
+    step.replay = (struct step_replay){.depth = setting_number(plan->settings, "depth")};
     text_copy(step.trace, sizeof step.trace, json_get_text_or_empty(trace, "hash"));
     /* Moving by whole mebibytes keeps each request's place within the flash's pages. */
-    step.trace_first_byte = json_get_count(trace, "first_byte") / MIB * MIB;
-    uint64_t span_bytes = json_get_count(trace, "end_byte") - step.trace_first_byte;
+    step.replay.first_byte = json_get_count(trace, "first_byte") / MIB * MIB;
+    uint64_t span_bytes = json_get_count(trace, "end_byte") - step.replay.first_byte;
     uint64_t room_bytes = MIN(step.length_bytes, plan->drive->capacity_bytes);
     step.length_bytes = roundup(span_bytes, sector_bytes);
     if (step.length_bytes > room_bytes)
@@ -54,18 +55,18 @@ static struct step replay_step(const struct plan *plan, const json_t *trace)
     uint64_t largest_bytes = roundup(json_get_count(trace, "largest_bytes"), sector_bytes) +
                              (needs_aligning(plan, trace) ? sector_bytes : 0);
     uint64_t limit_bytes = LARGEST_REQUEST_BYTES;
-    while (limit_bytes * step.depth > MOST_BUFFER_BYTES)
+    while (limit_bytes * step.replay.depth > MOST_BUFFER_BYTES)
         limit_bytes /= 2;
-    step.block_bytes = MIN(largest_bytes, limit_bytes);
-    step.keeps_timing = text_equal(json_get_text(plan->settings, "timing"), "recorded");
-    step.keeps_discards = plan->drive->can_discard;
+    step.replay.block_bytes = MIN(largest_bytes, limit_bytes);
+    step.replay.keeps_timing = text_equal(json_get_text(plan->settings, "timing"), "recorded");
+    step.replay.keeps_discards = plan->drive->can_discard;
     return step;
 }
 
 static void flag_changes(struct plan *plan, const json_t *trace, const struct step *step)
 {
     json_t *flags = json_object_get(plan->result, "flags");
-    uint64_t span_bytes = json_get_count(trace, "end_byte") - step->trace_first_byte;
+    uint64_t span_bytes = json_get_count(trace, "end_byte") - step->replay.first_byte;
     if (needs_aligning(plan, trace))
         json_add_remark(flags, "trace-aligned",
                         "The trace's requests were widened to the drive's sectors of %s.",
@@ -74,10 +75,10 @@ static void flag_changes(struct plan *plan, const json_t *trace, const struct st
         json_add_remark(flags, "trace-fitted", "The trace spans %s, and was wrapped onto %s.",
                         say_size((double)span_bytes).text,
                         say_size((double)step->length_bytes).text);
-    if (json_get_count(trace, "largest_bytes") > step->block_bytes)
+    if (json_get_count(trace, "largest_bytes") > step->replay.block_bytes)
         json_add_remark(flags, "trace-split", "The trace's requests above %s were split.",
-                        say_size((double)step->block_bytes).text);
-    if (json_get_count(trace, "discards") > 0 && !step->keeps_discards)
+                        say_size((double)step->replay.block_bytes).text);
+    if (json_get_count(trace, "discards") > 0 && !step->replay.keeps_discards)
         json_add_remark(flags, "trace-without-discards",
                         "The trace's discards were left out, as the drive cannot discard.");
 }
@@ -108,7 +109,7 @@ static void plan_trace(struct plan *plan, const json_t *settings, size_t result)
     plan_measure(plan, "replay", result, replay);
     plan_expect(plan, json_get_count(trace, "requests"), json_get_count(trace, "read_bytes"),
                 json_get_count(trace, "write_bytes"),
-                replay.keeps_timing ? json_get_count(trace, "duration_ns") : 0);
+                replay.replay.keeps_timing ? json_get_count(trace, "duration_ns") : 0);
 }
 
 static void plan_mean(struct plan *plan, const json_t *settings)

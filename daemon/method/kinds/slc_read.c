@@ -29,11 +29,11 @@ static void plan_slc_read(struct plan *plan, const json_t *settings)
     struct step read = plan_load(plan, settings);
     read.length_bytes = plan_bytes(plan, settings, "size");
     struct step write = read;
-    read.read_percent = 100;
-    write.pattern = PATTERN_SHUFFLED;
-    write.depth = WRITE_DEPTH;
+    read.load.read_percent = 100;
+    write.load.pattern = PATTERN_SHUFFLED;
+    write.load.depth = WRITE_DEPTH;
     write.duration_ns = 0;
-    write.limit_bytes = write.length_bytes;
+    write.load.limit_bytes = write.length_bytes;
     uint64_t idle_ns = setting_number(settings, "idle");
 
     plan_trial(plan, settings);

@@ -65,10 +65,11 @@ static enum test_type test_type(const json_t *settings)
 
 static bool is_tracked(enum test_type type, const struct step *cell)
 {
-    if (cell->read_percent == 0)
-        return type == TEST_THROUGHPUT || cell->block_bytes == 4 * KIB;
-    return type == TEST_IOPS && ((cell->read_percent == 65 && cell->block_bytes == 64 * KIB) ||
-                                 (cell->read_percent == 100 && cell->block_bytes == MIB));
+    if (cell->load.read_percent == 0)
+        return type == TEST_THROUGHPUT || cell->load.block_bytes == 4 * KIB;
+    return type == TEST_IOPS &&
+           ((cell->load.read_percent == 65 && cell->load.block_bytes == 64 * KIB) ||
+            (cell->load.read_percent == 100 && cell->load.block_bytes == MIB));
 }
 
 static bool is_client(const json_t *settings)
@@ -80,14 +81,14 @@ static struct step base_load(const struct plan *plan, enum test_type type)
 {
     struct step load = plan_load(plan, plan->settings);
     if (type == TEST_THROUGHPUT) {
-        load.pattern = PATTERN_SEQUENTIAL;
-        load.depth = 32;
+        load.load.pattern = PATTERN_SEQUENTIAL;
+        load.load.depth = 32;
     } else if (type != TEST_LATENCY) {
-        load.threads = is_client(plan->settings) ? 2 : 4;
-        load.depth = is_client(plan->settings) ? 16 : 32;
+        load.load.threads = is_client(plan->settings) ? 2 : 4;
+        load.load.depth = is_client(plan->settings) ? 16 : 32;
     }
     if (type == TEST_SATURATION)
-        load.limit_bytes = SATURATION_CAPACITIES * plan->drive->capacity_bytes;
+        load.load.limit_bytes = SATURATION_CAPACITIES * plan->drive->capacity_bytes;
     return load;
 }
 
@@ -97,14 +98,14 @@ static struct step *add_cells(struct plan *plan, const struct grid *grid, size_t
     struct step *cells = NULL, cell = base_load(plan, grid->type);
     for (size_t share = 0; share < grid->share_count; share++) {
         for (const uint64_t *block = grid->blocks; *block != 0; block++, cell.result++) {
-            cell.read_percent = grid->read_percents[share];
-            cell.block_bytes = *block;
-            AUTO_FREE char *detail =
-                text_format("%s, %d%% read", say_size((double)*block).text, (int)cell.read_percent);
+            cell.load.read_percent = grid->read_percents[share];
+            cell.load.block_bytes = *block;
+            AUTO_FREE char *detail = text_format("%s, %d%% read", say_size((double)*block).text,
+                                                 (int)cell.load.read_percent);
             plan_result(plan, plan->settings, grid->title, detail, plan_load_point(&cell));
             if (*block != 4 * KIB && grid->type != TEST_THROUGHPUT)
                 json_set_flag(plan->result, "headline", false);
-            if (cell.read_percent % 100 != 0 && cell.read_percent != 65)
+            if (cell.load.read_percent % 100 != 0 && cell.load.read_percent != 65)
                 json_set_flag(plan->result, "headline", false);
             if (!plan->drive->can_discard)
                 plan_skip(plan, "The drive cannot discard, so it cannot be purged.");
@@ -119,9 +120,9 @@ static struct step *add_cells(struct plan *plan, const struct grid *grid, size_t
 static void plan_rounds(struct plan *plan, const struct step *cells, size_t count)
 {
     struct step precondition = base_load(plan, TEST_THROUGHPUT);
-    precondition.block_bytes = 128 * KIB;
+    precondition.load.block_bytes = 128 * KIB;
     precondition.duration_ns = 0;
-    precondition.limit_bytes = PRECONDITION_CAPACITIES * plan->drive->capacity_bytes;
+    precondition.load.limit_bytes = PRECONDITION_CAPACITIES * plan->drive->capacity_bytes;
     plan_step(plan, "precondition", precondition);
     uint64_t rounds = setting_number(plan->settings, "rounds");
     for (uint64_t round = 1; round <= rounds; round++) {
@@ -149,7 +150,7 @@ static void plan_grid(struct plan *plan, const json_t *settings, const struct gr
     plan_step(plan, "purge",
               (struct step){.kind = STEP_PURGE, .length_bytes = plan->drive->capacity_bytes});
     plan_step(plan, "write-cache",
-              (struct step){.kind = STEP_WRITE_CACHE, .write_cache = is_client(settings)});
+              (struct step){.kind = STEP_WRITE_CACHE, .write_cache.enabled = is_client(settings)});
     if (grid->type == TEST_SATURATION)
         plan_measure(plan, "saturate", 0, cells[0]);
     else
@@ -184,7 +185,7 @@ static double tracked_figure(enum test_type type, const struct step_record *step
     if (type == TEST_LATENCY)
         return latency != NULL ? (double)latency->sum_ns / (double)latency->count : NAN;
     double speed = step_record_bytes_per_s(step);
-    return type == TEST_THROUGHPUT ? speed : speed / (double)step->step.block_bytes;
+    return type == TEST_THROUGHPUT ? speed : speed / (double)step->step.load.block_bytes;
 }
 
 static struct history history_of(const struct trial_record *record, size_t result)

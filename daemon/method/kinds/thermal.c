@@ -35,24 +35,24 @@ static const struct verdict_spec thermal_verdicts[] = {
 static void plan_point(struct plan *plan, const json_t *settings)
 {
     struct step load = plan_load(plan, settings);
-    load.pattern = PATTERN_SEQUENTIAL;
+    load.load.pattern = PATTERN_SEQUENTIAL;
     struct figure access = say_access(&load);
     access.text[0] = 's';
     plan_trial(plan, settings);
     plan_result(plan, settings, NULL, access.text,
-                json_pack("{s:i}", "read_percent", (int)load.read_percent));
+                json_pack("{s:i}", "read_percent", (int)load.load.read_percent));
     if (!plan->drive->has_sensor)
         plan_skip(plan, "The drive has no temperature sensor.");
     plan_require_load(plan, &load);
     plan_prepare(plan);
-    if (load.read_percent > 0)
+    if (load.load.read_percent > 0)
         plan_write(plan, "prepare", 0, load.length_bytes);
     plan_evict(plan, load.length_bytes);
     plan_pause(plan);
     plan_measure(plan, "settle", 0,
                  (struct step){.kind = STEP_IDLE,
                                .duration_ns = setting_number(settings, "settle"),
-                               .until_settled = true,
+                               .idle.until_settled = true,
                                .sample_interval_ns = SETTLING_INTERVAL_NS,
                                .read_sensors = true});
     plan_measure(plan, "measure", 0, load);
@@ -112,7 +112,7 @@ static struct fall explain_fall(const struct step_record *load, double peak_c, s
     } else if (hot && at_peak) {
         /* Throttling holds the temperature, but so may the end of a cache, which reads lack. */
         bool held = later_c >= at_c - THROTTLE_HELD_C, denied = counted == 0;
-        bool writes = load->step.read_percent < 100;
+        bool writes = load->step.load.read_percent < 100;
         fall.cause = !denied && (held || !writes) ? CAUSE_HEAT : CAUSE_UNCLEAR;
     }
     return fall;

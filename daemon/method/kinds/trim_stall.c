@@ -40,18 +40,19 @@ static const struct verdict_spec trim_verdicts[] = {{"trim", "Effect of TRIM", t
 /* Writes the victim as files of equal size, and gives the load that deletes them. */
 static struct step prepare_files(struct plan *plan, struct step load)
 {
-    load.disturbance = DISTURB_DELETE;
-    load.victim_files = setting_number(plan->settings, "files");
-    uint64_t file_bytes = load.victim_length_bytes / load.victim_files / (4 * KIB) * (4 * KIB);
+    load.load.disturbance.kind = DISTURB_DELETE;
+    load.load.disturbance.files = setting_number(plan->settings, "files");
+    uint64_t file_bytes =
+        load.load.disturbance.length_bytes / load.load.disturbance.files / (4 * KIB) * (4 * KIB);
     if (file_bytes == 0)
         plan_skip(plan, "The size to trim is less than a page for each file.");
-    uint64_t kept_bytes = load.length_bytes + load.victim_length_bytes;
+    uint64_t kept_bytes = load.length_bytes + load.load.disturbance.length_bytes;
     uint64_t evict_bytes = plan_bytes(plan, plan->settings, "evict");
     file_plan_require(plan, kept_bytes + evict_bytes);
     file_plan_make_filesystem(plan);
-    for (uint64_t i = 0; i < load.victim_files; i++) {
+    for (uint64_t i = 0; i < load.load.disturbance.files; i++) {
         AUTO_FREE char *name = text_format("victim-%d", (int)i);
-        uint64_t place_bytes = load.victim_offset_bytes + i * file_bytes;
+        uint64_t place_bytes = load.load.disturbance.offset_bytes + i * file_bytes;
         plan_step(plan, "write-victim", file_plan_write(plan, name, place_bytes, file_bytes));
     }
     plan_step(plan, "prepare", file_plan_write(plan, "read", 0, load.length_bytes));
@@ -63,25 +64,25 @@ static struct step prepare_files(struct plan *plan, struct step load)
 static void plan_trim_stall(struct plan *plan, const json_t *settings)
 {
     struct step load = plan_load(plan, settings);
-    load.victim_length_bytes = plan_bytes(plan, settings, "size");
+    load.load.disturbance.length_bytes = plan_bytes(plan, settings, "size");
     if (json_object_get(settings, "region") == NULL)
-        load.length_bytes = load.victim_length_bytes;
-    load.victim_offset_bytes = load.length_bytes;
-    load.read_percent = 100;
+        load.length_bytes = load.load.disturbance.length_bytes;
+    load.load.disturbance.offset_bytes = load.length_bytes;
+    load.load.read_percent = 100;
     /* A sensor reading is a command that can itself hold up the queue. */
     load.read_sensors = false;
-    load.disturbance = DISTURB_DISCARD;
-    load.disturb_after_ns = setting_number(settings, "baseline");
-    load.duration_ns += load.disturb_after_ns;
+    load.load.disturbance.kind = DISTURB_DISCARD;
+    load.load.disturbance.after_ns = setting_number(settings, "baseline");
+    load.duration_ns += load.load.disturbance.after_ns;
 
     plan_trial(plan, settings);
     plan_result(plan, settings, NULL, NULL, NULL);
     if (!plan->drive->can_discard)
         plan_skip(plan, "The drive cannot discard.");
-    if (load.victim_length_bytes == 0)
+    if (load.load.disturbance.length_bytes == 0)
         plan_skip(plan, "On this drive the size to trim is less than a page.");
     plan_require_room(plan, "The data to trim and to read",
-                      load.length_bytes + load.victim_length_bytes);
+                      load.length_bytes + load.load.disturbance.length_bytes);
     plan_require_load(plan, &load);
     plan_prepare(plan);
     if (text_equal(json_get_text(settings, "via"), "delete")) {
@@ -89,9 +90,10 @@ static void plan_trim_stall(struct plan *plan, const json_t *settings)
     } else {
         json_object_del(json_object_get(plan->result, "definition"), "files");
         json_object_del(json_object_get(plan->result, "definition"), "filesystem");
-        plan_write(plan, "write-victim", load.victim_offset_bytes, load.victim_length_bytes);
+        plan_write(plan, "write-victim", load.load.disturbance.offset_bytes,
+                   load.load.disturbance.length_bytes);
         plan_write(plan, "prepare", 0, load.length_bytes);
-        plan_evict(plan, load.length_bytes + load.victim_length_bytes);
+        plan_evict(plan, load.length_bytes + load.load.disturbance.length_bytes);
     }
     plan_pause(plan);
     plan_measure(plan, "measure", 0, load);
@@ -229,7 +231,7 @@ static bool check_deletion(const struct step_record *step, json_t *outcome)
     outcome_detail(outcome, "discarded_bytes", json_integer((json_int_t)discarded_bytes));
     if (discarded_bytes == 0)
         outcome_fail(outcome, "The file system discarded nothing after the files were deleted.");
-    else if (discarded_bytes < 0.9 * (double)step->step.victim_length_bytes)
+    else if (discarded_bytes < 0.9 * (double)step->step.load.disturbance.length_bytes)
         outcome_flag(outcome, "partly-trimmed",
                      "The file system had not discarded all of the files when the test ended.");
     return discarded_bytes > 0;

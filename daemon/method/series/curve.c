@@ -25,11 +25,12 @@ struct curve curve_of(const struct step_record *step)
         if (curve.count > 0)
             curve.places[curve.count] = (struct place){(double)ns / NS_PER_S, bytes};
     }
+    const struct step_load *load = step != NULL ? step_load(&step->step) : NULL;
     if (requests > 0 && bytes > 0)
         curve.request_bytes = bytes / requests;
     else
         curve.request_bytes =
-            step != NULL && step->step.block_bytes > 0 ? (double)step->step.block_bytes : NAN;
+            load != NULL && load->block_bytes > 0 ? (double)load->block_bytes : NAN;
     return curve;
 }
 

@@ -103,9 +103,9 @@ static double start_seconds(const struct track *track)
 {
     if (track->abscissa != BY_TIME_SINCE_TRIM)
         return 0;
-    uint64_t trim_ns;
-    if (!step_report_find_event(&track->steps[0].report, "trim-start", &trim_ns))
-        trim_ns = track->steps[0].step.disturb_after_ns;
+    const struct step_load *load = step_load(&track->steps[0].step);
+    uint64_t trim_ns = load != NULL ? load->disturbance.after_ns : 0;
+    step_report_find_event(&track->steps[0].report, "trim-start", &trim_ns);
     return -(double)trim_ns / NS_PER_S;
 }
 

@@ -26,9 +26,9 @@ static int set_up(void **state)
     fixture->target =
         (struct load_target){.descriptor = memfd_create("drive", MFD_CLOEXEC), .numa_node = -1};
     fixture->step = (struct step){.length_bytes = FILE_BYTES,
-                                  .block_bytes = 4 * KIB,
-                                  .depth = 8,
-                                  .threads = 3,
+                                  .load.block_bytes = 4 * KIB,
+                                  .load.depth = 8,
+                                  .load.threads = 3,
                                   .sample_interval_ns = 20 * NS_PER_MS};
     fixture->report = step_report_new();
     gather_open(&fixture->control, &fixture->series);
@@ -67,7 +67,7 @@ static void a_fill_writes_its_range_alone_and_no_sector_twice_alike(void **state
     struct fixture *fixture = *state;
     const size_t offset_bytes = 8 * KIB, length_bytes = 3 * MIB + SECTOR_BYTES;
     fixture->step.offset_bytes = offset_bytes;
-    fixture->step.limit_bytes = fixture->step.length_bytes = length_bytes;
+    fixture->step.load.limit_bytes = fixture->step.length_bytes = length_bytes;
     assert_runs(fixture);
     assert_int_equal(fixture->report.write_bytes, length_bytes);
 
@@ -86,8 +86,8 @@ static void a_fill_writes_its_range_alone_and_no_sector_twice_alike(void **state
 static void a_mixed_load_never_writes_what_it_has_read(void **state)
 {
     struct fixture *fixture = *state;
-    fixture->step.limit_bytes = FILE_BYTES;
-    fixture->step.read_percent = 50;
+    fixture->step.load.limit_bytes = FILE_BYTES;
+    fixture->step.load.read_percent = 50;
     assert_runs(fixture);
     uint64_t written_bytes = 0;
     for (off_t at = 0; at < FILE_BYTES; at += SECTOR_BYTES) {
@@ -103,8 +103,8 @@ static void a_mixed_load_never_writes_what_it_has_read(void **state)
 static void a_timed_load_lasts_its_time_and_never_exceeds_its_depth(void **state)
 {
     struct fixture *fixture = *state;
-    fixture->step.pattern = PATTERN_RANDOM;
-    fixture->step.read_percent = 70;
+    fixture->step.load.pattern = PATTERN_RANDOM;
+    fixture->step.load.read_percent = 70;
     fixture->step.duration_ns = 300 * NS_PER_MS;
     assert_runs(fixture);
     const struct step_report *report = &fixture->report;
@@ -124,8 +124,8 @@ static void a_load_outlasts_its_disturbance(void **state)
 {
     struct fixture *fixture = *state;
     fixture->target.disturb = disturb_for_a_while;
-    fixture->step.disturbance = DISTURB_DISCARD;
-    fixture->step.disturb_after_ns = 10 * NS_PER_MS;
+    fixture->step.load.disturbance.kind = DISTURB_DISCARD;
+    fixture->step.load.disturbance.after_ns = 10 * NS_PER_MS;
     fixture->step.duration_ns = 20 * NS_PER_MS;
     assert_runs(fixture);
     uint64_t began_ns = 0, ended_ns = 0;
@@ -155,7 +155,7 @@ static void a_short_transfer_fails_the_load_and_keeps_its_samples(void **state)
 {
     struct fixture *fixture = *state;
     assert_int_equal(ftruncate(fixture->target.descriptor, FILE_BYTES - 512), 0);
-    fixture->step.read_percent = 100;
+    fixture->step.load.read_percent = 100;
     fixture->step.duration_ns = NS_PER_HOUR;
     assert_false(run(fixture));
     assert_contains(fixture->error.message, "cut a read short at offset 4190208: 3584 of 4096");
@@ -168,7 +168,7 @@ static void an_error_names_the_request_and_the_cause(void **state)
     close(fixture->target.descriptor);
     fixture->target.descriptor = memfd_create("sealed", MFD_CLOEXEC | MFD_ALLOW_SEALING);
     assert_int_equal(fcntl(fixture->target.descriptor, F_ADD_SEALS, F_SEAL_WRITE), 0);
-    fixture->step.threads = fixture->step.depth = 1;
+    fixture->step.load.threads = fixture->step.load.depth = 1;
     fixture->step.duration_ns = NS_PER_HOUR;
     assert_false(run(fixture));
     assert_contains(fixture->error.message,
@@ -179,9 +179,9 @@ static void an_error_names_the_request_and_the_cause(void **state)
 static void buffers_beyond_the_benchs_memory_are_refused(void **state)
 {
     struct fixture *fixture = *state;
-    fixture->step.block_bytes = STEP_MAX_BLOCK_BYTES;
-    fixture->step.depth = STEP_MAX_DEPTH;
-    fixture->step.threads = STEP_MAX_THREADS;
+    fixture->step.load.block_bytes = STEP_MAX_BLOCK_BYTES;
+    fixture->step.load.depth = STEP_MAX_DEPTH;
+    fixture->step.load.threads = STEP_MAX_THREADS;
     assert_false(run(fixture));
     assert_contains(fixture->error.message, "of buffers");
 }

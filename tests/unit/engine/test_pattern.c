@@ -7,12 +7,12 @@ enum { SECTOR_BYTES = 512 };
 
 static struct step one_pass(enum step_pattern order, uint64_t length_bytes, uint64_t threads)
 {
-    return (struct step){.pattern = order,
+    return (struct step){.load.pattern = order,
                          .offset_bytes = MIB,
                          .length_bytes = length_bytes,
-                         .limit_bytes = length_bytes,
-                         .block_bytes = 4 * KIB,
-                         .threads = threads,
+                         .load.limit_bytes = length_bytes,
+                         .load.block_bytes = 4 * KIB,
+                         .load.threads = threads,
                          .seed = 7};
 }
 
@@ -20,7 +20,7 @@ static void assert_each_sector_is_touched(const struct step *step, unsigned time
 {
     size_t sectors = step->length_bytes / SECTOR_BYTES;
     AUTO_FREE unsigned *touches = memory_new(sectors, sizeof *touches);
-    for (uint64_t thread = 0; thread < step->threads; thread++) {
+    for (uint64_t thread = 0; thread < step->load.threads; thread++) {
         struct pattern pattern = pattern_for_thread(step, thread);
         for (struct request request; pattern_next(&pattern, &request);) {
             assert_in_range(request.offset_bytes, step->offset_bytes,
@@ -43,8 +43,8 @@ static void a_pass_touches_every_sector_once(void **state)
             struct step shuffled = one_pass(PATTERN_SHUFFLED, lengths[i], threads);
             assert_each_sector_is_touched(&sequential, 1);
             assert_each_sector_is_touched(&shuffled, 1);
-            sequential.limit_bytes *= 2;
-            shuffled.limit_bytes *= 2;
+            sequential.load.limit_bytes *= 2;
+            shuffled.load.limit_bytes *= 2;
             assert_each_sector_is_touched(&sequential, 2);
             assert_each_sector_is_touched(&shuffled, 2);
         }
@@ -59,7 +59,7 @@ static void a_shuffled_pass_is_out_of_order(void **state)
     uint64_t before = 0;
     for (struct request request; pattern_next(&pattern, &request); before = request.offset_bytes) {
         rises += request.offset_bytes > before;
-        neighbours += request.offset_bytes == before + step.block_bytes;
+        neighbours += request.offset_bytes == before + step.load.block_bytes;
     }
     assert_near(rises, 1500, 0.05);
     assert_in_range(neighbours, 0, 10);
@@ -68,7 +68,7 @@ static void a_shuffled_pass_is_out_of_order(void **state)
 static void a_timed_thread_wraps_in_its_slice_with_whole_blocks(void **state)
 {
     struct step step = one_pass(PATTERN_SEQUENTIAL, 16 * KIB + 512, 2);
-    step.limit_bytes = 0;
+    step.load.limit_bytes = 0;
     struct pattern pattern = pattern_for_thread(&step, 1);
     for (uint64_t i = 0; i < 10; i++) {
         struct request request;
@@ -82,9 +82,9 @@ static void random_requests_are_aligned_uniform_and_mixed_as_asked(void **state)
 {
     enum { PLACES = 16, DRAWS = 160000 };
     struct step step = one_pass(PATTERN_RANDOM, PLACES * (4 * KIB), 1);
-    step.block_bytes = 512;
-    step.limit_bytes = 0;
-    step.read_percent = 65;
+    step.load.block_bytes = 512;
+    step.load.limit_bytes = 0;
+    step.load.read_percent = 65;
     struct pattern pattern = pattern_for_thread(&step, 0);
     unsigned hits[PLACES] = {0}, reads = 0;
     for (int i = 0; i < DRAWS; i++) {
@@ -124,13 +124,13 @@ static void a_range_must_lie_on_the_drive_in_whole_sectors(void **state)
     assert_ok(engine_check_ranges(&step, 2 * MIB, 4 * KIB, &error), error);
     assert_false(engine_check_ranges(&step, 2 * MIB - 4 * KIB, 4 * KIB, &error));
     assert_contains(error.message, "beyond");
-    step.victim_offset_bytes = 4 * KIB;
-    step.victim_length_bytes = 0 - 4 * KIB;
+    step.load.disturbance.offset_bytes = 4 * KIB;
+    step.load.disturbance.length_bytes = 0 - 4 * KIB;
     assert_false(engine_check_ranges(&step, 2 * MIB, 4 * KIB, &error));
-    step.victim_length_bytes = 512;
+    step.load.disturbance.length_bytes = 512;
     assert_false(engine_check_ranges(&step, 2 * MIB, 4 * KIB, &error));
     assert_contains(error.message, "not whole sectors");
-    step.block_bytes = 2 * MIB;
+    step.load.block_bytes = 2 * MIB;
     assert_false(pattern_check(&step, &error));
 }
 

@@ -5,7 +5,8 @@
 #include "tests/unit/unit.h"
 
 /* So long that the time that a test takes does not matter. */
-static const struct step hourly = {.sample_interval_ns = NS_PER_HOUR, .depth = 4, .threads = 1};
+static const struct step hourly = {
+    .sample_interval_ns = NS_PER_HOUR, .load.depth = 4, .load.threads = 1};
 
 /* Counts one read as if it completed half way through this interval. */
 static void complete_in(struct meter *meter, uint64_t interval, uint64_t latency_ns)

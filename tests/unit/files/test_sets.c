@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <string.h>
 
+#include "agent/files/generate.h"
 #include "agent/files/operations.h"
 #include "proto/text.h"
 #include "proto/units.h"

@@ -66,10 +66,10 @@ struct step_record *bench_step(struct bench *bench, const char *name, enum step_
 static void add_sample(struct step_record *record, double seconds, double total_mib)
 {
     struct step_report *report = &record->report;
-    uint64_t block = record->step.block_bytes, ns = (uint64_t)llround(seconds * NS_PER_S);
+    uint64_t block = record->step.load.block_bytes, ns = (uint64_t)llround(seconds * NS_PER_S);
     uint64_t ios =
         (uint64_t)(total_mib * MIB / (double)block + 1e-6) - report->read_ios - report->write_ios;
-    uint64_t reads = ios * record->step.read_percent / 100, writes = ios - reads;
+    uint64_t reads = ios * record->step.load.read_percent / 100, writes = ios - reads;
     report->elapsed_ns += ns;
     report->read_ios += reads;
     report->write_ios += writes;
@@ -86,8 +86,8 @@ struct step_record *bench_load(struct bench *bench, const char *name, int read_p
 {
     struct step_record *record = bench_step(bench, name, STEP_LOAD);
     record->step.measured = true;
-    record->step.read_percent = (uint64_t)read_percent;
-    record->step.block_bytes = bench->block_bytes > 0 ? bench->block_bytes : 4 * KIB;
+    record->step.load.read_percent = (uint64_t)read_percent;
+    record->step.load.block_bytes = bench->block_bytes > 0 ? bench->block_bytes : 4 * KIB;
     record->report.latency = memory_new(1, sizeof *record->report.latency);
     double interval_s = bench->interval_s > 0 ? bench->interval_s : 1;
     double left = pieces->amount, total_mib = 0;

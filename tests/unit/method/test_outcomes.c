@@ -188,9 +188,9 @@ static void a_file_operation_that_the_processor_limited_is_flagged(void **state)
                                         "verify-extract"};
     AUTO_BENCH struct bench bench = {"files"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        struct step_record *step = bench_step(&bench, names[i], STEP_COPY);
+        struct step_record *step = bench_step(&bench, names[i], STEP_FILES);
         step->step.measured = i < 3;
-        step->step.set_bytes = GIB;
+        step->step.files.set_bytes = GIB;
         step->report.elapsed_ns = 10 * NS_PER_S;
         step->report.cpu_ns = (i == 1 ? 9 : 7) * NS_PER_S;
     }

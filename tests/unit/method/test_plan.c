@@ -163,12 +163,14 @@ static void assert_steps_fit(const json_t *job, const struct drive_traits *drive
         struct error error;
         assert_ok(step_from_json(json_array_get(at(job, "steps"), i), &step, &error), error);
         assert_true(step.offset_bytes + step.length_bytes <= drive->capacity_bytes);
-        assert_true(step.victim_offset_bytes + step.victim_length_bytes <= drive->capacity_bytes);
-        if (step.kind == STEP_LOAD)
-            assert_int_equal(
-                (step.offset_bytes | step.length_bytes | step.limit_bytes | step.block_bytes) %
-                    drive->sector_bytes,
-                0);
+        if (step.kind != STEP_LOAD)
+            continue;
+        const struct step_disturbance *victim = &step.load.disturbance;
+        assert_true(victim->offset_bytes + victim->length_bytes <= drive->capacity_bytes);
+        assert_int_equal((step.offset_bytes | step.length_bytes | step.load.limit_bytes |
+                          step.load.block_bytes) %
+                             drive->sector_bytes,
+                         0);
     }
 }
 

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "proto/clock.h"
 #include "proto/sample.h"
 #include "proto/step.h"
@@ -59,6 +61,35 @@ static void refuses_a_step_that_it_does_not_know(void **state)
     assert_contains(error.message, "needs an end");
 }
 
+static void keeps_the_wire_form_of_protocol_1(void **state)
+{
+    static const char *const released[] = {
+        "{'kind':'load','name':'measure','measured':true,'result':2,'length_bytes':8192,"
+        "'pattern':'shuffled','read_percent':70,'block_bytes':4096,'depth':2,'threads':3,'seed':5,"
+        "'duration_ns':9,'limit_bytes':8192,'disturbance':'delete','disturb_after_ns':4,"
+        "'victim_offset_bytes':8192,'victim_length_bytes':4096,'victim_files':6,"
+        "'filesystem':'ext4','file':'read'}",
+        "{'kind':'idle','until_settled':true,'pattern':'sequential','disturbance':'none'}",
+        "{'kind':'write-cache','write_cache':true,'pattern':'sequential','disturbance':'none'}",
+        "{'kind':'extract','filesystem':'xfs','set':'work','set_bytes':7,'source_offset_bytes':512,"
+        "'pattern':'sequential','disturbance':'none'}",
+        "{'kind':'replay','length_bytes':4096,'block_bytes':512,'depth':4,'threads':1,"
+        "'trace':'0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef',"
+        "'trace_first_byte':1024,'keeps_timing':true,'pattern':'random','disturbance':'none'}",
+    };
+    for (size_t i = 0; i < COUNT_OF(released); i++) {
+        AUTO_FREE char *text = memory_copy_text(released[i]);
+        for (char *quote = text; (quote = strchr(quote, '\'')) != NULL;)
+            *quote = '"';
+        json_auto_t *sent = json_loads(text, 0, NULL);
+        struct error error;
+        struct step step;
+        assert_ok(step_from_json(sent, &step, &error), error);
+        json_auto_t *again = step_to_json(&step);
+        assert_true(json_equal(sent, again));
+    }
+}
+
 static void packs_samples_in_the_stored_form(void **state)
 {
     static const struct sample samples[] = {
@@ -90,6 +121,7 @@ int main(void)
         cmocka_unit_test(takes_percentiles_from_merged_histograms),
         cmocka_unit_test(carries_a_report_through_its_wire_form),
         cmocka_unit_test(refuses_a_step_that_it_does_not_know),
+        cmocka_unit_test(keeps_the_wire_form_of_protocol_1),
         cmocka_unit_test(packs_samples_in_the_stored_form),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -23,10 +23,9 @@ static int set_up(void **state)
 {
     struct rig *rig = *state = memory_new(1, sizeof *rig);
     rig->folder = unit_make_folder();
-    rig->step =
-        (struct step){STEP_REPLAY,     .length_bytes = MIB,   .block_bytes = 64 * KIB,
-                      .depth = 4,      .threads = 1,          .sample_interval_ns = NS_PER_S,
-                      .trace = "name", .keeps_discards = true};
+    rig->step = (struct step){
+        STEP_REPLAY, .length_bytes = MIB, .sample_interval_ns = NS_PER_S, .trace = "name",
+        .replay = {.block_bytes = 64 * KIB, .depth = 4, .keeps_discards = true}};
     return 0;
 }
 
@@ -60,7 +59,7 @@ static void aligns_wraps_and_splits(void **state)
         {TRACE_READ, 0, 11 * MIB, 100 * KIB},         {TRACE_FLUSH},
         {TRACE_DISCARD, 0, 8 * MIB + 512, 200 * KIB}, {TRACE_DISCARD, 0, 8 * MIB + 512, 512}};
     struct rig *rig = *state;
-    rig->step.trace_first_byte = 8 * MIB;
+    rig->step.replay.first_byte = 8 * MIB;
     open_feed(rig, requests, COUNT_OF(requests));
     AUTO_BUFFER struct buffer kib = {0};
     for (struct trace_request at; feed_next(&rig->feed, &at, &rig->error) == TRACE_GOT;)
@@ -98,7 +97,7 @@ static void writes_fresh_data_and_keeps_time(void **state)
     for (size_t i = 0; i < WRITES; i++)
         requests[i] = (struct trace_request){TRACE_WRITE, 0, i * 8 * KIB, 8 * KIB};
     struct rig *rig = *state;
-    rig->step.keeps_timing = true;
+    rig->step.replay.keeps_timing = true;
     open_feed(rig, requests, COUNT_OF(requests));
     AUTO_CLOSE int drive = memfd_create("drive", 0);
     AUTO_STEP_REPORT struct step_report report = step_report_new();

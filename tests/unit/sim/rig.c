@@ -68,10 +68,10 @@ void rig_fill(struct rig *rig, uint64_t offset_bytes, uint64_t length_bytes)
 {
     rig_run(rig, (struct step){.offset_bytes = offset_bytes,
                                .length_bytes = length_bytes,
-                               .limit_bytes = length_bytes,
-                               .block_bytes = MIB,
-                               .depth = 4,
-                               .threads = 1,
+                               .load.limit_bytes = length_bytes,
+                               .load.block_bytes = MIB,
+                               .load.depth = 4,
+                               .load.threads = 1,
                                .sample_interval_ns = 100 * NS_PER_MS});
     assert_int_equal(rig->report.write_bytes, length_bytes);
 }
@@ -87,11 +87,11 @@ struct step random_load(uint64_t length_bytes, uint64_t read_percent, uint64_t d
                         uint64_t seconds)
 {
     return (struct step){.length_bytes = length_bytes,
-                         .pattern = PATTERN_RANDOM,
-                         .read_percent = read_percent,
-                         .block_bytes = 4 * KIB,
-                         .depth = depth,
-                         .threads = 1,
+                         .load.pattern = PATTERN_RANDOM,
+                         .load.read_percent = read_percent,
+                         .load.block_bytes = 4 * KIB,
+                         .load.depth = depth,
+                         .load.threads = 1,
                          .duration_ns = seconds * NS_PER_S,
                          .sample_interval_ns = NS_PER_S};
 }

@@ -75,10 +75,10 @@ static void trim_while_reading(struct rig *rig, uint64_t victim_bytes)
     rig_idle(rig, 900);
     struct step step = random_load(32 * GIB, 100, 1, 70);
     step.sample_interval_ns = 500 * NS_PER_MS;
-    step.disturbance = DISTURB_DISCARD;
-    step.disturb_after_ns = 10 * NS_PER_S;
-    step.victim_offset_bytes = 32 * GIB;
-    step.victim_length_bytes = victim_bytes;
+    step.load.disturbance.kind = DISTURB_DISCARD;
+    step.load.disturbance.after_ns = 10 * NS_PER_S;
+    step.load.disturbance.offset_bytes = 32 * GIB;
+    step.load.disturbance.length_bytes = victim_bytes;
     rig_run(rig, step);
 }
 
@@ -103,13 +103,14 @@ static void test_heat_throttles_and_idling_cools(void **state)
     AUTO_RIG struct rig rig;
     rig_open(&rig, "throttling");
     rig_fill(&rig, 0, 32 * GIB);
-    struct step settle = {.kind = STEP_IDLE, .until_settled = true, .duration_ns = NS_PER_HOUR};
+    struct step settle = {
+        .kind = STEP_IDLE, .idle.until_settled = true, .duration_ns = NS_PER_HOUR};
     rig_run(&rig, settle);
     assert_in_range(rig.report.elapsed_ns, NS_PER_MINUTE, 15 * NS_PER_MINUTE);
 
     struct step step = random_load(32 * GIB, 100, 32, 300);
-    step.pattern = PATTERN_SEQUENTIAL;
-    step.block_bytes = 128 * KIB;
+    step.load.pattern = PATTERN_SEQUENTIAL;
+    step.load.block_bytes = 128 * KIB;
     step.read_sensors = true;
     rig_run(&rig, step);
     const struct sample *samples = rig.samples.items;

@@ -133,7 +133,7 @@ static void test_the_write_cache_is_off_until_the_job_ends(void **state)
 {
     AUTO_RIG struct rig rig;
     rig_open(&rig, "small-cache");
-    rig_run(&rig, (struct step){.kind = STEP_WRITE_CACHE, .write_cache = false});
+    rig_run(&rig, (struct step){.kind = STEP_WRITE_CACHE, .write_cache.enabled = false});
     rig_run(&rig, random_load(GIB, 0, 1, 5));
     assert_near(rig_iops(&rig), 1 / 700e-6, 0.03);
     json_auto_t *record = json_object();

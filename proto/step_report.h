@@ -1,0 +1,29 @@
+/* What came of a step. */
+#pragma once
+
+#include "proto/histogram.h"
+#include "proto/json.h"
+
+/* Owns its pointers. Make one with step_report_new. */
+struct step_report {
+    uint64_t elapsed_ns;
+    uint64_t read_ios, write_ios;
+    uint64_t read_bytes, write_bytes;
+    uint64_t busy_ns;          /* with a request pending, where the step tells */
+    uint64_t cpu_ns;           /* of its threads together */
+    struct histogram *latency; /* NULL if no request was timed */
+    json_t *events;            /* [{name, t_ns}] from the start of the step */
+    json_t *flags;             /* [{code, message}]: reasons to doubt the figures */
+    json_t *facts; /* by kind. A load with sensors may give `throttle_count`, the rise of
+                    * the drive's thermal counters, and `throttle_c`, its own limit. */
+};
+
+#define AUTO_STEP_REPORT CLEANUP(step_report_free)
+
+struct step_report step_report_new(void);
+void step_report_add_event(struct step_report *report, const char *name, uint64_t t_ns);
+bool step_report_find_event(const struct step_report *report, const char *name, uint64_t *t_ns);
+json_t *step_report_to_json(const struct step_report *report);
+/* The report needs freeing whether or not this succeeds. */
+bool step_report_from_json(const json_t *json, struct step_report *report, struct error *error);
+void step_report_free(struct step_report *report);
