@@ -4,7 +4,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default typescript.config(
-  { ignores: ['build/', 'build-*/'] },
+  { ignores: ['build/', 'build-*/', 'web/generated/'] },
   js.configs.recommended,
   { rules: { eqeqeq: ['error', 'always', { null: 'ignore' }], 'prefer-const': 'error' } },
   { files: ['**/*.mjs'], languageOptions: { globals: globals.node } },

@@ -121,12 +121,21 @@ uint64_t units_resolve_extent(struct extent extent, uint64_t capacity_bytes)
     return extent.bytes;
 }
 
+static int decimals_of(double size)
+{
+    if (size >= 0.9995)
+        return size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2;
+    return size >= 0.001 ? 3 : 6;
+}
+
+/* The dashboard's lib/figures.ts prints alike: tests/fixtures/figures.json holds both to it. */
 struct figure units_format_number(double value)
 {
-    double size = fabs(value);
-    int decimals = size >= 99.95 ? 0 : size >= 9.995 ? 1 : size >= 0.9995 ? 2 : 3;
+    int decimals = decimals_of(fabs(value));
+    double scale = pow(10, decimals);
     char plain[32];
-    snprintf(plain, sizeof plain, "%.*f", decimals, size);
+    /* Left to itself, printf would round a half to even. */
+    snprintf(plain, sizeof plain, "%.*f", decimals, round(fabs(value) * scale) / scale);
     size_t whole = strcspn(plain, ".");
     size_t length = strlen(plain);
     while (length > whole && (plain[length - 1] == '0' || plain[length - 1] == '.'))
@@ -165,24 +174,27 @@ struct figure units_format_speed(double bytes_per_s, enum unit_system system)
                                   : with_unit(bytes_per_s / 1e6, "MB/s");
 }
 
-static struct figure two_parts(double count, const char *large, const char *small)
+static struct figure two_parts(double count, uint64_t per_large, const char *large,
+                               const char *small)
 {
     struct figure figure;
     uint64_t whole = (uint64_t)round(count);
-    if (whole % 60 == 0)
-        snprintf(figure.text, sizeof figure.text, "%" PRIu64 " %s", whole / 60, large);
+    if (whole % per_large == 0)
+        snprintf(figure.text, sizeof figure.text, "%" PRIu64 " %s", whole / per_large, large);
     else
-        snprintf(figure.text, sizeof figure.text, "%" PRIu64 " %s %" PRIu64 " %s", whole / 60,
-                 large, whole % 60, small);
+        snprintf(figure.text, sizeof figure.text, "%" PRIu64 " %s %" PRIu64 " %s",
+                 whole / per_large, large, whole % per_large, small);
     return figure;
 }
 
 struct figure units_format_duration(double ns)
 {
+    if (ns >= 48 * NS_PER_HOUR)
+        return two_parts(ns / NS_PER_HOUR, 24, "d", "h");
     if (ns >= NS_PER_HOUR)
-        return two_parts(ns / NS_PER_MINUTE, "h", "min");
+        return two_parts(ns / NS_PER_MINUTE, 60, "h", "min");
     if (ns >= 2 * NS_PER_MINUTE)
-        return two_parts(ns / NS_PER_S, "min", "s");
+        return two_parts(ns / NS_PER_S, 60, "min", "s");
     if (ns >= NS_PER_S || ns == 0)
         return with_unit(ns / NS_PER_S, "s");
     return ns >= NS_PER_MS ? with_unit(ns / NS_PER_MS, "ms") : with_unit(ns / 1000, "µs");

@@ -13,6 +13,16 @@ add_custom_command(OUTPUT ${bundle}
   COMMENT "Bundling the dashboard"
   VERBATIM)
 
+# Only the type checker and editors read the types, so the programs do not wait for them.
+file(GLOB api_pieces CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/daemon/http/openapi/*)
+set(api_types ${CMAKE_CURRENT_SOURCE_DIR}/generated/api.d.ts)
+add_custom_command(OUTPUT ${api_types}
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/generate-types
+  DEPENDS generate-types ${api_pieces}
+  COMMENT "Generating the API's TypeScript types"
+  VERBATIM)
+add_custom_target(api-types ALL DEPENDS ${api_types})
+
 add_library(web STATIC ${bundle})
 target_link_libraries(web PUBLIC proto)
 embed_files(web dashboard_files

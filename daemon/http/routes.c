@@ -105,7 +105,7 @@ const struct route routes[] = {
     {"GET", "/events", ROLE_VIEWER, .finish = handle_open_events},
     {"GET", "/backup", ROLE_OPERATOR, .read = handle_get_backup},
     {"GET", "/metrics", ROLE_VIEWER, .read = handle_count_lab, .finish = handle_get_metrics},
-    {"GET", "/openapi.json", ROLE_VIEWER, .read = handle_get_openapi},
+    {"GET", "/openapi.json", ROLE_NONE, .read = handle_get_openapi},
     {NULL},
 };
 /* clang-format on */

@@ -11,7 +11,7 @@ const createToken = async (lab, request) => (await lab.api.post('/tokens', reque
 
 test('every route checks the token and the role before anything else', async (t) => {
   const lab = await startLab(t);
-  const { paths } = await lab.api.get('/openapi.json');
+  const { paths } = await lab.as(null).get('/openapi.json');
   const strangers = { viewer: ['agent'], operator: ['viewer', 'agent'], agent: ['viewer', 'operator'] };
   const open = [];
   for (const [template, operations] of Object.entries(paths)) {
@@ -30,7 +30,7 @@ test('every route checks the token and the role before anything else', async (t)
       for (const who of strangers[role]) assertProblem(await lab.as(who).request(method, path, body), 403, /role/);
     }
   }
-  assert.deepEqual(open, ['POST /session', 'DELETE /session']);
+  assert.deepEqual(open, ['POST /session', 'DELETE /session', 'GET /openapi.json']);
   for (const path of ['/tokens', '/audit', '/backup'])
     assertProblem(await lab.as('viewer').request('GET', path), 403, /role/);
   assert.match((await lab.as(null).request('GET', '/no-such')).headers.get('www-authenticate'), /^Bearer/);

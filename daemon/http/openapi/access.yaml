@@ -123,7 +123,7 @@ components:
         actor: {type: string}
         action: {type: string, description: An operation's `x-audit-action`.}
         subject: {type: string, description: The path of what was changed.}
-        detail: {type: [object, 'null'], description: What was asked for.}
+        detail: {$ref: '#/components/schemas/FactsOrNull', description: What was asked for.}
     AuditList:
       type: object
       required: [items, next]

@@ -66,11 +66,12 @@ components:
       pattern: ^/api/v1/
     Time: {type: string, format: date-time}
     TimeOrNull: {type: [string, 'null'], format: date-time}
-    Remarks:
-      type: array
-      items:
-        type: object
-        required: [code, message]
-        properties:
-          code: {type: string}
-          message: {type: string}
+    Remark:
+      type: object
+      optional: []
+      properties:
+        code: {type: string}
+        message: {type: string}
+    Remarks: {type: array, items: {$ref: '#/components/schemas/Remark'}}
+    Facts: {type: object, additionalProperties: true, description: 'Names and values, with each unit at the end of its name.'}
+    FactsOrNull: {oneOf: [{$ref: '#/components/schemas/Facts'}, {type: 'null'}]}

@@ -36,7 +36,7 @@ paths:
       responses:
         '200':
           description: The drive.
-          content: {application/json: {schema: {$ref: '#/components/schemas/Drive'}}}
+          content: {application/json: {schema: {$ref: '#/components/schemas/DriveDetail'}}}
         '404': {$ref: '#/components/responses/NotFound'}
     patch:
       operationId: editDrive
@@ -49,7 +49,7 @@ paths:
       responses:
         '200':
           description: The drive.
-          content: {application/json: {schema: {$ref: '#/components/schemas/Drive'}}}
+          content: {application/json: {schema: {$ref: '#/components/schemas/DriveDetail'}}}
         '404': {$ref: '#/components/responses/NotFound'}
         '422': {$ref: '#/components/responses/Invalid'}
   /drives/{id}/live:
@@ -75,7 +75,7 @@ paths:
       responses:
         '200':
           description: The drive. It becomes ready once its agent has taken the consent.
-          content: {application/json: {schema: {$ref: '#/components/schemas/Drive'}}}
+          content: {application/json: {schema: {$ref: '#/components/schemas/DriveDetail'}}}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
         '422': {$ref: '#/components/responses/Invalid'}
@@ -83,7 +83,7 @@ components:
   schemas:
     Bench:
       type: object
-      required: [id, name, state]
+      optional: []
       properties:
         id: {type: integer}
         name: {type: string}
@@ -92,7 +92,7 @@ components:
         slots: {type: integer, description: How many jobs it may run at once.}
         busy_slots: {type: integer}
         seen_at: {$ref: '#/components/schemas/TimeOrNull'}
-        facts: {type: [object, 'null'], description: 'The machine, as its agent describes it.'}
+        facts: {$ref: '#/components/schemas/FactsOrNull', description: 'The machine, as its agent describes it.'}
     BenchList:
       type: object
       required: [items, next]
@@ -106,8 +106,8 @@ components:
       description: Results are comparable only within one of these. A stand-in is a file or a virtual disk.
     Drive:
       type: object
-      required: [id, bench, path, model, serial, firmware, capacity_bytes, label, state, reason]
-      properties:
+      optional: []
+      properties: &drive
         id: {type: integer}
         bench: {type: [string, 'null']}
         path: {type: [string, 'null']}
@@ -121,23 +121,30 @@ components:
         state: {$ref: '#/components/schemas/DriveState'}
         reason: {type: [string, 'null'], description: Why it is refused or offline.}
         admittable: {type: boolean, description: It is in a bay and waits for an operator's consent.}
-        traits: {type: [object, 'null'], description: 'What it can do: `sector_bytes`, `can_discard`, `has_sensor`, `filesystems`.'}
+        traits: {$ref: '#/components/schemas/FactsOrNull', description: 'What it can do: `sector_bytes`, `can_discard`, `has_sensor`, `filesystems`.'}
         spec: {$ref: '#/components/schemas/SpecSheet'}
         queued_runs: {type: integer}
-        activity: {$ref: '#/components/schemas/Activity'}
+        activity: {oneOf: [{$ref: '#/components/schemas/Activity'}, {type: 'null'}]}
         last_run:
           type: [object, 'null']
           description: The newest run that has ended.
+          optional: []
           properties:
             id: {type: integer}
             state: {$ref: '#/components/schemas/RunState'}
             error: {type: [string, 'null']}
-        facts: {type: [object, 'null'], description: Not in lists.}
+    DriveDetail:
+      type: object
+      optional: []
+      properties:
+        <<: *drive
+        facts: {$ref: '#/components/schemas/FactsOrNull'}
         history:
           type: array
-          description: Each bench and firmware that it has had. Not in lists.
+          description: Each bench and firmware that it has had.
           items:
             type: object
+            optional: []
             properties:
               bench: {type: string}
               firmware: {type: string}
@@ -149,16 +156,17 @@ components:
         items: {type: array, items: {$ref: '#/components/schemas/Drive'}}
         next: {$ref: '#/components/schemas/Next'}
     Activity:
-      type: [object, 'null']
+      type: object
       description: The run that a drive is at.
+      optional: []
       properties:
         run: {type: integer}
         suite: {type: [string, 'null']}
         test: {type: [string, 'null']}
         title: {type: [string, 'null']}
         step: {type: [string, 'null']}
-        waiting: {$ref: '#/components/schemas/Waiting'}
-        progress: {type: [number, 'null'], minimum: 0, maximum: 1}
+        waiting: {oneOf: [{$ref: '#/components/schemas/Waiting'}, {type: 'null'}]}
+        progress: {type: number, minimum: 0, maximum: 1}
         remaining_s: {type: [number, 'null']}
         bytes_per_s: {type: [number, 'null']}
         iops: {type: [number, 'null']}
@@ -198,7 +206,7 @@ components:
         serial: {type: string, description: 'The drive''s serial, as proof that this is the one meant.'}
     LiveSamples:
       type: object
-      required: [run, samples]
+      optional: []
       properties:
         run: {type: [integer, 'null']}
         test: {type: [string, 'null']}

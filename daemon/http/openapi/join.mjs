@@ -17,9 +17,16 @@ function merge(into, piece, place) {
   }
 }
 
+// In a piece, `optional: [...]` stands for `required` with all the other properties.
+function spellOutRequired(key, value) {
+  if (!isMap(value) || !Array.isArray(value.optional)) return value;
+  const { optional, ...rest } = value;
+  return { ...rest, required: Object.keys(value.properties).filter((name) => !optional.includes(name)) };
+}
+
 const [output, ...pieces] = process.argv.slice(2);
 const document = {};
 for (const filename of pieces) {
   merge(document, yaml.load(fs.readFileSync(filename, 'utf8'), { filename, schema }), [filename]);
 }
-fs.writeFileSync(output, JSON.stringify(document));
+fs.writeFileSync(output, JSON.stringify(document, spellOutRequired));

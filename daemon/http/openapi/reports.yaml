@@ -150,7 +150,7 @@ components:
         verdicts: {type: array, items: {$ref: '#/components/schemas/ComparedVerdict'}}
     ComparedRun:
       type: object
-      required: [id, label, drive, colour, target, standard, deviations, marks]
+      optional: []
       properties:
         id: &integer {type: integer}
         label: {type: string, description: Unique in the comparison.}
@@ -162,9 +162,9 @@ components:
         interface: *string
         capacity_bytes: *maybeInteger
         bench: *maybeText
-        target: *string
+        target: {$ref: '#/components/schemas/Target'}
         suite: *string
-        state: *string
+        state: {$ref: '#/components/schemas/RunState'}
         ended_at: *maybeText
         standard: &boolean {type: boolean}
         deviations: *remarks
@@ -179,16 +179,16 @@ components:
         tables: {type: array, items: {$ref: '#/components/schemas/Table'}}
         findings:
           type: array
-          items: {type: object, properties: {run: *integer, result: *integer, title: *string, text: *string}}
+          items: {type: object, optional: [], properties: {run: *integer, result: *integer, title: *string, text: *string}}
     ComparedRow:
       type: object
-      required: [section, test, point, metric, unit, cells]
+      optional: []
       properties:
         section: *string
         test: *string
         kind: *string
         title: *string
-        point: {type: object}
+        point: {$ref: '#/components/schemas/Point'}
         headline: *boolean
         metric: *string
         metric_title: *string
@@ -198,13 +198,13 @@ components:
         cells: &cells {type: array, items: {$ref: '#/components/schemas/ComparedCell'}}
     ComparedVerdict:
       type: object
-      required: [section, test, point, verdict, cells]
+      optional: []
       properties:
         section: *string
         test: *string
         kind: *string
         title: *string
-        point: {type: object}
+        point: {$ref: '#/components/schemas/Point'}
         verdict: *string
         verdict_title: *string
         cells: *cells
@@ -234,7 +234,7 @@ components:
         heading: *string
         columns:
           type: array
-          items: {type: object, properties: {title: *string, unit: *string, better: *better, numeric: *boolean}}
+          items: {type: object, optional: [], properties: {title: *string, unit: *maybeText, better: *better, numeric: *boolean}}
         rows:
           type: array
           items:
@@ -268,13 +268,14 @@ components:
         title: *string
         subtitle: *maybeText
         better: *better
-        x: &axis {type: object, properties: &axisMembers {title: *string, unit: *string, log: *boolean}}
-        y: *axis
-        y2: {type: [object, 'null'], properties: *axisMembers}
+        x: {$ref: '#/components/schemas/Axis'}
+        y: {$ref: '#/components/schemas/Axis'}
+        y2: {oneOf: [{$ref: '#/components/schemas/Axis'}, {type: 'null'}]}
         categories: *strings
         series: {type: array, items: {$ref: '#/components/schemas/ChartSeries'}}
-        bands: {type: array, items: {type: object, properties: {title: *string, from: *number, to: *number}}}
-        marks: {type: array, items: {type: object, properties: {title: *string, x: *number}}}
+        bands: {type: array, items: {type: object, optional: [], properties: {title: *string, from: *number, to: *number}}}
+        marks: {type: array, items: {type: object, optional: [], properties: {title: *string, x: *number}}}
+    Axis: {type: object, optional: [], properties: {title: *string, unit: *maybeText, log: *boolean}}
     ChartSeries:
       type: object
       required: [label, run, result, colour, style, axis, reference, comparable, note, x, y, texts]
@@ -290,7 +291,7 @@ components:
         note: *maybeText
         x: {type: array, items: *number}
         y: {type: array, items: *maybeNumber}
-        texts: *strings
+        texts: {type: array, items: *maybeText}
     ChartList:
       type: object
       required: [items, next]

@@ -41,16 +41,16 @@ components:
     ResultState: {type: string, enum: [pending, running, done, skipped, failed]}
     Result:
       type: object
-      required: [id, test, kind, state, reason, attempt, pause_s, flags, metrics, verdicts, point]
+      optional: [attempts]
       properties:
         id: {type: integer}
         run: {type: integer}
         test: {type: string}
         kind: {type: string}
         title: {type: string}
-        point: {type: object, description: The settings that tell it from the test's other results.}
+        point: {$ref: '#/components/schemas/Point'}
         headline: {type: boolean}
-        definition: {type: object, description: Equal for results that can be compared.}
+        definition: {$ref: '#/components/schemas/Definition'}
         deviations: {$ref: '#/components/schemas/Remarks'}
         state: {$ref: '#/components/schemas/ResultState'}
         reason: {type: [string, 'null'], description: Why it was skipped or has failed.}
@@ -67,6 +67,7 @@ components:
           description: By the name of a metric or verdict.
           additionalProperties:
             type: object
+            optional: []
             properties:
               value: {type: [number, string]}
               computed: {type: [number, string, 'null']}
@@ -75,14 +76,15 @@ components:
         note: {type: [string, 'null']}
         sentence: {type: [string, 'null'], description: The finding in words.}
         analysis_version: {type: [integer, 'null']}
-        phases: {type: array, items: {type: object}, description: Stretches of its samples that the analysis told apart.}
-        events: {type: array, items: {type: object}, description: Moments that the analysis marked.}
-        details: {type: object, description: By kind.}
+        phases: {type: array, items: {$ref: '#/components/schemas/Phase'}}
+        events: {type: array, items: {$ref: '#/components/schemas/ResultEvent'}}
+        details: {$ref: '#/components/schemas/Details'}
         attempts:
           type: array
           description: Not within a run.
           items:
             type: object
+            optional: []
             properties:
               id: {type: integer}
               attempt: {type: integer}
@@ -105,7 +107,7 @@ components:
     Sample:
       type: object
       description: With no completions its latencies are null.
-      required: [step, t_ms, interval_ms, read_ios, write_ios, read_bytes, write_bytes]
+      optional: [temperatures_c]
       properties:
         step: {type: string}
         t_ms: {type: number, description: 'The end of the interval, from the start of its step.'}

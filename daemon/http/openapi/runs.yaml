@@ -140,16 +140,16 @@ components:
   schemas:
     RunState: {type: string, enum: [queued, running, held, done, failed, cancelled]}
     Waiting:
-      type: [object, 'null']
-      description: Null while a job is executing.
-      required: [reason]
+      type: object
+      description: Why none of a run's jobs is executing.
+      optional: []
       properties:
         reason: {type: string, enum: [pause, slot, drive, agent, hold]}
         remaining_s: {type: [number, 'null']}
-        message: {type: [string, 'null']}
+        message: {type: string}
     RunSummary:
       type: object
-      required: [id, drive, suite, state, error, standard, deviations, waiting]
+      optional: []
       properties: &summary
         id: {type: integer}
         drive: {type: integer}
@@ -171,16 +171,17 @@ components:
         submitter: {type: [string, 'null'], description: The name of the token that queued it.}
         standard: {type: boolean, description: Whether it meets the lab's policy.}
         deviations: {$ref: '#/components/schemas/Remarks'}
-        waiting: {$ref: '#/components/schemas/Waiting'}
+        waiting: {oneOf: [{$ref: '#/components/schemas/Waiting'}, {type: 'null'}]}
         progress: {type: [number, 'null'], minimum: 0, maximum: 1}
         remaining_s: {type: [number, 'null'], description: An estimate.}
         current:
           type: [object, 'null']
+          optional: []
           properties:
             test: {type: [string, 'null']}
             title: {type: [string, 'null']}
             step: {type: [string, 'null']}
-        write_bytes: {type: [integer, 'null']}
+        write_bytes: {type: [integer, 'null'], description: What its plan expected it to write.}
         created_at: {$ref: '#/components/schemas/Time'}
         started_at: {$ref: '#/components/schemas/TimeOrNull'}
         ended_at: {$ref: '#/components/schemas/TimeOrNull'}
@@ -192,7 +193,7 @@ components:
         next: {$ref: '#/components/schemas/Next'}
     Run:
       type: object
-      required: [id, drive, suite, state, error, standard, deviations, waiting, results]
+      optional: []
       properties:
         <<: *summary
         results:
@@ -200,15 +201,23 @@ components:
           description: In suite order, the latest attempt of each.
           items: {$ref: '#/components/schemas/Result'}
         spec: {$ref: '#/components/schemas/SpecSheet'}
-        resolved_suite: {type: [object, 'null']}
-        bench_facts: {type: [object, 'null']}
-        drive_facts: {type: [object, 'null']}
+        resolved_suite: {oneOf: [{$ref: '#/components/schemas/ResolvedSuite'}, {type: 'null'}]}
+        bench_facts: {$ref: '#/components/schemas/FactsOrNull'}
+        drive_facts: {$ref: '#/components/schemas/FactsOrNull'}
         health:
           type: object
+          optional: []
           properties:
-            before: {type: [object, 'null']}
-            after: {type: [object, 'null']}
+            before: {oneOf: [{$ref: '#/components/schemas/Health'}, {type: 'null'}]}
+            after: {oneOf: [{$ref: '#/components/schemas/Health'}, {type: 'null'}]}
             differences: {type: object, additionalProperties: {type: number}}
+    Health:
+      type: object
+      description: The drive's own counters, or why they could not be read.
+      additionalProperties: true
+      properties:
+        values: {type: object, additionalProperties: {type: number}}
+        reason: {type: string}
     RunList:
       type: object
       required: [items, next]
@@ -219,7 +228,7 @@ components:
       type: object
       required: [suite, drives]
       properties:
-        suite: {type: string}
+        suite: {type: string, examples: [review-2018]}
         drives: {type: array, minItems: 1, items: {type: integer}}
         nonstandard: {type: boolean, default: false, description: Run it although it is below the lab's policy.}
         dry_run: {type: boolean, default: false, description: Only plan it.}
@@ -233,7 +242,7 @@ components:
         note: {type: [string, 'null']}
     Plan:
       type: object
-      required: [drive, suite, standard, deviations, trials]
+      optional: []
       properties:
         drive: {type: integer}
         label: {type: string}
@@ -248,25 +257,29 @@ components:
         expected_s: {type: number}
         write_bytes: {type: integer}
         tbw_percent: {type: [number, 'null'], description: The share of its rated endurance that the run would use.}
-        trials:
+        trials: {type: array, items: {$ref: '#/components/schemas/PlannedTrial'}}
+    PlannedTrial:
+      type: object
+      optional: []
+      properties:
+        test: {type: string}
+        kind: {type: string}
+        title: {type: string}
+        skipped: {type: [string, 'null'], description: Why it cannot run on this drive.}
+        jobs:
           type: array
           items:
             type: object
+            optional: []
             properties:
-              test: {type: string}
-              kind: {type: string}
-              title: {type: string}
-              skipped: {type: [string, 'null'], description: Why it cannot run on this drive.}
-              jobs:
+              pause_s: {type: number, description: Before this job.}
+              measures: {type: boolean}
+              expected_s: {type: number}
+              write_bytes: {type: integer}
+              steps:
                 type: array
-                items:
-                  type: object
-                  properties:
-                    pause_s: {type: number, description: Before this job.}
-                    measures: {type: boolean}
-                    expected_s: {type: number}
-                    write_bytes: {type: integer}
-                    steps: {type: array, items: {type: object}}
+                description: As the agent protocol has them.
+                items: {type: object, additionalProperties: true, optional: [], properties: {name: {type: string}, kind: {type: string}}}
     PlanList:
       type: object
       required: [items, next]
@@ -275,7 +288,7 @@ components:
         next: {$ref: '#/components/schemas/Next'}
     TimelineItem:
       type: object
-      required: [test, phase, state]
+      optional: []
       properties:
         trial: {type: integer}
         test: {type: string}
@@ -283,22 +296,23 @@ components:
         attempt: {type: integer}
         phase: {type: string, enum: [prepare, pause, measure]}
         state: {type: string, enum: [done, running, pending, spoiled, interrupted, failed, cancelled]}
-        start_s: {type: [number, 'null'], description: 'On the drive''s own clock, with the items end to end.'}
-        length_s: {type: [number, 'null']}
-        planned_s: {type: [number, 'null']}
+        start_s: {type: number, description: 'On the drive''s own clock, with the items end to end.'}
+        length_s: {type: number}
+        planned_s: {type: number}
         started_at: {$ref: '#/components/schemas/TimeOrNull'}
         error: {type: [string, 'null']}
         steps:
           type: array
           items:
             type: object
+            optional: []
             properties:
               name: {type: string}
               kind: {type: string}
               elapsed_s: {type: [number, 'null']}
               read_bytes: {type: [integer, 'null']}
               write_bytes: {type: [integer, 'null']}
-              facts: {type: [object, 'null']}
+              facts: {$ref: '#/components/schemas/FactsOrNull'}
     Timeline:
       type: object
       required: [items, next]

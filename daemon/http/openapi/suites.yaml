@@ -59,44 +59,59 @@ paths:
         '409': {$ref: '#/components/responses/Conflict'}
 components:
   schemas:
-    Suite:
+    SuiteSummary:
       type: object
-      required: [name, title, built_in]
-      properties:
+      optional: []
+      properties: &summary
         name: {type: string}
         title: {type: [string, 'null']}
         description: {type: [string, 'null']}
         built_in: {type: boolean}
         version: {type: [integer, 'null']}
         tests: {type: integer, description: How many it has.}
-        text: {type: string, description: As it was written. Not in lists.}
-        resolved: {type: object, description: Not in lists.}
+    Suite:
+      type: object
+      optional: []
+      properties:
+        <<: *summary
+        text: {type: string, description: As it was written.}
+        resolved: {$ref: '#/components/schemas/ResolvedSuite'}
+    ResolvedSuite:
+      type: object
+      description: A suite with its defaults filled in.
+      additionalProperties: true
+      properties:
+        method: {$ref: '#/components/schemas/Facts'}
+        tests:
+          type: array
+          items: {type: object, additionalProperties: true, optional: [], properties: {id: {type: string}, kind: {type: string}}}
     SuiteList:
       type: object
       required: [items, next]
       properties:
-        items: {type: array, items: {$ref: '#/components/schemas/Suite'}}
+        items: {type: array, items: {$ref: '#/components/schemas/SuiteSummary'}}
         next: {$ref: '#/components/schemas/Next'}
-    Kind:
+    Metric:
       type: object
-      required: [name, title, metrics, verdicts]
+      optional: []
       properties:
         name: {type: string}
         title: {type: string}
-        metrics:
-          type: array
-          items:
-            type: object
-            properties:
-              name: {type: string}
-              title: {type: string}
-              unit: {type: string, description: Empty for a count., examples: [IOPS, B/s, ns]}
-              better: {type: [string, 'null'], enum: [higher, lower, null]}
-              main: {type: boolean, description: Shown where there is room for only a few.}
+        unit: {type: string, description: Empty for a count., examples: [IOPS, B/s, ns]}
+        better: {type: [string, 'null'], enum: [higher, lower, null]}
+        main: {type: boolean, description: Shown where there is room for only a few.}
+    Kind:
+      type: object
+      optional: []
+      properties:
+        name: {type: string}
+        title: {type: string}
+        metrics: {type: array, items: {$ref: '#/components/schemas/Metric'}}
         verdicts:
           type: array
           items:
             type: object
+            optional: []
             properties:
               name: {type: string}
               title: {type: string}

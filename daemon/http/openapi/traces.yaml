@@ -63,7 +63,7 @@ components:
   schemas:
     Trace:
       type: object
-      required: [name, built_in, format, hash, requests]
+      optional: [description]
       properties:
         name: {type: string}
         description: {type: string}

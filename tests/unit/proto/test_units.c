@@ -1,5 +1,9 @@
+#include <string.h>
+
 #include "proto/clock.h"
+#include "proto/json.h"
 #include "proto/memory.h"
+#include "proto/text.h"
 #include "proto/units.h"
 #include "tests/unit/unit.h"
 
@@ -50,17 +54,33 @@ static void reads_shares_times_and_counts(void **state)
     assert_contains(error.message, "from 1 to 32");
 }
 
-static void writes_figures_for_print(void **state)
+static struct figure print_as(const char *form, double value)
 {
-    assert_string_equal(units_format_size(5.1 * GIB, UNITS_BINARY).text, "5.1 GiB");
-    assert_string_equal(units_format_size(500e9, UNITS_DECIMAL).text, "500 GB");
-    assert_string_equal(units_format_size(0, UNITS_BINARY).text, "0 B");
-    assert_string_equal(units_format_speed(2400.0 * MIB, UNITS_BINARY).text, "2,400 MiB/s");
-    assert_string_equal(units_format_number(-1234567.8).text, "-1,234,568");
-    assert_string_equal(units_format_number(99.96).text, "100");
-    assert_string_equal(units_format_duration(109000).text, "109 µs");
-    assert_string_equal(units_format_duration(900e9).text, "15 min");
-    assert_string_equal(units_format_duration(7500e9).text, "2 h 5 min");
+    enum unit_system system = text_starts_with(form, "binary") ? UNITS_BINARY : UNITS_DECIMAL;
+    if (strstr(form, "size") != NULL)
+        return units_format_size(value, system);
+    if (strstr(form, "speed") != NULL)
+        return units_format_speed(value, system);
+    return text_equal(form, "duration") ? units_format_duration(value) : units_format_number(value);
+}
+
+static void prints_the_cases_shared_with_the_dashboard(void **state)
+{
+    json_auto_t *forms = json_load_file(SOURCE_DIR "/tests/fixtures/figures.json", 0, NULL);
+    assert_int_equal(json_object_size(forms), 6);
+    const char *form = NULL;
+    json_t *cases = NULL;
+    json_object_foreach (forms, form, cases) {
+        for (size_t i = 0; i < json_array_size(cases); i++) {
+            const json_t *pair = json_array_get(cases, i);
+            struct figure printed = print_as(form, json_number_value(json_array_get(pair, 0)));
+            assert_string_equal(printed.text, json_string_value(json_array_get(pair, 1)));
+        }
+    }
+}
+
+static void writes_times_of_day(void **state)
+{
     assert_string_equal(clock_format(1700000000007).text, "2023-11-14T22:13:20.007Z");
 }
 
@@ -70,7 +90,8 @@ int main(void)
         cmocka_unit_test(reads_sizes_as_people_write_them),
         cmocka_unit_test(refuses_what_is_not_a_size),
         cmocka_unit_test(reads_shares_times_and_counts),
-        cmocka_unit_test(writes_figures_for_print),
+        cmocka_unit_test(prints_the_cases_shared_with_the_dashboard),
+        cmocka_unit_test(writes_times_of_day),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

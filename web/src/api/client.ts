@@ -1,11 +1,11 @@
 // Requests to the REST API. The session is a cookie that scripts cannot read.
 import { Store } from '../lib/store';
-import type { Identity, Page } from './types';
+import type { Caller, Page } from './types';
 
 export const API = '/api/v1';
 
 /** Who is signed in. Any 401 clears it, which brings the sign-in form back. */
-export const identity = new Store<Identity | null>(null);
+export const identity = new Store<Caller | null>(null);
 /** Counts this page's own changes, so that views show them without waiting for the next event. */
 export const changesMade = new Store(0);
 

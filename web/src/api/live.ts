@@ -1,18 +1,11 @@
 // The lab as the event stream tells it. One stream serves the whole page.
 import { Store, useSelection } from '../lib/store';
 import { API, get } from './client';
-import type { Bench, Drive } from './types';
+import type { Bench, Drive, LabEvent } from './types';
 
 const STALE_AFTER_MS = 6000;
 const RETRY_MS = 2000;
 const TREND_LENGTH = 60;
-
-interface LabEvent {
-  revision: number;
-  full: boolean;
-  benches: Bench[];
-  drives: Drive[];
-}
 
 export interface Lab {
   revision: number;

@@ -2,11 +2,11 @@
 import { navigate } from '../lib/router';
 import { useStore } from '../lib/store';
 import { ApiError, ask, get, identity } from './client';
-import type { Identity } from './types';
+import type { Caller } from './types';
 
 export async function signIn(token: string) {
   await ask('POST', '/session', { token });
-  identity.set(await get<Identity>('/me'));
+  identity.set(await get<Caller>('/me'));
 }
 
 export async function signOut() {
@@ -26,7 +26,7 @@ export async function followSignInLink(): Promise<boolean> {
 export async function resumeSession() {
   if (await followSignInLink()) return;
   try {
-    identity.set(await get<Identity>('/me'));
+    identity.set(await get<Caller>('/me'));
   } catch (error) {
     if (!(error instanceof ApiError && error.status === 401)) throw error;
   }

@@ -3,7 +3,7 @@ import { useEffect, useErrorBoundary, useMemo, useRef, useState } from 'preact/h
 import { messageOf } from '../api/client';
 import { followLab, lab, staleSince } from '../api/live';
 import { signOut } from '../api/session';
-import type { Identity } from '../api/types';
+import type { Caller } from '../api/types';
 import { prefer, usePreferences } from '../lib/preferences';
 import { address } from '../lib/router';
 import { useSelection, useStore } from '../lib/store';
@@ -33,7 +33,7 @@ function Connection() {
   );
 }
 
-function SidebarFooter({ me }: { me: Identity }) {
+function SidebarFooter({ me }: { me: Caller }) {
   const { units, theme } = usePreferences();
   return (
     <footer>
@@ -51,7 +51,7 @@ function SidebarFooter({ me }: { me: Identity }) {
   );
 }
 
-function Sidebar({ me, path }: { me: Identity; path: string }) {
+function Sidebar({ me, path }: { me: Caller; path: string }) {
   const [isOpen, setOpen] = useState(false);
   const groups = useMemo(() => MENU.filter((group) => !group.forOperators || me.role === 'operator'), [me.role]);
   useEffect(() => followShortcuts(groups.flatMap((group) => group.items)), [groups]);
@@ -84,15 +84,15 @@ function Sidebar({ me, path }: { me: Identity; path: string }) {
   );
 }
 
-function View({ path, me }: { path: string; me: Identity }) {
+function View({ path, me }: { path: string; me: Caller }) {
   const [error] = useErrorBoundary((cause) => console.error(cause)) as [unknown, unknown];
   if (error) return <DeadEnd title="This page could not be drawn" reason={messageOf(error)} />;
   return <Route path={path} me={me} />;
 }
 
-const Route = ({ path, me }: { path: string; me: Identity }) => viewAt(path, me.role === 'operator');
+const Route = ({ path, me }: { path: string; me: Caller }) => viewAt(path, me.role === 'operator');
 
-export function Shell({ me }: { me: Identity }) {
+export function Shell({ me }: { me: Caller }) {
   const path = useSelection(address, (url) => url.pathname);
   const since = useStore(staleSince);
   const main = useRef<HTMLElement>(null);

@@ -1,5 +1,5 @@
 // Ranked horizontal bars. They are plain elements, so their names and figures can be read and copied.
-import type { Chart, Series } from '../api/report';
+import type { Chart, ChartSeries } from '../api/types';
 import { classes } from '../lib/collections';
 import { paletteColour } from '../lib/colours';
 import { formatNumber, joinParts, withUnit } from '../lib/format';
@@ -13,14 +13,14 @@ function ticksUpTo(largest: number): number[] {
 }
 
 /** The best first in each group, then those that cannot be ranked, then those with no value. */
-function rankedIn({ series, better }: Chart, category: number): Series[] {
+function rankedIn({ series, better }: Chart, category: number): ChartSeries[] {
   if (!better) return series;
-  const tier = (one: Series) => (one.y[category] == null ? 2 : Number(one.comparable === false));
-  const worse = (one: Series) => (one.y[category] ?? 0) * (better === 'lower' ? 1 : -1);
+  const tier = (one: ChartSeries) => (one.y[category] == null ? 2 : Number(one.comparable === false));
+  const worse = (one: ChartSeries) => (one.y[category] ?? 0) * (better === 'lower' ? 1 : -1);
   return [...series].sort((a, b) => tier(a) - tier(b) || worse(a) - worse(b));
 }
 
-function Bar({ chart, series, category, end }: { chart: Chart; series: Series; category: number; end: number }) {
+function Bar({ chart, series, category, end }: { chart: Chart; series: ChartSeries; category: number; end: number }) {
   const value = series.y[category] ?? null;
 
   return (

@@ -1,6 +1,6 @@
 // A chart description with its title and its ways out. Nothing here knows about the tests.
 import { useState } from 'preact/hooks';
-import type { Chart } from '../api/report';
+import type { Chart } from '../api/types';
 import { classes } from '../lib/collections';
 import { joinParts } from '../lib/format';
 import { useIsNearScreen } from '../lib/visibility';

@@ -1,7 +1,7 @@
 // Lines, dots and curves, with zoom and values on hover, by pointer or by keyboard.
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import uPlot from 'uplot';
-import type { Chart, Series } from '../api/report';
+import type { Chart, ChartSeries } from '../api/types';
 import { toggled } from '../lib/collections';
 import { paletteColour } from '../lib/colours';
 import { joinParts, withUnit } from '../lib/format';
@@ -44,7 +44,7 @@ function Tooltip({ chart, window, hidden, at }: { chart: Chart; window: Span; hi
 }
 
 interface LegendProps {
-  series: Series[];
+  series: ChartSeries[];
   hidden: number[];
   toggle: (index: number) => void;
   /** Fades the other series, so that none has to be told by its colour alone. */

@@ -1,12 +1,12 @@
 // The arithmetic of a plot: what lies in a window of x, and what is under the pointer.
-import type { Axis, Chart, Series } from '../api/report';
+import type { Axis, Chart, ChartSeries } from '../api/types';
 
 export type Span = [from: number, to: number];
 
 export const axisTitle = ({ title, unit }: Axis) => (unit && unit !== title ? `${title} (${unit})` : title);
 
 /** Curves stand at 0, 1, 2 and so on, one place for each category. */
-export const placeSeries = (chart: Chart): Series[] =>
+export const placeSeries = (chart: Chart): ChartSeries[] =>
   chart.type === 'curves' ? chart.series.map((series) => ({ ...series, x: series.y.map((_, i) => i) })) : chart.series;
 
 export function wholeSpan(chart: Chart): Span {
@@ -31,7 +31,7 @@ function firstFrom(xs: number[], value: number): number {
 }
 
 /** The points in the window, and one more on each side so that lines reach the edges. */
-export function pointsIn(series: Series, [from, to]: Span): [x: number, y: number | null][] {
+export function pointsIn(series: ChartSeries, [from, to]: Span): [x: number, y: number | null][] {
   const points: [number, number | null][] = [];
   for (let index = Math.max(0, firstFrom(series.x, from) - 1); index < series.x.length; index++) {
     const x = series.x[index] ?? 0;
@@ -41,13 +41,13 @@ export function pointsIn(series: Series, [from, to]: Span): [x: number, y: numbe
   return points;
 }
 
-export function extremesIn(series: Series, window: Span, isLog: boolean): (number | null)[] {
+export function extremesIn(series: ChartSeries, window: Span, isLog: boolean): (number | null)[] {
   const values = pointsIn(series, window).flatMap(([, y]) => (y === null || (isLog && y <= 0) ? [] : y));
   return values.length > 0 ? [Math.min(...values), Math.max(...values)] : [null, null];
 }
 
 /** The series' point nearest to x, unless it has ended or not begun by more than the slack. */
-export function nearestPoint(series: Series, x: number, slack: number): { x: number; y: number } | null {
+export function nearestPoint(series: ChartSeries, x: number, slack: number): { x: number; y: number } | null {
   const after = firstFrom(series.x, x);
   const distance = (index: number) => Math.abs((series.x[index] ?? Infinity) - x);
   const index = distance(after - 1) < distance(after) ? after - 1 : after;

@@ -4,13 +4,13 @@
 // a stall repeats its x. So uPlot gets only the corners of each series, from which it makes the
 // scales and axes, and the paths are traced here.
 import type uPlot from 'uplot';
-import type { Axis, Chart, Series } from '../api/report';
+import type { Axis, Chart, ChartSeries } from '../api/types';
 import { canvasColour, NEUTRAL, themeValue } from '../lib/colours';
 import { axisTitle, extremesIn, placeSeries, pointsIn, type Span } from './geometry';
 
 const tickDigits = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 7 });
 const font = (sizePx: number) => `${sizePx}px ${themeValue('--font')}`;
-const axisOf = (chart: Chart, series: Series) => (series.axis === 'y2' && chart.y2 ? chart.y2 : chart.y);
+const axisOf = (chart: Chart, series: ChartSeries) => (series.axis === 'y2' && chart.y2 ? chart.y2 : chart.y);
 
 export function plotData(chart: Chart, window: Span, hidden: number[]): uPlot.AlignedData {
   const corners = placeSeries(chart).map((series, index) =>
@@ -19,7 +19,7 @@ export function plotData(chart: Chart, window: Span, hidden: number[]): uPlot.Al
   return [window, ...corners];
 }
 
-function tracePaths(plot: uPlot, series: Series, { isLog, hasMarkers }: { isLog: boolean; hasMarkers: boolean }) {
+function tracePaths(plot: uPlot, series: ChartSeries, { isLog, hasMarkers }: { isLog: boolean; hasMarkers: boolean }) {
   const [line, dots] = [new Path2D(), new Path2D()];
   const radius = (hasMarkers ? 3 : 1.3) * devicePixelRatio;
   const points = pointsIn(series, plot.data[0] as Span);
@@ -38,7 +38,7 @@ function tracePaths(plot: uPlot, series: Series, { isLog, hasMarkers }: { isLog:
   return { stroke: line, fill: dots };
 }
 
-function plotSeries(chart: Chart, series: Series, latest: () => Chart): uPlot.Series {
+function plotSeries(chart: Chart, series: ChartSeries, latest: () => Chart): uPlot.Series {
   const colour = canvasColour(series.colour);
   const hasMarkers = chart.type === 'curves';
   const isLog = Boolean(axisOf(chart, series).log);

@@ -1,68 +1,36 @@
 // Figures as people read them, in the preferred units. What is unknown is a dash, never 0.
+import { printDuration, printNumber, printSize, printSpeed, SPEED_UNITS } from './figures';
 import { preferences } from './preferences';
 
 type Figure = number | null | undefined;
 
 export const UNKNOWN = '–';
 
-const SIZES = {
-  binary: { base: 1024, names: ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB'] },
-  decimal: { base: 1000, names: ['B', 'kB', 'MB', 'GB', 'TB', 'PB'] },
-};
-
-const wholeDigits = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
-const threeDigits = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
 const dayAndTime = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
 const timeOfDay = new Intl.DateTimeFormat('en-GB', { timeStyle: 'short' });
 const nearDay = new Intl.DateTimeFormat('en-GB', { weekday: 'short', day: 'numeric', month: 'short' });
 
-export function formatNumber(value: Figure): string {
-  if (value == null) return UNKNOWN;
-  return (Math.abs(value) >= 100 ? wholeDigits : threeDigits).format(value);
-}
+export const formatNumber = (value: Figure) => (value == null ? UNKNOWN : printNumber(value));
 
 export const withUnit = (value: Figure, unit: string) =>
   value == null ? UNKNOWN : `${formatNumber(value)} ${unit}`.trim();
 
-export function formatSize(bytes: Figure, system = preferences.value.units): string {
-  if (bytes == null) return UNKNOWN;
-  const { base, names } = SIZES[system];
-  let power = 0;
-  while (power < names.length - 1 && Math.abs(bytes) >= base ** (power + 1)) power++;
-  return withUnit(bytes / base ** power, names[power] ?? '');
-}
+export const formatSize = (bytes: Figure, system = preferences.value.units) =>
+  bytes == null ? UNKNOWN : printSize(bytes, system);
 
 /** Drives are sold and known by their decimal size, whatever the preference. */
 export const formatCapacity = (bytes: Figure) => (bytes ? formatSize(bytes, 'decimal') : UNKNOWN);
 
-export function speedUnit(system = preferences.value.units) {
-  return system === 'binary' ? { bytes: 2 ** 20, name: 'MiB/s' } : { bytes: 1e6, name: 'MB/s' };
-}
+export const speedUnit = (system = preferences.value.units) => SPEED_UNITS[system];
 
-export function formatSpeed(bytesPerSecond: Figure, system = preferences.value.units): string {
-  const unit = speedUnit(system);
-  return bytesPerSecond == null ? UNKNOWN : withUnit(bytesPerSecond / unit.bytes, unit.name);
-}
+export const formatSpeed = (bytesPerSecond: Figure, system = preferences.value.units) =>
+  bytesPerSecond == null ? UNKNOWN : printSpeed(bytesPerSecond, system);
 
-function twoParts(count: number, perLarge: number, large: string, small: string) {
-  const rest = count % perLarge;
-  return `${Math.floor(count / perLarge)} ${large}${rest ? ` ${rest} ${small}` : ''}`;
-}
-
-export function formatDuration(seconds: Figure): string {
-  if (seconds == null) return UNKNOWN;
-  if (seconds === 0) return '0 s';
-  if (seconds < 1e-3) return withUnit(seconds * 1e6, 'µs');
-  if (seconds < 1) return withUnit(seconds * 1e3, 'ms');
-  if (seconds < 60) return withUnit(seconds, 's');
-  if (seconds < 3600) return twoParts(Math.round(seconds), 60, 'min', 's');
-  if (seconds < 48 * 3600) return twoParts(Math.round(seconds / 60), 60, 'h', 'min');
-  return twoParts(Math.round(seconds / 3600), 24, 'd', 'h');
-}
+export const formatDuration = (seconds: Figure) => (seconds == null ? UNKNOWN : printDuration(seconds * 1e9));
 
 /** As precise as an estimate deserves. */
 export const formatEstimate = (seconds: number) =>
-  formatDuration(seconds < 60 ? Math.ceil(seconds) : Math.round(seconds / 60) * 60);
+  formatDuration(seconds < 120 ? Math.ceil(seconds) : Math.round(seconds / 60) * 60);
 
 export function formatCountdown(seconds: number): string {
   const whole = Math.max(0, Math.ceil(seconds));
@@ -86,7 +54,7 @@ export function formatMetric(value: Figure, unit: string, system = preferences.v
   if (value == null) return UNKNOWN;
   if (unit === 'B/s') return formatSpeed(value, system);
   if (unit === 'B') return formatSize(value, system);
-  if (unit === 'ns') return formatDuration(value / 1e9);
+  if (unit === 'ns') return printDuration(value);
   if (unit === 's') return formatDuration(value);
   if (unit === '%' || unit === '×') return formatNumber(value) + unit;
   return withUnit(value, unit);

@@ -1,6 +1,6 @@
 // Small marks: states, kinds of target, and a drive's name in its colour.
 import type { ComponentChildren } from 'preact';
-import type { Drive, Notice, Target } from '../api/types';
+import type { Drive, Remark, Target } from '../api/types';
 import { driveColour } from '../lib/colours';
 import { capitalise } from '../lib/format';
 import { Callout, type Tone } from './states';
@@ -38,7 +38,7 @@ const TARGET_MEANINGS: Record<Target, string> = {
 };
 
 /** What sets figures apart from those of a standard run on a real drive. */
-export function Marks({ target, deviations }: { target: Target; deviations?: Notice[] | null }) {
+export function Marks({ target, deviations }: { target: Target; deviations?: Remark[] | null }) {
   return (
     <>
       {target !== 'real' && <Badge title={TARGET_MEANINGS[target]}>{capitalise(target)}</Badge>}
@@ -51,7 +51,7 @@ export function Marks({ target, deviations }: { target: Target; deviations?: Not
   );
 }
 
-export function Notices({ title, notices }: { title: string; notices: Notice[] | null }) {
+export function Notices({ title, notices }: { title: string; notices: Remark[] | null }) {
   if (!notices?.length) return null;
   return (
     <Callout tone="warning" title={title}>

@@ -1,5 +1,5 @@
 import { API } from '../../api/client';
-import type { Facts } from '../../api/types';
+import type { AuditEntry, Facts } from '../../api/types';
 import { formatTime } from '../../lib/format';
 import { changeQuery, useQuery, withQuery } from '../../lib/router';
 import { describeFacts } from '../../ui/Facts';
@@ -8,15 +8,6 @@ import { Page, Panel } from '../../ui/layout';
 import { PagedList } from '../../ui/PagedList';
 import { Empty } from '../../ui/states';
 import { Table, type Column } from '../../ui/Table';
-
-interface AuditEntry {
-  id: number;
-  time: string;
-  actor: string;
-  action: string;
-  subject: string | null;
-  detail: Facts | null;
-}
 
 const FILTERS = ['actor', 'action', 'subject'] as const;
 

@@ -1,6 +1,7 @@
 import { useState } from 'preact/hooks';
 import { change, identity } from '../../api/client';
 import { useList } from '../../api/resource';
+import type { Token } from '../../api/types';
 import { capitalise, formatTime, joinParts } from '../../lib/format';
 import { Badge } from '../../ui/badges';
 import { Field, Options, type Option } from '../../ui/controls';
@@ -9,14 +10,6 @@ import { Dialog, DialogButton, textOf } from '../../ui/forms';
 import { Page, Panel } from '../../ui/layout';
 import { Callout, Loaded } from '../../ui/states';
 import { Table, type Column } from '../../ui/Table';
-
-interface Token {
-  name: string;
-  role: string;
-  bench: string | null;
-  created_by: string | null;
-  created_at: string;
-}
 
 type NewToken = Token & { token: string };
 

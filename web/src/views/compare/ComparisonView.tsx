@@ -1,6 +1,6 @@
 // A comparison, a section at a time or all at once. The daemon has ranked it and laid it out.
 import { API, get, getAll } from '../../api/client';
-import type { Chart, Comparison, Section } from '../../api/report';
+import type { Chart, Comparison, Section } from '../../api/types';
 import { useLoaded } from '../../api/resource';
 import { ChartGrid } from '../../charts/ChartFigure';
 import { capitalise } from '../../lib/format';

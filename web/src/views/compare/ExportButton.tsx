@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { API } from '../../api/client';
-import type { Section } from '../../api/report';
+import type { Section } from '../../api/types';
 import { toggled } from '../../lib/collections';
 import { withQuery, type Query } from '../../lib/router';
 import { Check, Segments, type Option } from '../../ui/controls';

@@ -1,7 +1,7 @@
 // One of the daemon's tables: its texts as they are, with ranks, footnotes and a way to each result.
 import type { ComponentChildren } from 'preact';
 import { API } from '../../api/client';
-import type { Cell, ComparedRun, Comparison, ReportTable } from '../../api/report';
+import type { TableCell, ComparedRun, Comparison, Table } from '../../api/types';
 import { paletteColour } from '../../lib/colours';
 import { classes } from '../../lib/collections';
 import { formatNumber, joinParts } from '../../lib/format';
@@ -16,7 +16,7 @@ import { FORMATS } from './ExportButton';
 const MOST_COLUMNS = 10;
 
 interface Props {
-  table: ReportTable;
+  table: Table;
   comparison: Comparison;
 }
 
@@ -42,13 +42,13 @@ function ReportCell({
   column,
   isNumeric,
 }: {
-  table: ReportTable;
+  table: Table;
   row: number;
   column: number;
   isNumeric?: boolean;
 }) {
   const run = table.rows[row]?.run;
-  const cell: Cell = table.rows[row]?.cells[column] ?? { text: '' };
+  const cell: TableCell = table.rows[row]?.cells[column] ?? { text: '' };
   const { text, rank, result, percent_of_best: ofBest, percent_of_reference: ofReference, notes = [] } = cell;
   const isBest = rank === 1 && table.rows.some((other) => (other.cells[column]?.rank ?? 0) > 1);
   const ranking = rank ? joinParts(`Rank ${rank}`, ofBest != null && `${formatNumber(ofBest)}% of the best`) : '';
@@ -75,7 +75,7 @@ function ReportCell({
   );
 }
 
-const isTurned = ({ columns, rows }: ReportTable) => columns.length > Math.max(MOST_COLUMNS, rows.length);
+const isTurned = ({ columns, rows }: Table) => columns.length > Math.max(MOST_COLUMNS, rows.length);
 
 function Grid({ table, comparison }: Props) {
   const turned = isTurned(table);

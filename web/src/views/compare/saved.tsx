@@ -1,7 +1,7 @@
 // Comparisons that are kept by name.
 import { useState } from 'preact/hooks';
 import { change, named } from '../../api/client';
-import type { Comparison, SavedComparison } from '../../api/report';
+import type { Comparison, SavedComparison } from '../../api/types';
 import { useList } from '../../api/resource';
 import { useIsOperator } from '../../api/session';
 import { formatTime } from '../../lib/format';

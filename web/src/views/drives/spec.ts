@@ -1,8 +1,10 @@
 // The fields of a spec sheet. Makers state their figures in decimal units, so the sheet does too.
-import type { Spec } from '../../api/types';
+import type { SpecSheet } from '../../api/types';
+
+type SpecValue = SpecSheet[keyof SpecSheet];
 
 export interface SpecField {
-  key: string;
+  key: keyof SpecSheet;
   title: string;
   type: 'text' | 'long-text' | 'number' | 'date' | 'yes-no' | 'list';
   unit?: string;
@@ -33,14 +35,14 @@ export const SPEC_FIELDS: SpecField[] = [
 ];
 
 /** The value as its input holds it; "" if it is not stated. */
-export function toInput(field: SpecField, value: Spec[string]): string {
+export function toInput(field: SpecField, value: SpecValue): string {
   if (value == null) return '';
   if (Array.isArray(value)) return value.join(', ');
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';
   return String(typeof value === 'number' ? value / (field.scale ?? 1) : value);
 }
 
-export function fromInput(field: SpecField, text: string): Spec[string] | null {
+export function fromInput(field: SpecField, text: string): SpecValue {
   if (text === '') return null;
   if (field.key === 'currency') return text.toUpperCase();
   if (field.type === 'yes-no') return text === 'Yes';
@@ -49,7 +51,7 @@ export function fromInput(field: SpecField, text: string): Spec[string] | null {
   return text;
 }
 
-export function describeSpec(field: SpecField, value: Spec[string]): string {
+export function describeSpec(field: SpecField, value: SpecValue): string {
   const text = toInput(field, value);
   if (field.type !== 'number' || text === '') return text;
   return `${Number(text).toLocaleString('en-US', { minimumFractionDigits: field.key === 'price' ? 2 : 0 })} ${field.unit ?? ''}`.trim();

@@ -1,8 +1,7 @@
 // The newest samples of the step that a drive is at.
 import { useMemo } from 'preact/hooks';
-import type { Chart, Series } from '../../api/report';
 import { useResource } from '../../api/resource';
-import type { Activity, LiveSamples } from '../../api/types';
+import type { Activity, Chart, LiveSamples, ChartSeries } from '../../api/types';
 import { ChartBody } from '../../charts/ChartFigure';
 import { colourPlace, NEUTRAL } from '../../lib/colours';
 import { humanise, joinParts, speedUnit } from '../../lib/format';
@@ -10,16 +9,20 @@ import { usePreferences, type Preferences } from '../../lib/preferences';
 import { Panel, Progress } from '../../ui/layout';
 import { describeFinish, Reading } from './activity';
 
-function describeLive({ samples, step }: LiveSamples, drive: number, units: Preferences['units']): Chart {
+function describeLive({ run, samples, step }: LiveSamples, drive: number, units: Preferences['units']): Chart {
   const unit = speedUnit(units);
   const x = samples.map((sample) => sample.t_ms / 1000);
   const speeds = samples.map(({ read_bytes, write_bytes, interval_ms }) =>
     interval_ms > 0 ? ((read_bytes + write_bytes) * 1000) / interval_ms / unit.bytes : null,
   );
-  const series: Series[] = [{ label: 'Speed', colour: colourPlace(drive), style: 'line', axis: 'y', x, y: speeds }];
+  const plain = { run: run ?? 0, result: null, reference: false, comparable: true, note: null, texts: [] };
+  const series: ChartSeries[] = [
+    { ...plain, label: 'Speed', colour: colourPlace(drive), style: 'line', axis: 'y', x, y: speeds },
+  ];
   const readings = samples.filter((sample) => sample.temperature_c != null);
   if (readings.length > 0)
     series.push({
+      ...plain,
       label: 'Temperature',
       colour: NEUTRAL,
       style: 'dashed',
@@ -29,11 +32,14 @@ function describeLive({ samples, step }: LiveSamples, drive: number, units: Pref
     });
   return {
     id: 'live',
+    section: 'live',
     type: 'series',
     title: 'Live',
-    x: { title: `${humanise(step ?? 'step')}: time`, unit: 's' },
-    y: { title: 'Speed', unit: unit.name },
-    y2: readings.length > 0 ? { title: 'Temperature', unit: '°C' } : null,
+    subtitle: null,
+    better: null,
+    x: { title: `${humanise(step ?? 'step')}: time`, unit: 's', log: false },
+    y: { title: 'Speed', unit: unit.name, log: false },
+    y2: readings.length > 0 ? { title: 'Temperature', unit: '°C', log: false } : null,
     categories: [],
     series,
     bands: [],

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { API, change, messageOf } from '../../api/client';
-import type { Page as List, RunSummary } from '../../api/types';
+import type { Import, Page as List, RunSummary } from '../../api/types';
 import { capitalise, formatSize, formatTime, joinParts } from '../../lib/format';
 import { withQuery } from '../../lib/router';
 import { Field, ForOperators, Options, type Option } from '../../ui/controls';
@@ -9,16 +9,6 @@ import { Page, Panel } from '../../ui/layout';
 import { PagedList } from '../../ui/PagedList';
 import { Callout, Empty } from '../../ui/states';
 import { Table, TwoLines, type Column } from '../../ui/Table';
-
-interface Import {
-  id: number;
-  name: string | null;
-  format: string;
-  size_bytes: number;
-  runs: number[];
-  submitter: string | null;
-  created_at: string;
-}
 
 interface Outcome {
   file: string;

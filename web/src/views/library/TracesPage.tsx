@@ -1,6 +1,7 @@
 import { change, getAll, named } from '../../api/client';
 import { useList } from '../../api/resource';
 import { useIsOperator } from '../../api/session';
+import type { Trace } from '../../api/types';
 import { formatDuration, formatNumber, formatSize } from '../../lib/format';
 import { withQuery } from '../../lib/router';
 import { Badge } from '../../ui/badges';
@@ -11,16 +12,6 @@ import { Page, Panel } from '../../ui/layout';
 import { Loaded } from '../../ui/states';
 import { Table, TwoLines, type Column } from '../../ui/Table';
 import { toast } from '../../ui/Toasts';
-
-interface Trace {
-  name: string;
-  description: string | null;
-  built_in: boolean;
-  requests: number;
-  read_bytes: number;
-  write_bytes: number;
-  duration_ns: number;
-}
 
 const COLUMNS: Column<Trace>[] = [
   {

@@ -25,8 +25,8 @@ const UNDER_WAY: Column<RunSummary>[] = [
   {
     title: 'Progress',
     cell: (run) => (
-      <TwoLines below={joinParts(`${Math.floor(run.progress * 100)}%`, describeFinish(run.remaining_s))}>
-        <Progress share={run.progress} label={`Progress of run ${run.id}`} />
+      <TwoLines below={joinParts(`${Math.floor((run.progress ?? 0) * 100)}%`, describeFinish(run.remaining_s))}>
+        <Progress share={run.progress ?? 0} label={`Progress of run ${run.id}`} />
       </TwoLines>
     ),
   },

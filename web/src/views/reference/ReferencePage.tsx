@@ -8,9 +8,11 @@ import { humanise } from '../../lib/format';
 import { changeQuery, useQuery } from '../../lib/router';
 import { Badge } from '../../ui/badges';
 import { Search } from '../../ui/controls';
+import { Copyable } from '../../ui/Copyable';
 import { Icon } from '../../ui/Icon';
 import { Page, Panel } from '../../ui/layout';
 import { Empty, Loaded, type Tone } from '../../ui/states';
+import { curlLine } from './curl';
 import { membersOf, resolve, routesOf, typeName, type Body, type OpenApi, type Route, type Schema } from './openapi';
 
 const METHOD_TONES: Record<string, Tone> = {
@@ -19,6 +21,13 @@ const METHOD_TONES: Record<string, Tone> = {
   PUT: 'warning',
   PATCH: 'warning',
   DELETE: 'bad',
+};
+
+const ROLE_TITLES: Record<string, string> = {
+  none: 'No token',
+  viewer: 'Viewer',
+  operator: 'Operator',
+  agent: 'Agent',
 };
 
 /** Text with `code` in it. */
@@ -83,6 +92,7 @@ function RouteDetail({ document, route }: { document: OpenApi; route: Route }) {
           <Prose text={route.description} />
         </p>
       )}
+      <Copyable label="Command" text={curlLine(document, route)} />
       {parameters.length > 0 && <h3 class="overline">Parameters</h3>}
       {parameters.map(({ name, required, description, schema, in: place }) => (
         <SchemaLine key={name} document={document} schema={{ ...schema, ...(description && { description }) }}>
@@ -109,9 +119,29 @@ function RouteItem({ document, route }: { document: OpenApi; route: Route }) {
         <Badge tone={METHOD_TONES[route.method]}>{route.method}</Badge>
         <code>{route.path}</code>
         <span class="muted">{route.summary}</span>
+        <Badge title="The role that it needs">{ROLE_TITLES[route['x-role'] ?? '']}</Badge>
       </button>
       {isOpen && <RouteDetail document={document} route={route} />}
     </li>
+  );
+}
+
+function Authentication() {
+  return (
+    <Panel title="Authentication">
+      <div class="stack tight">
+        <p class="prose">
+          Send a token as <code>Authorization: Bearer TOKEN</code>. An operator makes one under Tokens; the first ones
+          are <code>operator.token</code> and <code>viewer.token</code> in the daemon's data folder. Each route below
+          names the role that it needs, and an operator may also do what a viewer may. With the token in{' '}
+          <code>$TOKEN</code>:
+        </p>
+        <Copyable
+          label="First command"
+          text={`curl -H "Authorization: Bearer $TOKEN" '${location.origin}${API}/drives'`}
+        />
+      </div>
+    </Panel>
   );
 }
 
@@ -124,6 +154,7 @@ function Reference({ document }: { document: OpenApi }) {
       <p class="prose">
         <Prose text={document.info.description} />
       </p>
+      <Authentication />
       <div class="row">
         <Search label="Search routes" />
       </div>

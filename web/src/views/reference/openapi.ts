@@ -5,6 +5,7 @@ export interface Schema {
   type?: string | string[];
   description?: string;
   enum?: unknown[];
+  examples?: unknown[];
   items?: Schema;
   properties?: Record<string, Schema>;
   required?: string[];
@@ -30,6 +31,7 @@ export interface Body {
 }
 
 export interface Operation {
+  'x-role'?: string;
   summary?: string;
   description?: string;
   tags?: string[];

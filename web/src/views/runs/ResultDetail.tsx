@@ -1,8 +1,7 @@
 // All that is known of one result.
 import { API } from '../../api/client';
-import type { Chart } from '../../api/report';
 import { useList, useResource } from '../../api/resource';
-import type { Kind, Metric, Result } from '../../api/types';
+import type { Chart, Kind, Metric, Result } from '../../api/types';
 import { ChartGrid } from '../../charts/ChartFigure';
 import { formatDuration, humanise, joinParts } from '../../lib/format';
 import { usePreferences } from '../../lib/preferences';

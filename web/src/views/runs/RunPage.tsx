@@ -1,7 +1,7 @@
 import { change } from '../../api/client';
 import { useLiveDrive } from '../../api/live';
 import { useList, useResource } from '../../api/resource';
-import type { Facts, Kind, Run, TimelineEntry } from '../../api/types';
+import type { Facts, Kind, Run, TimelineItem } from '../../api/types';
 import { capitalise, formatCapacity, formatSize, formatTime, joinParts } from '../../lib/format';
 import { useQuery } from '../../lib/router';
 import { DriveName, Marks, nameOf, Notices, StateBadge } from '../../ui/badges';
@@ -70,7 +70,7 @@ function BenchAndDrive({ run }: { run: Run }) {
 
 function RunBody({ run }: { run: Run }) {
   const tab = useQuery()('tab') || 'results';
-  const timeline = useList<TimelineEntry>(`/runs/${run.id}/timeline`, {
+  const timeline = useList<TimelineItem>(`/runs/${run.id}/timeline`, {
     follow: run.state === 'running' ? 'events' : 'changes',
     everyMs: 1500,
   });

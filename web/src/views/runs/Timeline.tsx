@@ -1,5 +1,5 @@
 // Preparations, pauses and measurements as they really ran, held against the plan.
-import type { TimelineEntry } from '../../api/types';
+import type { TimelineItem } from '../../api/types';
 import { groupBy, sum } from '../../lib/collections';
 import { formatDuration, formatSize, joinParts, plural, UNKNOWN } from '../../lib/format';
 import { Badge, StateBadge } from '../../ui/badges';
@@ -7,16 +7,16 @@ import { Icon } from '../../ui/Icon';
 import { Panel } from '../../ui/layout';
 import { Table, TwoLines, type Column } from '../../ui/Table';
 
-type Phase = TimelineEntry['phase'];
+type Phase = TimelineItem['phase'];
 
 const PHASE_TITLES: Record<Phase, string> = { prepare: 'Preparation', pause: 'Pause', measure: 'Measurement' };
 
-const lengthOf = ({ state, length_s, planned_s }: TimelineEntry) =>
+const lengthOf = ({ state, length_s, planned_s }: TimelineItem) =>
   state === 'running' ? Math.max(length_s, planned_s) : length_s;
-const isCutShort = (pause: TimelineEntry) => pause.length_s < pause.planned_s;
-const isFinishedPause = (entry: TimelineEntry) => entry.phase === 'pause' && entry.state === 'done';
+const isCutShort = (pause: TimelineItem) => pause.length_s < pause.planned_s;
+const isFinishedPause = (entry: TimelineItem) => entry.phase === 'pause' && entry.state === 'done';
 
-function PauseVerdict({ entries }: { entries: TimelineEntry[] }) {
+function PauseVerdict({ entries }: { entries: TimelineItem[] }) {
   const pauses = entries.filter(isFinishedPause);
   if (pauses.length === 0) return null;
   const short = pauses.filter(isCutShort).length;
@@ -31,7 +31,7 @@ function PauseVerdict({ entries }: { entries: TimelineEntry[] }) {
   );
 }
 
-export function TimelineStrip({ entries }: { entries: TimelineEntry[] }) {
+export function TimelineStrip({ entries }: { entries: TimelineItem[] }) {
   const phases = Object.entries(PHASE_TITLES) as [Phase, string][];
   const spent = (phase: Phase) =>
     sum(entries, (entry) => (entry.phase === phase && entry.state !== 'pending' ? entry.length_s : 0));
@@ -65,7 +65,7 @@ export function TimelineStrip({ entries }: { entries: TimelineEntry[] }) {
   );
 }
 
-function describeSteps(entry: TimelineEntry): string {
+function describeSteps(entry: TimelineItem): string {
   const steps = entry.steps ?? [];
   const written = sum(steps, (step) => step.write_bytes ?? 0);
   const names = [...new Set(steps.map(({ name }) => name))];
@@ -73,7 +73,7 @@ function describeSteps(entry: TimelineEntry): string {
   return joinParts(shown, written > 0 && `${formatSize(written)} written`);
 }
 
-function PhaseCell({ entry }: { entry: TimelineEntry }) {
+function PhaseCell({ entry }: { entry: TimelineItem }) {
   if (entry.state === 'pending') return <div class="muted">about {formatDuration(entry.planned_s)}</div>;
   return (
     <TwoLines below={entry.phase === 'pause' ? `at least ${formatDuration(entry.planned_s)}` : describeSteps(entry)}>
@@ -84,15 +84,15 @@ function PhaseCell({ entry }: { entry: TimelineEntry }) {
   );
 }
 
-function phaseColumn(phase: Phase): Column<TimelineEntry[]> {
-  const cell = (attempt: TimelineEntry[]) => {
+function phaseColumn(phase: Phase): Column<TimelineItem[]> {
+  const cell = (attempt: TimelineItem[]) => {
     const entries = attempt.filter((entry) => entry.phase === phase);
     return entries.length === 0 ? UNKNOWN : entries.map((entry, index) => <PhaseCell key={index} entry={entry} />);
   };
   return { title: PHASE_TITLES[phase], kind: phase === 'pause' ? 'unbroken' : undefined, cell };
 }
 
-function AttemptState({ attempt }: { attempt: TimelineEntry[] }) {
+function AttemptState({ attempt }: { attempt: TimelineItem[] }) {
   const unfinished = attempt.find(({ state }) => state !== 'done');
   const isBetweenPhases = unfinished?.state === 'pending' && unfinished !== attempt[0];
   return (
@@ -102,7 +102,7 @@ function AttemptState({ attempt }: { attempt: TimelineEntry[] }) {
   );
 }
 
-const COLUMNS: Column<TimelineEntry[]>[] = [
+const COLUMNS: Column<TimelineItem[]>[] = [
   {
     title: 'Test',
     cell: ([first]) =>
@@ -114,7 +114,7 @@ const COLUMNS: Column<TimelineEntry[]>[] = [
   { title: 'State', cell: (attempt) => <AttemptState attempt={attempt} /> },
 ];
 
-export function TimelineTable({ entries }: { entries: TimelineEntry[] }) {
+export function TimelineTable({ entries }: { entries: TimelineItem[] }) {
   const attempts = [...groupBy(entries, ({ trial, attempt }) => `${trial} ${attempt}`).values()];
   return (
     <Panel

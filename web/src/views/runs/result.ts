@@ -17,6 +17,7 @@ export function metricsOf(result: Result, kind?: Kind): Metric[] {
     name,
     title: humanise(name),
     unit: result.point.unit ?? '',
+    better: result.point.better ?? null,
     main: true,
   }));
   return (kind?.metrics ?? own).filter(({ name }) => result.metrics[name] != null);
