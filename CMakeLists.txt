@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(ssdlab VERSION 0.1.0 LANGUAGES C)
+project(ssdlab VERSION 0.1.0 LANGUAGES C CXX)
 
 set(SSDLAB_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 option(SSDLAB_TESTS "Build the tests" OFF)
@@ -18,7 +18,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_compile_definitions(_GNU_SOURCE SSDLAB_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2
-  -Wno-format-nonliteral -Wno-format-truncation -Wstrict-prototypes -Wmissing-prototypes -Wvla
+  -Wno-format-nonliteral -Wno-format-truncation -Wvla "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
   -Wno-unused-parameter -Wno-missing-field-initializers -fstack-protector-strong)
 add_link_options(-Wl,--as-needed -Wl,-z,relro,-z,now)
 if(SSDLAB_WERROR)

@@ -1,5 +1,6 @@
 add_subdirectory(trace)
 add_subdirectory(import)
+add_subdirectory(stats)
 add_subdirectory(method)
 add_subdirectory(schedule)
 add_subdirectory(report)
