@@ -1,9 +1,9 @@
-/* The inside of a connection, for db.c, sql.c and migrate.c. */
+/* The inside of a connection, for this folder alone. */
 #pragma once
 
 #include <sqlite3.h>
 
-#include "db/db.h"
+#include "proto/error.h"
 #include "proto/id_map.h"
 
 struct db {
@@ -16,10 +16,11 @@ struct kept_statement {
     sqlite3_stmt *statement;
 };
 
+/* The flags are SQLite's. */
+struct db *db_connect(const char *path, int flags, struct error *error);
+/* Takes NULL. */
+void db_disconnect(struct db *db);
 /* Fills the error from the connection's last failure. Returns false. */
 bool db_blame(const struct db *db, struct error *error);
 /* Any number of statements, without arguments. */
 bool db_run_script(struct db *db, const char *script, struct error *error);
-/* Refuses a file that is not a store, or is a newer one. */
-bool db_check_format(struct db *db, const char *path, int64_t *version, struct error *error);
-bool db_migrate(struct db *db, const char *path, int64_t version, struct error *error);

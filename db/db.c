@@ -1,15 +1,9 @@
 #include "db/db.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-
-#include "db/connection.h"
+#include "db/migrate.h"
 #include "db/sql.h"
-#include "proto/file.h"
-#include "proto/text.h"
 
-enum { BUSY_TIMEOUT_MS = 10000, FREE_PAGES_KEPT = 256 };
+enum { FREE_PAGES_KEPT = 256 };
 
 /* auto_vacuum must come first: it can only be chosen while the file is empty. */
 static const char writer_settings[] = "PRAGMA auto_vacuum = INCREMENTAL;"
@@ -21,37 +15,9 @@ static const char writer_settings[] = "PRAGMA auto_vacuum = INCREMENTAL;"
                                       "PRAGMA cache_size = -32768;"
                                       "PRAGMA journal_size_limit = 16777216;";
 
-bool db_blame(const struct db *db, struct error *error)
-{
-    int code = sqlite3_errcode(db->sqlite) & 0xff;
-    if (code == SQLITE_FULL)
-        return error_set(error, ERROR_UNAVAILABLE, "the disk of the data folder is full");
-    bool passing = code == SQLITE_IOERR || code == SQLITE_BUSY || code == SQLITE_CANTOPEN;
-    return error_set(error, passing ? ERROR_UNAVAILABLE : ERROR_SYSTEM, "the store failed: %s",
-                     sqlite3_errmsg(db->sqlite));
-}
-
-bool db_run_script(struct db *db, const char *script, struct error *error)
-{
-    return sqlite3_exec(db->sqlite, script, NULL, NULL, NULL) == SQLITE_OK || db_blame(db, error);
-}
-
-static struct db *open_connection(const char *path, int flags, struct error *error)
-{
-    struct db *db = memory_new(1, sizeof *db);
-    if (sqlite3_open_v2(path, &db->sqlite, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
-        db_blame(db, error);
-        error_prefix(error, "cannot open %s", path);
-        db_close(db);
-        return NULL;
-    }
-    sqlite3_busy_timeout(db->sqlite, BUSY_TIMEOUT_MS);
-    return db;
-}
-
 struct db *db_open_writer(const char *path, struct error *error)
 {
-    struct db *db = open_connection(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error);
+    struct db *db = db_connect(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error);
     if (db == NULL)
         return NULL;
     /* Until the file is known to be ours, not even closing may write to it. */
@@ -68,22 +34,12 @@ struct db *db_open_writer(const char *path, struct error *error)
 
 struct db *db_open_reader(const char *path, struct error *error)
 {
-    return open_connection(path, SQLITE_OPEN_READONLY, error);
-}
-
-static void release_statement(void *kept)
-{
-    sqlite3_finalize(((struct kept_statement *)kept)->statement);
-    free(kept);
+    return db_connect(path, SQLITE_OPEN_READONLY, error);
 }
 
 void db_close(struct db *db)
 {
-    if (db == NULL)
-        return;
-    id_map_clear(&db->statements, release_statement);
-    sqlite3_close(db->sqlite);
-    free(db);
+    db_disconnect(db);
 }
 
 bool db_begin(struct db *db, struct error *error)
@@ -133,21 +89,4 @@ bool db_tidy(struct db *db, struct error *error)
     return free_pages <= FREE_PAGES_KEPT ||
            db_run_script(db, "PRAGMA incremental_vacuum(2048); PRAGMA wal_checkpoint(PASSIVE)",
                          error);
-}
-
-bool db_back_up(const char *path, const char *copy_path, struct error *error)
-{
-    AUTO_FREE char *draft = text_format("%s.XXXXXX", copy_path);
-    AUTO_CLOSE int descriptor = mkostemp(draft, O_CLOEXEC);
-    if (descriptor < 0)
-        return error_from_errno(error, errno, "cannot write %s", copy_path);
-    struct db *db = db_open_reader(path, error);
-    bool copied = db != NULL && sql_run(db, "VACUUM INTO ?", SQL_ARGS(SQL_STR(draft)), error);
-    db_close(db);
-    /* VACUUM INTO does not sync its output. */
-    if (copied && (fsync(descriptor) != 0 || rename(draft, copy_path) != 0))
-        copied = error_from_errno(error, errno, "cannot write %s", copy_path);
-    if (!copied)
-        unlink(draft);
-    return copied && file_sync_parent(copy_path, error);
 }

@@ -29,5 +29,3 @@ bool db_end_part(struct db *db, bool keep, struct error *error);
 int64_t db_count_changes(const struct db *db);
 /* Gives some free pages back to the file system, outside a transaction. */
 bool db_tidy(struct db *db, struct error *error);
-/* A whole, synced copy in a new file. It works beside a running daemon, from its own connection. */
-bool db_back_up(const char *path, const char *copy_path, struct error *error);

@@ -1,8 +1,8 @@
-/* The store's format version is the number of migrations applied. A released one is never edited.
- */
+#include "db/migrate.h"
+
 #include <inttypes.h>
 
-#include "db/connection.h"
+#include "db/backup.h"
 #include "db/sql.h"
 #include "proto/embedded.h"
 #include "proto/log.h"
@@ -52,7 +52,9 @@ bool db_migrate(struct db *db, const char *path, int64_t version, struct error *
 {
     if (version == newest_version())
         return true;
-    if ((version > 0 && !keep_backup(path, version, error)) || !db_begin(db, error))
+    if (version > 0 && !keep_backup(path, version, error))
+        return false;
+    if (!db_run_script(db, "BEGIN", error))
         return false;
     for (const struct embedded_file *file = &db_migrations[version]; file->name != NULL; file++)
         if (!db_run_script(db, file->data, error))
@@ -60,5 +62,5 @@ bool db_migrate(struct db *db, const char *path, int64_t version, struct error *
     AUTO_FREE char *stamp =
         text_format("PRAGMA application_id = %d; PRAGMA user_version = %" PRId64, APPLICATION_ID,
                     newest_version());
-    return db_run_script(db, stamp, error) && db_commit(db, error);
+    return db_run_script(db, stamp, error) && db_run_script(db, "COMMIT", error);
 }

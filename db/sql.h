@@ -4,8 +4,9 @@
 
 #include <sqlite3.h>
 
-#include "db/db.h"
 #include "proto/json.h"
+
+struct db;
 
 enum sql_type { SQL_END, SQL_NULL, SQL_INTEGER, SQL_TEXT, SQL_BLOB, SQL_JSON };
 

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 
 #include "proto/text.h"
 #include "proto/units.h"
@@ -107,4 +108,14 @@ int file_open_scratch(const char *folder, struct error *error)
     else
         unlink(path);
     return descriptor;
+}
+
+bool file_measure_disk(const char *path, struct disk_space *space, struct error *error)
+{
+    struct statvfs disk;
+    if (statvfs(path, &disk) != 0)
+        return error_from_errno(error, errno, "cannot measure the disk of %s", path);
+    space->size_bytes = (uint64_t)disk.f_blocks * disk.f_frsize;
+    space->free_bytes = (uint64_t)disk.f_bavail * disk.f_frsize;
+    return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 #include <sys/types.h>
 
 #include "proto/buffer.h"
@@ -21,3 +22,11 @@ bool file_make_folder(const char *path, mode_t mode, struct error *error);
 int file_lock(const char *path, struct error *error);
 /* A new file without a name, which is gone once it is closed; -1 on failure. */
 int file_open_scratch(const char *folder, struct error *error);
+
+struct disk_space {
+    uint64_t size_bytes;
+    uint64_t free_bytes; /* for an ordinary user */
+};
+
+/* Of the file system that holds the path. */
+bool file_measure_disk(const char *path, struct disk_space *space, struct error *error);

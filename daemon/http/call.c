@@ -73,6 +73,9 @@ static void drop_content(struct reply *reply)
     buffer_free(&reply->body);
     descriptor_release(&reply->file);
     reply->file = -1;
+    if (reply->source.release != NULL)
+        reply->source.release(reply->source.state);
+    reply->source = (struct reply_source){0};
     reply->content_type = NULL;
 }
 
@@ -130,6 +133,14 @@ bool reply_file(struct call *call, const char *content_type, int descriptor)
     drop_content(&call->reply);
     call->reply.content_type = content_type;
     call->reply.file = descriptor;
+    return true;
+}
+
+bool reply_stream(struct call *call, const char *content_type, struct reply_source source)
+{
+    drop_content(&call->reply);
+    call->reply.content_type = content_type;
+    call->reply.source = source;
     return true;
 }
 

@@ -7,16 +7,27 @@
 #include "daemon/lab/core/lab.h"
 #include "proto/buffer.h"
 
-enum { PAGE_DEFAULT_ITEMS = 1000, PAGE_MAX_ITEMS = 10000 };
+enum { PAGE_DEFAULT_ITEMS = 1000, PAGE_MAX_ITEMS = 10000, REPLY_PIECE_BYTES = 128 << 10 };
 
 struct service;
+
+/* Makes a long reply piece by piece, each when the client has taken the last. */
+struct reply_source {
+    /* Appends about REPLY_PIECE_BYTES, or sets ended. It runs on a reader, each time with a new
+     * snapshot of the store. A failure cuts the connection, so check the request beforehand. */
+    bool (*next)(void *state, struct lab_context *lab, struct buffer *out, bool *ended,
+                 struct error *error);
+    void (*release)(void *state);
+    void *state;
+};
 
 struct reply {
     unsigned status; /* 0 is 200, or 204 without content; from 400 it overrides an error's own */
     json_t *json;
-    const char *content_type; /* of body or file */
+    const char *content_type; /* of body, file or source */
     struct buffer body;
-    int file;        /* or -1 */
+    int file; /* or -1 */
+    struct reply_source source;
     json_t *headers; /* text by name, or NULL */
     bool is_event_stream;
 };
@@ -69,6 +80,8 @@ bool reply_list(struct call *call, json_t *items, const struct page *page);
 bool reply_bytes(struct call *call, const char *content_type, struct buffer *content);
 /* Takes the descriptor of a regular file, and sends all of it. Returns true. */
 bool reply_file(struct call *call, const char *content_type, int descriptor);
+/* Takes the source's state. Returns true. */
+bool reply_stream(struct call *call, const char *content_type, struct reply_source source);
 /* Has browsers save the reply under this name, which may be any text. */
 void reply_as_download(struct call *call, const char *file_name);
 void reply_set_header(struct call *call, const char *name, const char *value);

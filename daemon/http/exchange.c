@@ -1,11 +1,13 @@
 #include "daemon/http/exchange.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <string.h>
 
 #include "daemon/http/body.h"
 #include "daemon/http/events.h"
 #include "daemon/http/keyring.h"
+#include "daemon/http/outbox.h"
 #include "daemon/http/response.h"
 #include "daemon/http/turnstile.h"
 #include "daemon/lab/admin/audit.h"
@@ -20,7 +22,9 @@
 #define LARGE_BODY_BYTES (16 * KIB)
 #define FAULT_LOG_INTERVAL_NS (10 * NS_PER_S)
 
-enum phase { PHASE_RECEIVING, PHASE_READING, PHASE_WRITING, PHASE_ANSWERING };
+enum { MOST_HEAVY_CALLS = 32, STREAM_BLOCK_BYTES = 32 << 10 };
+
+enum phase { PHASE_RECEIVING, PHASE_READING, PHASE_WRITING, PHASE_ANSWERING, PHASE_STREAMING };
 
 struct exchange {
     struct lab_task task; /* first, so that a task is its exchange */
@@ -32,8 +36,10 @@ struct exchange {
     struct body body;
     struct ticket ticket;
     struct call call;
+    struct pieces pieces;
+    struct outbox_share share;
     enum phase phase;
-    bool is_head, cut_short, encoded, failed;
+    bool is_head, is_heavy, cut_short, encoded, failed;
     struct problem problem;
     uint64_t received_bytes;
     uint64_t removals; /* the keyring's count when it was admitted */
@@ -45,6 +51,7 @@ struct exchange_desk {
     void *owner;
     bool closed;
     struct turnstile turnstile;
+    struct outbox outbox;
     uint64_t next_outage_log_ns;
     pthread_mutex_t lock; /* for the list */
     struct exchange *first, **end;
@@ -92,7 +99,7 @@ static bool run_write(struct lab_task *task, struct lab_context *lab, struct err
     struct call *call = &exchange->call;
     if (!exchange->route->write(call, lab, error))
         return false;
-    if (exchange->route->audit == NULL || call->changed_nothing)
+    if (exchange->route->audit == NULL || call->changed_nothing || lab_goes_on(lab))
         return true;
     AUTO_FREE char *subject = subject_of(exchange);
     struct audit_entry entry = {.actor = call->caller.name,
@@ -103,6 +110,12 @@ static bool run_write(struct lab_task *task, struct lab_context *lab, struct err
     return lab_add_audit(lab, &entry, error);
 }
 
+/* A read that finds nothing to change, as in a dry run, spares the writer. */
+static bool will_write(const struct exchange *exchange)
+{
+    return exchange->route->write != NULL && !exchange->call.changed_nothing;
+}
+
 static void encode(struct exchange *exchange)
 {
     if (!exchange->encoded)
@@ -110,13 +123,27 @@ static void encode(struct exchange *exchange)
     exchange->encoded = true;
 }
 
-/* On one of the lab's threads. A reader encodes its own reply, which may be large. */
+/* A reader encodes its own reply, which may be large. The reply to a change is never refused. */
+static void prepare_reply(struct exchange *exchange)
+{
+    struct exchange_desk *desk = exchange->desk;
+    struct lab_task *task = &exchange->task;
+    encode(exchange);
+    task->ok = outbox_admit(&desk->outbox, &exchange->call, desk->service->data_folder,
+                            &exchange->share, &task->error);
+}
+
+/* On one of the lab's threads. */
 static void hand_back(struct lab_task *task)
 {
     struct exchange *exchange = (struct exchange *)task;
     struct exchange_desk *desk = exchange->desk;
-    if (task->ok && exchange->route->write == NULL && exchange->route->finish == NULL)
-        encode(exchange);
+    bool has_read = task->ok && exchange->phase == PHASE_READING;
+    if (has_read && !will_write(exchange) && exchange->route->finish == NULL)
+        prepare_reply(exchange);
+    /* The allocator would keep what a heavy read has freed, on each of their threads. */
+    if (has_read && exchange->is_heavy)
+        malloc_trim(0);
     exchange->next = NULL;
     pthread_mutex_lock(&desk->lock);
     *desk->end = exchange;
@@ -143,16 +170,28 @@ static bool may_begin_stage(struct exchange *exchange)
     return is_still_allowed(exchange);
 }
 
+static bool enter_heavy_lane(struct exchange *exchange)
+{
+    struct traffic *traffic = &exchange->desk->service->traffic;
+    if (traffic->heavy >= MOST_HEAVY_CALLS)
+        return error_set(&exchange->problem.error, ERROR_UNAVAILABLE,
+                         "%d heavy requests are under way, which is the limit", MOST_HEAVY_CALLS);
+    traffic->heavy++;
+    exchange->is_heavy = true;
+    return true;
+}
+
 /* Gives the exchange to the lab for its next stage. False if none is left, or it has failed. */
 static bool begin_next_stage(struct exchange *exchange)
 {
     const struct route *route = exchange->route;
     struct service *service = exchange->desk->service;
     bool reads = exchange->phase < PHASE_READING && route->read != NULL;
-    bool writes = exchange->phase < PHASE_WRITING && route->write != NULL;
+    bool writes = exchange->phase < PHASE_WRITING && will_write(exchange);
     if (exchange->failed || (!reads && !writes))
         return false;
-    exchange->failed = !may_begin_stage(exchange);
+    bool heavy = reads && route_is_heavy(route, &exchange->call);
+    exchange->failed = !may_begin_stage(exchange) || (heavy && !enter_heavy_lane(exchange));
     if (exchange->failed)
         return false;
     if (exchange->phase == PHASE_RECEIVING)
@@ -160,7 +199,12 @@ static bool begin_next_stage(struct exchange *exchange)
     exchange->phase = reads ? PHASE_READING : PHASE_WRITING;
     exchange->task = (struct lab_task){.run = reads ? run_read : run_write, .done = hand_back};
     service->traffic.working++;
-    (reads ? lab_read : lab_write)(service->lab, &exchange->task);
+    if (heavy)
+        lab_read_heavy(service->lab, &exchange->task);
+    else if (reads)
+        lab_read(service->lab, &exchange->task);
+    else
+        lab_write(service->lab, &exchange->task);
     return true;
 }
 
@@ -171,6 +215,7 @@ static void finish(struct exchange *exchange)
     struct call *call = &exchange->call;
     bool committed = exchange->phase == PHASE_WRITING;
     exchange->phase = PHASE_ANSWERING;
+    exchange->desk->service->traffic.heavy -= exchange->is_heavy;
     if (exchange->failed)
         return;
     if (route->audit != NULL && !call->changed_nothing)
@@ -197,7 +242,8 @@ void exchange_desk_collect(struct exchange_desk *desk)
             exchange->problem.error = exchange->task.error;
         if (begin_next_stage(exchange))
             continue;
-        finish(exchange);
+        if (exchange->phase != PHASE_STREAMING)
+            finish(exchange);
         MHD_resume_connection(exchange->connection);
     }
 }
@@ -215,6 +261,45 @@ static void log_fault(struct exchange *exchange)
     log_error("%s answered %u: %s", exchange->call.path, status, exchange->problem.error.message);
 }
 
+static bool run_piece(struct lab_task *task, struct lab_context *lab, struct error *error)
+{
+    struct exchange *exchange = (struct exchange *)task;
+    return pieces_fill(&exchange->pieces, &exchange->call.reply.source, lab, error);
+}
+
+static ssize_t send_piece(void *context, uint64_t position, char *out, size_t room)
+{
+    struct exchange *exchange = context;
+    struct service *service = exchange->desk->service;
+    if (exchange->failed || !may_begin_stage(exchange)) {
+        log_warning("%s was cut off: %s", exchange->call.path, exchange->problem.error.message);
+        return MHD_CONTENT_READER_END_WITH_ERROR;
+    }
+    size_t size = pieces_take(&exchange->pieces, out, room);
+    if (size > 0)
+        return (ssize_t)size;
+    if (exchange->pieces.ended)
+        return MHD_CONTENT_READER_END_OF_STREAM;
+    MHD_suspend_connection(exchange->connection);
+    exchange->task = (struct lab_task){.run = run_piece, .done = hand_back};
+    service->traffic.working++;
+    lab_read(service->lab, &exchange->task);
+    return 0;
+}
+
+static struct MHD_Response *make_response(struct exchange *exchange)
+{
+    struct call *call = &exchange->call;
+    if (call->reply.is_event_stream && !exchange->is_head)
+        return events_subscribe(call->service->events, exchange->connection, call->caller.token);
+    if (call->reply.source.next == NULL)
+        return response_make(&call->reply);
+    exchange->phase = PHASE_STREAMING;
+    response_encode_stream(call, &exchange->negotiation, &exchange->pieces);
+    return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BLOCK_BYTES, send_piece,
+                                             exchange, NULL);
+}
+
 static enum MHD_Result answer(struct exchange *exchange)
 {
     struct service *service = exchange->desk->service;
@@ -230,11 +315,7 @@ static enum MHD_Result answer(struct exchange *exchange)
     }
     encode(exchange);
     service->traffic.replies[call->reply.status / 100]++;
-    struct MHD_Response *response =
-        call->reply.is_event_stream && !exchange->is_head
-            ? events_subscribe(service->events, exchange->connection, call->caller.token)
-            : response_make(&call->reply);
-    return response_send(exchange->connection, &call->reply, response);
+    return response_send(exchange->connection, &call->reply, make_response(exchange));
 }
 
 struct exchange *exchange_begin(struct exchange_desk *desk, struct MHD_Connection *connection,
@@ -302,6 +383,8 @@ enum MHD_Result exchange_continue(struct exchange *exchange, const char *data, s
 void exchange_free(struct exchange *exchange)
 {
     turnstile_leave(&exchange->desk->turnstile, &exchange->ticket);
+    outbox_release(&exchange->share);
+    pieces_free(&exchange->pieces);
     call_free(&exchange->call);
     body_free(&exchange->body);
     free(exchange);

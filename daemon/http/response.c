@@ -117,12 +117,20 @@ void response_encode(struct call *call, const struct negotiation *negotiation)
         reply->status = reply->content_type != NULL ? 200 : 204;
     /* Only what is fetched is compressed: the reply to a change may hold a secret. */
     if (!negotiation->is_get || reply->status != 200 || reply->content_type == NULL ||
-        reply->file >= 0 || reply->is_event_stream)
+        reply->file >= 0 || reply->source.next != NULL || reply->is_event_stream)
         return;
     tag(call, negotiation->known_tags);
     if (negotiation->accepts_gzip && reply->body.size >= GZIP_LEAST_BYTES &&
         is_compressible(reply->content_type))
         compress_body(call);
+}
+
+void response_encode_stream(struct call *call, const struct negotiation *negotiation,
+                            struct pieces *pieces)
+{
+    bool wanted = negotiation->is_get && negotiation->accepts_gzip;
+    if (wanted && is_compressible(call->reply.content_type) && pieces_compress(pieces))
+        reply_set_header(call, "Content-Encoding", "gzip");
 }
 
 struct MHD_Response *response_make(struct reply *reply)

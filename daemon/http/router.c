@@ -91,3 +91,12 @@ bool route_takes_parameter(const struct route *route, const char *name)
     }
     return false;
 }
+
+bool route_is_heavy(const struct route *route, const struct call *call)
+{
+    if (route->heavy)
+        return route->is_small == NULL || !route->is_small(call);
+    struct page page;
+    struct error left_to_the_handler;
+    return call_page(call, &page, &left_to_the_handler) && page.limit > PAGE_DEFAULT_ITEMS;
+}

@@ -1,6 +1,7 @@
 #include "daemon/http/serve.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <signal.h>
 #include <sodium.h>
 #include <sys/resource.h>
@@ -16,7 +17,7 @@
 #include "proto/log.h"
 #include "proto/units.h"
 
-enum { SPARE_DESCRIPTORS = 256 };
+enum { SPARE_DESCRIPTORS = 256, OWN_MAPPING_BYTES = 1 << 20 };
 
 struct settings {
     const char *data, *listen;
@@ -239,6 +240,8 @@ static bool run_daemon(const struct settings *settings, struct error *error)
         .service = {.data_folder = settings->data, .started_ms = clock_wall_ms()}};
     if (sodium_init() < 0 || curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
         return error_set(error, ERROR_SYSTEM, "cannot set up libsodium and libcurl");
+    /* Left to adapt this, the allocator would soon keep large buffers after they are freed. */
+    mallopt(M_MMAP_THRESHOLD, OWN_MAPPING_BYTES);
     if (!open_loop(&daemon, error))
         return false;
     bool served = read_tls_files(&daemon, settings, error) &&

@@ -10,6 +10,7 @@ struct traffic {
     uint64_t received_bytes;
     uint64_t connections;
     uint64_t working; /* calls that are with the lab, waiting polls among them */
+    uint64_t heavy;   /* of those, the heavy ones */
 };
 
 struct service {

@@ -52,11 +52,18 @@ bool handle_open_events(struct call *call, struct error *error)
     return true;
 }
 
+static void end_backup(void *call)
+{
+    lab_end_backup();
+}
+
 bool handle_get_backup(struct call *call, struct lab_context *lab, struct error *error)
 {
-    int copy = lab_back_up(call->service->data_folder, error);
+    int copy = lab_back_up(lab, call->service->data_folder, error);
     if (copy < 0)
         return false;
+    call->state = call;
+    call->release_state = end_backup;
     AUTO_FREE char *name = text_format("ssdlab-%.10s.db", clock_format(clock_wall_ms()).text);
     reply_as_download(call, name);
     return reply_file(call, "application/vnd.sqlite3", copy);

@@ -5,10 +5,14 @@
 #include <fcntl.h>
 #include <stdatomic.h>
 
-#include "db/db.h"
+#include "db/backup.h"
+#include "db/census.h"
+#include "proto/file.h"
 #include "proto/text.h"
+#include "proto/units.h"
 
 #define DRAFT_NAME ".backup-draft"
+#define SPARE_BYTES (8 * MIB)
 
 static atomic_flag under_way = ATOMIC_FLAG_INIT;
 
@@ -23,15 +27,38 @@ static int copy_store(const char *folder, struct error *error)
     return descriptor;
 }
 
-int lab_back_up(const char *folder, struct error *error)
+/* The copy must not take the room that the lab needs to work on. */
+static bool check_room(struct lab_context *context, const char *folder, struct error *error)
+{
+    int64_t store_bytes = 0;
+    struct disk_space disk;
+    if (!db_measure_size(context->db, &store_bytes, error) ||
+        !file_measure_disk(folder, &disk, error))
+        return false;
+    uint64_t needed_bytes = (uint64_t)store_bytes + SPARE_BYTES;
+    if (disk.free_bytes >= needed_bytes)
+        return true;
+    return error_set(error, ERROR_UNAVAILABLE,
+                     "a backup needs %s of space in the data folder, which has %s",
+                     units_format_size((double)needed_bytes, UNITS_BINARY).text,
+                     units_format_size((double)disk.free_bytes, UNITS_BINARY).text);
+}
+
+int lab_back_up(struct lab_context *context, const char *folder, struct error *error)
 {
     if (atomic_flag_test_and_set(&under_way)) {
-        error_set(error, ERROR_UNAVAILABLE, "another backup is being made");
+        error_set(error, ERROR_UNAVAILABLE, "another backup is being made or sent");
         return -1;
     }
-    int descriptor = copy_store(folder, error);
-    atomic_flag_clear(&under_way);
+    int descriptor = check_room(context, folder, error) ? copy_store(folder, error) : -1;
+    if (descriptor < 0)
+        lab_end_backup();
     return descriptor;
+}
+
+void lab_end_backup(void)
+{
+    atomic_flag_clear(&under_way);
 }
 
 void lab_remove_backup_drafts(const char *folder)

@@ -3,8 +3,9 @@
 
 #include "daemon/lab/core/lab.h"
 
-/* It blocks; one at a time. The copy is a nameless file in the data folder, and the caller closes
- * the descriptor; -1 on failure. */
-int lab_back_up(const char *folder, struct error *error);
+/* A heavy read. The copy is a nameless file in the data folder, and the caller closes the
+ * descriptor; -1 on failure. No other is made until the caller ends this one. */
+int lab_back_up(struct lab_context *context, const char *folder, struct error *error);
+void lab_end_backup(void);
 /* Removes what a crash during a backup left in the data folder. */
 void lab_remove_backup_drafts(const char *folder);

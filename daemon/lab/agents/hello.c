@@ -4,7 +4,7 @@
 #include "daemon/lab/agents/agents.h"
 #include "daemon/lab/agents/message.h"
 #include "daemon/lab/core/effects.h"
-#include "daemon/lab/core/writer.h"
+#include "daemon/lab/core/polls.h"
 #include "db/drives.h"
 #include "proto/log.h"
 #include "proto/text.h"
@@ -125,7 +125,7 @@ static bool take_leave(struct lab_context *context, const struct message *messag
         return true;
     struct event event = message_to_event(message, EVENT_LEAVE);
     log_info("bench %s has left", message->bench_name);
-    writer_answer_poll(context->lab, state_bench(context->lab, message->bench.id));
+    polls_answer(context->lab, state_bench(context->lab, message->bench.id));
     return effects_of_event(context, &event, error) &&
            db_mark_bench_seen(context->db, message->bench.id, clock_wall_ms(), error);
 }
@@ -143,7 +143,7 @@ static bool take_bench(struct lab_context *context, struct message *message, con
     bench->seen_ms = clock_wall_ms();
     if (!message->from_current_session) {
         log_info("bench %s has joined with %zu drives", bench->name, json_array_size(drives));
-        writer_answer_poll(context->lab, bench);
+        polls_answer(context->lab, bench);
         json_decref(TAKE(bench->admissions));
         json_decref(TAKE(bench->releases));
     }

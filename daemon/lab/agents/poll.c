@@ -4,7 +4,7 @@
 #include "daemon/lab/agents/live_job.h"
 #include "daemon/lab/agents/message.h"
 #include "daemon/lab/core/effects.h"
-#include "daemon/lab/core/writer.h"
+#include "daemon/lab/core/polls.h"
 
 static bool add_starts(struct lab_context *context, const struct scheduled_bench *bench,
                        json_t *starts, struct error *error)
@@ -55,7 +55,7 @@ json_t *lab_take_poll(struct lab_context *context, const char *only_bench, const
         return NULL;
     }
     struct live_bench *live = state_bench(lab, bench->id);
-    writer_answer_poll(lab, live);
+    polls_answer(lab, live);
     struct event event = message_to_event(&message, EVENT_POLL);
     bool just_arrived = context->task->wait_until_ns == 0;
     json_auto_t *starts = json_array();
@@ -67,7 +67,7 @@ json_t *lab_take_poll(struct lab_context *context, const char *only_bench, const
     size_t count = json_array_size(starts) + json_array_size(stops) + json_array_size(admissions) +
                    json_array_size(releases);
     if (count == 0)
-        writer_keep_poll_waiting(lab, live, context->task);
+        polls_keep_waiting(lab, live, context->task);
     return json_pack("{s:O, s:o, s:o, s:o}", "start", starts, "stop", stops, "admit", admissions,
                      "release", releases);
 }

@@ -1,7 +1,7 @@
 #include "daemon/lab/core/effects.h"
 
+#include "daemon/lab/core/polls.h"
 #include "daemon/lab/core/progress.h"
-#include "daemon/lab/core/writer.h"
 #include "daemon/lab/results/analysis.h"
 #include "db/benches.h"
 #include "db/jobs.h"
@@ -53,7 +53,8 @@ static bool announce_run(struct lab_context *context, int64_t id, const char *ev
     json_t *brief = json_object();
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         json_object_set(brief, keys[i], json_object_get(run, keys[i]));
-    writer_add_notice(context->lab, json_pack("{s:s, s:o}", "event", event, "run", brief));
+    json_array_append_new(context->lab->notices,
+                          json_pack("{s:s, s:o}", "event", event, "run", brief));
     return true;
 }
 
@@ -91,7 +92,7 @@ static bool forget_run(struct lab_context *context, const struct effect *effect,
         if (bench->releases == NULL)
             bench->releases = json_array();
         json_array_append_new(bench->releases, json_pack("{s:s}", "drive", key));
-        writer_wake_poll(context->lab, effect->bench);
+        polls_wake(context->lab, effect->bench);
     }
     return run != NULL && db_save_run_progress(context->db, effect->run, NULL, NULL, error);
 }
@@ -100,8 +101,8 @@ static bool lose_bench(struct lab_context *context, int64_t id, struct error *er
 {
     const struct live_bench *bench = state_bench(context->lab, id);
     log_warning("bench %s has gone silent", bench->name);
-    writer_add_notice(context->lab,
-                      json_pack("{s:s, s:s}", "event", "bench-lost", "bench", bench->name));
+    json_array_append_new(context->lab->notices,
+                          json_pack("{s:s, s:s}", "event", "bench-lost", "bench", bench->name));
     return db_mark_bench_seen(context->db, id, bench->seen_ms, error);
 }
 
@@ -128,7 +129,7 @@ static bool apply(struct lab_context *context, const struct effect *effect, stru
     case EFFECT_RUN_GONE:
         return forget_run(context, effect, error);
     case EFFECT_ORDERS:
-        writer_wake_poll(context->lab, effect->bench);
+        polls_wake(context->lab, effect->bench);
         return true;
     case EFFECT_BENCH_LOST:
         return lose_bench(context, effect->bench, error);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <semaphore.h>
 #include <sodium.h>
+#include <sys/resource.h>
 
 #include "daemon/lab/core/state.h"
 #include "daemon/lab/core/writer.h"
@@ -10,14 +11,38 @@
 #include "proto/file.h"
 #include "proto/text.h"
 
+/* Heavy reads get a third of the processor time of any other thread that wants it. */
+enum { HEAVY_NICENESS = 5 };
+
+static bool read_snapshot(struct reader *reader, struct lab_task *task)
+{
+    struct lab_context context = {reader->lab, reader->db, task};
+    if (!db_begin(reader->db, &task->error))
+        return false;
+    bool ok = task->detour != NULL ? task->detour(task->detour_state, &context, &task->error)
+                                   : task->run(task, &context, &task->error);
+    db_roll_back(reader->db);
+    return ok;
+}
+
 static void *reader_main(void *argument)
 {
     struct reader *reader = argument;
-    for (struct lab_task *task; (task = task_queue_take(&reader->lab->reads)) != NULL;) {
-        struct lab_context context = {reader->lab, reader->db, task};
-        task->ok = db_begin(reader->db, &task->error) && task->run(task, &context, &task->error);
-        db_roll_back(reader->db);
-        task->done(task);
+    struct lab *lab = reader->lab;
+    struct task_queue *queue = reader->heavy ? &lab->heavy_reads : &lab->reads;
+    /* On Linux a priority is the calling thread's alone. */
+    if (reader->heavy)
+        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + HEAVY_NICENESS);
+    for (struct lab_task *task; (task = task_queue_take(queue)) != NULL;) {
+        if (reader->heavy && lab->closing) {
+            task_refuse(task);
+            continue;
+        }
+        task->ok = read_snapshot(reader, task);
+        if (task->ok && task->detour != NULL)
+            lab_write(lab, task);
+        else
+            task->done(task);
     }
     return NULL;
 }
@@ -59,9 +84,12 @@ static bool start(struct lab *lab, struct error *error)
         return false;
     for (size_t i = 0; i < READER_THREADS; i++) {
         struct reader *reader = &lab->readers[i];
-        *reader = (struct reader){.lab = lab, .db = db_open_reader(path, error)};
-        reader->started = reader->db != NULL &&
-                          start_thread(&reader->thread, reader_main, reader, "reader", error);
+        *reader = (struct reader){.lab = lab, .heavy = i >= LIGHT_READERS};
+        reader->db = db_open_reader(path, error);
+        if (reader->db == NULL)
+            return false;
+        const char *name = reader->heavy ? "heavy reader" : "reader";
+        reader->started = start_thread(&reader->thread, reader_main, reader, name, error);
         if (!reader->started)
             return false;
     }
@@ -78,6 +106,7 @@ struct lab *lab_open(const struct lab_options *options, struct error *error)
                         .notices = json_array()};
     task_queue_init(&lab->writes);
     task_queue_init(&lab->reads);
+    task_queue_init(&lab->heavy_reads);
     if (start(lab, error))
         return lab;
     lab_close(lab);
@@ -90,7 +119,9 @@ void lab_close(struct lab *lab)
         return;
     /* Readers first: a read may hand its task on to the writer, whose connection must close last.
      */
+    lab->closing = true;
     task_queue_close(&lab->reads);
+    task_queue_close(&lab->heavy_reads);
     for (size_t i = 0; i < READER_THREADS; i++) {
         if (lab->readers[i].started)
             pthread_join(lab->readers[i].thread, NULL);
@@ -104,6 +135,7 @@ void lab_close(struct lab *lab)
     json_decref(lab->notices);
     task_queue_destroy(&lab->writes);
     task_queue_destroy(&lab->reads);
+    task_queue_destroy(&lab->heavy_reads);
     descriptor_release(&lab->folder_lock);
     free(lab);
 }
@@ -117,6 +149,30 @@ void lab_write(struct lab *lab, struct lab_task *task)
 void lab_read(struct lab *lab, struct lab_task *task)
 {
     task_queue_add(&lab->reads, task);
+}
+
+void lab_read_heavy(struct lab *lab, struct lab_task *task)
+{
+    task_queue_add(&lab->heavy_reads, task);
+}
+
+void lab_go_on(struct lab_context *context)
+{
+    context->task->goes_on = true;
+}
+
+void lab_go_on_after(struct lab_context *context,
+                     bool (*read)(void *state, struct lab_context *context, struct error *error),
+                     void *state)
+{
+    lab_go_on(context);
+    context->task->detour = read;
+    context->task->detour_state = state;
+}
+
+bool lab_goes_on(const struct lab_context *context)
+{
+    return context->task->goes_on;
 }
 
 static void wake_waiter(struct lab_task *task)

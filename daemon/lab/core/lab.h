@@ -1,6 +1,7 @@
 /* The lab joins the method and the scheduler to the store. All work on it is a task: writes run on
  * the one writer thread and are committed in groups, reads on a few threads with read-only
- * connections. The other headers of this folder are the functions that a task may call. */
+ * connections, and heavy reads on threads of their own. The other headers of this folder are the
+ * functions that a task may call. */
 #pragma once
 
 #include <stdint.h>
@@ -42,7 +43,9 @@ struct lab_task {
     /* The lab's own. */
     struct lab_task *next;
     uint64_t wait_until_ns;
-    bool waits;
+    bool waits, goes_on;
+    bool (*detour)(void *state, struct lab_context *context, struct error *error);
+    void *detour_state;
     void *waiter;
 };
 
@@ -57,8 +60,20 @@ char *lab_store_path(const char *data_folder);
 /* From any thread. */
 void lab_write(struct lab *lab, struct lab_task *task);
 void lab_read(struct lab *lab, struct lab_task *task);
+/* For a read that may take seconds or tens of MiB. It never keeps another kind of task waiting. */
+void lab_read_heavy(struct lab *lab, struct lab_task *task);
 /* A write that blocks, for start-up and tests. It sets the task's done itself. */
 bool lab_write_and_wait(struct lab *lab, struct lab_task *task);
+
+/* For a long write, which must leave the writer to others: once it has returned true and is
+ * committed, it is run again instead of being done. */
+void lab_go_on(struct lab_context *context);
+/* The same, with this read in between on a reader. If that fails, the task is done and has failed.
+ */
+void lab_go_on_after(struct lab_context *context,
+                     bool (*read)(void *state, struct lab_context *context, struct error *error),
+                     void *state);
+bool lab_goes_on(const struct lab_context *context);
 
 struct lab_counters {
     uint64_t revision; /* rises when anything but samples is committed */

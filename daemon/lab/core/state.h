@@ -10,7 +10,7 @@
 #include "daemon/schedule/schedule.h"
 #include "proto/id_map.h"
 
-enum { READER_THREADS = 4 };
+enum { LIGHT_READERS = 4, HEAVY_READERS = 2, READER_THREADS = LIGHT_READERS + HEAVY_READERS };
 
 /* The job that is out on a drive. */
 struct live_job {
@@ -43,7 +43,7 @@ struct reader {
     struct lab *lab;
     struct db *db;
     pthread_t thread;
-    bool started;
+    bool heavy, started;
 };
 
 struct lab {
@@ -64,9 +64,10 @@ struct lab {
     bool task_moved_on; /* the running task has changed this state, so it cannot be undone alone */
     bool task_is_routine; /* it changes nothing that the revision stands for */
 
-    struct task_queue writes, reads;
+    struct task_queue writes, reads, heavy_reads;
     struct reader readers[READER_THREADS];
     _Atomic uint64_t revision, samples, commits, failed_commits;
+    _Atomic bool closing;
     uint64_t batch_samples;
 };
 

@@ -22,6 +22,12 @@ struct lab_task *task_list_take(struct task_list *list)
     return task;
 }
 
+void task_refuse(struct lab_task *task)
+{
+    task->ok = error_set(&task->error, ERROR_UNAVAILABLE, "the daemon is stopping");
+    task->done(task);
+}
+
 void task_queue_init(struct task_queue *queue)
 {
     *queue =
@@ -37,9 +43,13 @@ void task_queue_destroy(struct task_queue *queue)
 void task_queue_add(struct task_queue *queue, struct lab_task *task)
 {
     pthread_mutex_lock(&queue->lock);
-    task_list_add(&queue->tasks, task);
+    bool open = !queue->closed;
+    if (open)
+        task_list_add(&queue->tasks, task);
     pthread_cond_signal(&queue->changed);
     pthread_mutex_unlock(&queue->lock);
+    if (!open)
+        task_refuse(task);
 }
 
 void task_queue_close(struct task_queue *queue)

@@ -3,10 +3,10 @@
 #include <time.h>
 
 #include "daemon/lab/core/effects.h"
+#include "daemon/lab/core/polls.h"
 #include "db/samples.h"
 #include "proto/log.h"
 
-#define POLL_WAIT_NS (19 * NS_PER_S)
 #define CHORES_EVERY_NS NS_PER_S
 /* Requests gather for this long between two commits, so that a busy lab syncs seldom. */
 #define COMMIT_SPACING_NS (4 * NS_PER_MS)
@@ -23,44 +23,6 @@ struct writer {
     struct error fault;
 };
 
-void writer_answer_poll(struct lab *lab, struct live_bench *bench)
-{
-    if (bench->waiting_poll != NULL)
-        task_list_add(&lab->finished, TAKE(bench->waiting_poll));
-}
-
-void writer_keep_poll_waiting(struct lab *lab, struct live_bench *bench, struct lab_task *poll)
-{
-    writer_answer_poll(lab, bench);
-    bench->waiting_poll = poll;
-    poll->waits = true;
-    if (poll->wait_until_ns == 0)
-        poll->wait_until_ns = clock_boot_ns() + POLL_WAIT_NS;
-}
-
-void writer_wake_poll(struct lab *lab, int64_t bench)
-{
-    struct live_bench *live = state_bench(lab, bench);
-    if (live->waiting_poll != NULL)
-        task_list_add(&lab->batch, TAKE(live->waiting_poll));
-}
-
-void writer_add_notice(struct lab *lab, json_t *notice)
-{
-    json_array_append_new(lab->notices, notice);
-}
-
-static void answer_polls_due(struct lab *lab, uint64_t by_ns)
-{
-    LAB_LOCKED(lab);
-    for (const struct scheduled_bench *bench = lab->scheduler->bench_list; bench != NULL;
-         bench = bench->next) {
-        struct live_bench *live = state_bench(lab, bench->id);
-        if (live->waiting_poll != NULL && live->waiting_poll->wait_until_ns <= by_ns)
-            writer_answer_poll(lab, live);
-    }
-}
-
 /* False if the whole transaction has to go. */
 static bool run_task(struct writer *writer, struct lab_task *task)
 {
@@ -68,7 +30,9 @@ static bool run_task(struct writer *writer, struct lab_task *task)
     LAB_LOCKED(lab);
     struct lab_context context = {lab, lab->db, task};
     int64_t changes = db_count_changes(lab->db);
-    lab->task_moved_on = lab->task_is_routine = task->waits = false;
+    lab->task_moved_on = lab->task_is_routine = false;
+    task->waits = task->goes_on = false;
+    task->detour = NULL;
     bool began = db_begin_part(lab->db, &writer->fault);
     task->ok = began && task->run(task, &context, &task->error);
     if (!task->waits)
@@ -94,7 +58,7 @@ static bool pass_time(struct writer *writer, bool chores)
         return false;
     writer->revised |= db_count_changes(lab->db) != changes;
     if (chores)
-        answer_polls_due(lab, clock_boot_ns());
+        polls_answer_due(lab, clock_boot_ns());
     return !chores || db_trim_journal(lab->db, &writer->fault);
 }
 
@@ -131,7 +95,7 @@ static void give_batch_up(struct writer *writer)
     if (!writer->failing)
         log_error("cannot store anything, and will keep trying: %s", writer->fault.message);
     db_roll_back(lab->db);
-    answer_polls_due(lab, SCHEDULE_NEVER);
+    polls_answer_due(lab, SCHEDULE_NEVER);
     writer->failing = true;
     writer->retry_ns = clock_boot_ns() + RETRY_AFTER_NS;
     lab->failed_commits++;
@@ -150,7 +114,10 @@ static void finish_batch(struct writer *writer, bool committed)
             task->ok = false;
             task->error = writer->fault;
         }
-        task->done(task);
+        if (task->ok && task->goes_on)
+            task_queue_add(task->detour != NULL ? &lab->reads : &lab->writes, task);
+        else
+            task->done(task);
     }
     json_array_clear(lab->notices);
     lab->batch_samples = 0;
@@ -206,7 +173,7 @@ void *writer_main(void *lab)
         if (wrote && took_ns < COMMIT_SPACING_NS)
             nanosleep(&(struct timespec){.tv_nsec = (long)(COMMIT_SPACING_NS - took_ns)}, NULL);
     }
-    answer_polls_due(lab, SCHEDULE_NEVER);
+    polls_answer_due(lab, SCHEDULE_NEVER);
     finish_batch(&writer, true);
     return NULL;
 }

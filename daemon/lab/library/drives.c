@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "daemon/lab/core/writer.h"
+#include "daemon/lab/core/polls.h"
 #include "daemon/lab/library/spec_sheet.h"
 #include "daemon/lab/results/results.h"
 #include "daemon/lab/runs/activity.h"
@@ -155,6 +155,6 @@ json_t *lab_admit_drive(struct lab_context *context, int64_t id, const json_t *r
     json_array_append_new(
         bench->admissions,
         json_pack("{s:s, s:s}", "drive", state_drive(lab, id)->key, "serial", serial));
-    writer_wake_poll(lab, bench->id);
+    polls_wake(lab, bench->id);
     return TAKE(drive);
 }

@@ -1,3 +1,4 @@
+#include "db/db.h"
 #include "db/sql.h"
 #include "proto/embedded.h"
 #include "proto/file.h"
