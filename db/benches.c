@@ -1,6 +1,7 @@
 #include "db/benches.h"
 
 #include "db/sql.h"
+#include "proto/features.h"
 #include "proto/text.h"
 
 static bool read_bench(sqlite3_stmt *row, void *context, struct error *error)
@@ -9,13 +10,15 @@ static bool read_bench(sqlite3_stmt *row, void *context, struct error *error)
     bench->id = sqlite3_column_int64(row, 0);
     text_copy(bench->instance, sizeof bench->instance, (const char *)sqlite3_column_text(row, 1));
     text_copy(bench->session, sizeof bench->session, (const char *)sqlite3_column_text(row, 2));
+    json_auto_t *features = json_loads((const char *)sqlite3_column_text(row, 3), 0, NULL);
+    bench->features = features_read(features);
     return true;
 }
 
 bool db_find_bench(struct db *db, const char *name, struct bench_row *bench, struct error *error)
 {
     *bench = (struct bench_row){0};
-    return sql_each(db, "SELECT id, instance, session FROM benches WHERE name = ?",
+    return sql_each(db, "SELECT id, instance, session, features FROM benches WHERE name = ?",
                     SQL_ARGS(SQL_STR(name)), read_bench, bench, error);
 }
 
@@ -23,19 +26,21 @@ int64_t db_save_bench(struct db *db, const json_t *hello, int64_t now_ms, struct
 {
     /* With the id given, a known bench uses up no number. */
     static const char sql[] =
-        "INSERT INTO benches (id, name, instance, session, version, slots, facts, seen_ms)"
-        " VALUES ((SELECT id FROM benches WHERE name = ?1), ?1, ?2, ?3, ?4, ?5, ?6, ?7)"
+        "INSERT INTO benches (id, name, instance, session, version, slots, facts, seen_ms,"
+        " features)"
+        " VALUES ((SELECT id FROM benches WHERE name = ?1), ?1, ?2, ?3, ?4, ?5, ?6, ?7,"
+        " coalesce(?8, '[]'))"
         " ON CONFLICT DO UPDATE SET instance = ?2, session = ?3, version = ?4, slots = ?5,"
-        " facts = ?6, seen_ms = ?7 RETURNING id";
+        " facts = ?6, seen_ms = ?7, features = excluded.features RETURNING id";
     int64_t id = 0;
-    sql_integer(db, sql,
-                SQL_ARGS(SQL_STR(json_get_text(hello, "bench")),
-                         SQL_STR(json_get_text(hello, "instance")),
-                         SQL_STR(json_get_text(hello, "session")),
-                         SQL_STR(json_get_text_or_empty(hello, "version")),
-                         SQL_INT(json_get_count(hello, "slots")),
-                         SQL_DOC(json_object_get(hello, "facts")), SQL_INT(now_ms)),
-                &id, error);
+    sql_integer(
+        db, sql,
+        SQL_ARGS(SQL_STR(json_get_text(hello, "bench")), SQL_STR(json_get_text(hello, "instance")),
+                 SQL_STR(json_get_text(hello, "session")),
+                 SQL_STR(json_get_text_or_empty(hello, "version")),
+                 SQL_INT(json_get_count(hello, "slots")), SQL_DOC(json_object_get(hello, "facts")),
+                 SQL_INT(now_ms), SQL_DOC(json_object_get(hello, "features"))),
+        &id, error);
     return id;
 }
 
@@ -49,6 +54,7 @@ json_t *db_list_benches(struct db *db, int64_t after, size_t limit, struct error
 {
     return sql_objects(db,
                        "SELECT id, name, version, slots, seen_ms AS 'seen_at:time',"
+                       " features AS 'features:json',"
                        " facts AS 'facts:json' FROM benches WHERE id > ? ORDER BY id LIMIT ?",
                        SQL_ARGS(SQL_INT(after), SQL_INT(limit)), error);
 }

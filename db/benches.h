@@ -8,6 +8,7 @@ struct bench_row {
     int64_t id; /* 0 if there is none */
     char instance[128];
     char session[128];
+    uint64_t features; /* of its agent, as last heard */
 };
 
 bool db_find_bench(struct db *db, const char *name, struct bench_row *bench, struct error *error);

@@ -1,6 +1,50 @@
 #include "proto/fields.h"
 
+#include "proto/histogram.h"
+#include "proto/step_load.h"
 #include "proto/text.h"
+
+static json_t *write_spread(const struct spread *spread)
+{
+    json_t *parts = spread->count > 0 ? json_array() : NULL;
+    for (size_t i = 0; i < spread->count; i++)
+        json_array_append_new(
+            parts, json_pack("[i, i]", (int)spread->parts[i].size, (int)spread->parts[i].requests));
+    return parts;
+}
+
+static bool read_spread(const json_t *parts, struct spread *spread)
+{
+    if (!json_is_array(parts) || json_array_size(parts) > SPREAD_MAX_PARTS)
+        return false;
+    for (spread->count = 0; spread->count < json_array_size(parts); spread->count++) {
+        json_int_t size = 0, requests = 0;
+        if (json_unpack(json_array_get(parts, spread->count), "[I, I!]", &size, &requests) != 0)
+            return false;
+        if (size < 0 || size > INT32_MAX || requests < 0 || requests > SPREAD_WHOLE)
+            return false;
+        spread->parts[spread->count] = (struct spread_part){(uint32_t)size, (uint32_t)requests};
+    }
+    return true;
+}
+
+static json_t *write_histogram(const struct histogram *histogram)
+{
+    if (histogram == NULL || histogram->count == 0)
+        return NULL;
+    AUTO_BUFFER struct buffer packed = {0};
+    histogram_pack(histogram, &packed);
+    return json_base64(packed.data, packed.size);
+}
+
+static bool read_histogram(const json_t *value, struct histogram **histogram)
+{
+    struct error ignored;
+    AUTO_BUFFER struct buffer packed = {0};
+    if (!json_decode_base64(value, &packed, &ignored))
+        return false;
+    return histogram_unpack(packed.data, packed.size, histogram_at(histogram), &ignored);
+}
 
 static json_t *write_field(const struct field *field, const void *member)
 {
@@ -13,6 +57,10 @@ static json_t *write_field(const struct field *field, const void *member)
         return *(const char *)member != '\0' ? json_text(member) : NULL;
     case FIELD_WORD:
         return json_string(field->words[*(const unsigned *)member]);
+    case FIELD_SPREAD:
+        return write_spread(member);
+    case FIELD_HISTOGRAM:
+        return write_histogram(*(struct histogram *const *)member);
     }
     return NULL;
 }
@@ -47,6 +95,10 @@ static bool read_field(const struct field *field, const json_t *value, void *mem
         *(unsigned *)member = index >= 0 ? (unsigned)index : 0;
         return index >= 0;
     }
+    case FIELD_SPREAD:
+        return read_spread(value, member);
+    case FIELD_HISTOGRAM:
+        return read_histogram(value, member);
     }
     return false;
 }

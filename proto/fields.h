@@ -7,10 +7,12 @@
 #include "proto/json.h"
 
 enum field_type {
-    FIELD_COUNT, /* uint64_t, at most INT64_MAX */
-    FIELD_FLAG,  /* bool */
-    FIELD_TEXT,  /* char[] */
-    FIELD_WORD,  /* an enum, written as one of its words, even when zero */
+    FIELD_COUNT,     /* uint64_t, at most INT64_MAX */
+    FIELD_FLAG,      /* bool */
+    FIELD_TEXT,      /* char[] */
+    FIELD_WORD,      /* an enum, written as one of its words, even when zero */
+    FIELD_SPREAD,    /* struct spread, as [[size, requests], ...] */
+    FIELD_HISTOGRAM, /* an owning struct histogram *, packed and in Base64 */
 };
 
 struct field {

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "proto/memory.h"
 #include "proto/varint.h"
 
 static uint64_t bucket_middle_ns(unsigned bucket)
@@ -11,6 +12,13 @@ static uint64_t bucket_middle_ns(unsigned bucket)
     unsigned shift = octave > 0 ? octave - 1 : 0;
     uint64_t lowest = (uint64_t)(bucket - (shift << HISTOGRAM_DETAIL_BITS)) << shift;
     return lowest + (UINT64_C(1) << shift) / 2;
+}
+
+struct histogram *histogram_at(struct histogram **place)
+{
+    if (*place == NULL)
+        *place = memory_new(1, sizeof **place);
+    return *place;
 }
 
 void histogram_merge(struct histogram *into, const struct histogram *other)

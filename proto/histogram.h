@@ -39,6 +39,8 @@ static inline void histogram_add(struct histogram *histogram, uint64_t ns, uint6
         histogram->max_ns = ns;
 }
 
+/* The histogram that this pointer owns, made empty first if it is NULL. */
+struct histogram *histogram_at(struct histogram **place);
 void histogram_merge(struct histogram *into, const struct histogram *other);
 /* The latency that this share of the requests did not exceed; 0 if there are none. */
 uint64_t histogram_percentile(const struct histogram *histogram, double percent);

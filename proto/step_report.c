@@ -11,6 +11,11 @@ static const struct field report_fields[] = {
     FIELD(struct step_report, write_bytes, FIELD_COUNT, NULL),
     FIELD(struct step_report, busy_ns, FIELD_COUNT, NULL),
     FIELD(struct step_report, cpu_ns, FIELD_COUNT, NULL),
+    FIELD(struct step_report, latency, FIELD_HISTOGRAM, NULL),
+    FIELD(struct step_report, read_latency, FIELD_HISTOGRAM, NULL),
+    FIELD(struct step_report, write_latency, FIELD_HISTOGRAM, NULL),
+    FIELD(struct step_report, response, FIELD_HISTOGRAM, NULL),
+    FIELD(struct step_report, flush_latency, FIELD_HISTOGRAM, NULL),
     {0},
 };
 
@@ -38,14 +43,24 @@ bool step_report_find_event(const struct step_report *report, const char *name, 
     return false;
 }
 
+void step_report_add_stream(struct step_report *total, const struct step_report *stream)
+{
+    if (stream->elapsed_ns > total->elapsed_ns)
+        total->elapsed_ns = stream->elapsed_ns;
+    total->read_ios += stream->read_ios;
+    total->write_ios += stream->write_ios;
+    total->read_bytes += stream->read_bytes;
+    total->write_bytes += stream->write_bytes;
+    total->cpu_ns += stream->cpu_ns;
+    if (stream->latency != NULL)
+        histogram_merge(histogram_at(&total->latency), stream->latency);
+    if (stream->flush_latency != NULL)
+        histogram_merge(histogram_at(&total->flush_latency), stream->flush_latency);
+}
+
 json_t *step_report_to_json(const struct step_report *report)
 {
     json_t *json = fields_to_json(report_fields, report);
-    if (report->latency != NULL && report->latency->count > 0) {
-        AUTO_BUFFER struct buffer packed = {0};
-        histogram_pack(report->latency, &packed);
-        json_object_set_new(json, "latency", json_base64(packed.data, packed.size));
-    }
     if (json_array_size(report->events) > 0)
         json_object_set(json, "events", report->events);
     if (json_array_size(report->flags) > 0)
@@ -63,18 +78,16 @@ bool step_report_from_json(const json_t *json, struct step_report *report, struc
     json_array_extend(report->events, json_object_get(json, "events"));
     json_merge_remarks(report->flags, json_object_get(json, "flags"));
     json_object_update(report->facts, json_object_get(json, "facts"));
-    const json_t *latency = json_object_get(json, "latency");
-    if (latency == NULL)
-        return true;
-    AUTO_BUFFER struct buffer packed = {0};
-    report->latency = memory_new(1, sizeof *report->latency);
-    return json_decode_base64(latency, &packed, error) &&
-           histogram_unpack(packed.data, packed.size, report->latency, error);
+    return true;
 }
 
 void step_report_free(struct step_report *report)
 {
     free(report->latency);
+    free(report->read_latency);
+    free(report->write_latency);
+    free(report->response);
+    free(report->flush_latency);
     json_decref(report->events);
     json_decref(report->flags);
     json_decref(report->facts);

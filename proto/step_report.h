@@ -9,13 +9,19 @@ struct step_report {
     uint64_t elapsed_ns;
     uint64_t read_ios, write_ios;
     uint64_t read_bytes, write_bytes;
-    uint64_t busy_ns;          /* with a request pending, where the step tells */
-    uint64_t cpu_ns;           /* of its threads together */
-    struct histogram *latency; /* NULL if no request was timed */
-    json_t *events;            /* [{name, t_ns}] from the start of the step */
-    json_t *flags;             /* [{code, message}]: reasons to doubt the figures */
-    json_t *facts; /* by kind. A load with sensors may give `throttle_count`, the rise of
-                    * the drive's thermal counters, and `throttle_c`, its own limit. */
+    uint64_t busy_ns; /* with a request pending, where the step tells */
+    uint64_t cpu_ns;  /* of its threads together */
+
+    /* Each is NULL if it would be empty. */
+    struct histogram *latency;                      /* from a request's issue */
+    struct histogram *read_latency, *write_latency; /* only where there were both */
+    struct histogram *response;                     /* at a rate: from when a request fell due */
+    struct histogram *flush_latency;
+
+    json_t *events; /* [{name, t_ns}] from the start of the step */
+    json_t *flags;  /* [{code, message}]: reasons to doubt the figures */
+    json_t *facts;  /* by kind. A load with sensors may give `throttle_count`, the rise of
+                     * the drive's thermal counters, and `throttle_c`, its own limit. */
 };
 
 #define AUTO_STEP_REPORT CLEANUP(step_report_free)
@@ -23,6 +29,8 @@ struct step_report {
 struct step_report step_report_new(void);
 void step_report_add_event(struct step_report *report, const char *name, uint64_t t_ns);
 bool step_report_find_event(const struct step_report *report, const char *name, uint64_t *t_ns);
+/* Adds a stream's counts, latencies and flushes to those of all that ran at once. */
+void step_report_add_stream(struct step_report *total, const struct step_report *stream);
 json_t *step_report_to_json(const struct step_report *report);
 /* The report needs freeing whether or not this succeeds. */
 bool step_report_from_json(const json_t *json, struct step_report *report, struct error *error);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "proto/clock.h"
+#include "proto/features.h"
 #include "proto/log.h"
 #include "proto/text.h"
 #include "proto/version.h"
@@ -187,6 +188,7 @@ static void write_hello(struct dialogue *dialogue, struct buffer *body)
     json_auto_t *request = new_request(dialogue);
     json_set_text(request, "instance", settings->session->instance);
     json_set_text(request, "version", SSDLAB_VERSION);
+    json_object_set_new(request, "features", features_list());
     json_set_count(request, "slots", settings->slots);
     json_object_set(request, "facts", settings->bench->facts);
     json_object_set_new(request, "jobs", roster_list_ids(settings->roster));

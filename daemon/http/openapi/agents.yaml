@@ -56,6 +56,7 @@ components:
           clock_ns: {type: integer, description: The bench's boot clock.}
         instance: {type: string, description: The state folder's id joined with the kernel's boot id.}
         version: {type: string}
+        features: {type: array, items: {type: string}, description: What it can do beyond the first release.}
         slots: {type: integer}
         leaving: {type: boolean, description: The agent is stopping.}
         facts: {type: object}

@@ -89,6 +89,7 @@ components:
         name: {type: string}
         state: {type: string, enum: [online, offline]}
         version: {type: string, description: Of its agent.}
+        features: {type: array, items: {type: string}, description: What its agent can do beyond the first release.}
         slots: {type: integer, description: How many jobs it may run at once.}
         busy_slots: {type: integer}
         seen_at: {$ref: '#/components/schemas/TimeOrNull'}

@@ -9,7 +9,7 @@
 #include "proto/log.h"
 #include "proto/text.h"
 
-enum { MAX_DRIVES = 1024, MAX_SLOTS = 1024, MAX_KEY_BYTES = 8192 };
+enum { MAX_DRIVES = 1024, MAX_SLOTS = 1024, MAX_KEY_BYTES = 8192, MAX_FEATURES = 256 };
 
 static bool check_drive(const json_t *drives, size_t index, struct error *error)
 {
@@ -31,6 +31,17 @@ static bool check_drive(const json_t *drives, size_t index, struct error *error)
            error_set(error, ERROR_INVALID, "a ready drive needs a capacity and a sector size");
 }
 
+static bool check_features(const json_t *features, struct error *error)
+{
+    bool sound = features == NULL || json_is_array(features);
+    for (size_t i = 0; i < json_array_size(features); i++)
+        sound &= json_is_string(json_array_get(features, i));
+    if (!sound || json_array_size(features) > MAX_FEATURES)
+        return error_set(error, ERROR_INVALID, "\"features\" must list up to %d names",
+                         MAX_FEATURES);
+    return true;
+}
+
 static bool check_hello(const json_t *request, struct error *error)
 {
     const json_t *drives = json_object_get(request, "drives");
@@ -45,7 +56,7 @@ static bool check_hello(const json_t *request, struct error *error)
     for (size_t i = 0; i < json_array_size(drives); i++)
         if (!check_drive(drives, i, error))
             return error_prefix(error, "drive %zu", i + 1);
-    return true;
+    return check_features(json_object_get(request, "features"), error);
 }
 
 static bool check_name_is_free(const struct lab *lab, const struct message *message,

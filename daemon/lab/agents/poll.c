@@ -5,13 +5,59 @@
 #include "daemon/lab/agents/message.h"
 #include "daemon/lab/core/effects.h"
 #include "daemon/lab/core/polls.h"
+#include "db/jobs.h"
+#include "proto/features.h"
 
-static bool add_starts(struct lab_context *context, const struct scheduled_bench *bench,
-                       json_t *starts, struct error *error)
+static bool awaits_offer(const struct scheduled_run *run)
 {
+    return run != NULL && run->progress.active_job != 0 && run->confirmed_ns == 0;
+}
+
+static bool fail_job(struct lab_context *context, const struct scheduled_run *run,
+                     struct live_job *job, const char *cause, struct error *error)
+{
+    struct event event = {
+        .type = EVENT_JOB_END, .run = run->id, .outcome = JOB_FAILED, .reason = cause};
+    int64_t id = job->id;
+    state_clear_job(job);
+    if (!db_end_job(context->db, id, "failed", cause, NULL, clock_wall_ms(), error))
+        return false;
+    return effects_of_event(context, &event, error);
+}
+
+/* Orders are refused for a bench that lacks a feature, but its agent may since have been replaced
+ * by an older one. */
+static bool fail_job_beyond_agent(struct lab_context *context, const struct message *message,
+                                  const struct scheduled_run *run, struct error *error)
+{
+    if (!awaits_offer(run) || run->progress.stop == STOP_CANCEL)
+        return true;
+    struct live_job *job = live_job_of(context, run, error);
+    if (job == NULL)
+        return false;
+    uint64_t needed = 0;
+    for (size_t i = 0; i < job->step_count; i++)
+        needed |= step_needs(&job->steps[i]);
+    struct error refusal;
+    if (features_require(needed, message->bench.features, message->bench_name, &refusal))
+        return true;
+    return fail_job(context, run, job, refusal.message, error);
+}
+
+static bool add_starts(struct lab_context *context, const struct message *message,
+                       const struct scheduled_bench *bench, json_t *starts, struct error *error)
+{
+    /* A job that fails frees a slot, which may go to any drive. */
+    for (uint64_t released = 0; released != context->lab->scheduler->last_job_number;) {
+        released = context->lab->scheduler->last_job_number;
+        for (const struct scheduled_drive *drive = bench->drives; drive != NULL;
+             drive = drive->next)
+            if (!fail_job_beyond_agent(context, message, drive->runs, error))
+                return false;
+    }
     for (const struct scheduled_drive *drive = bench->drives; drive != NULL; drive = drive->next) {
         const struct scheduled_run *run = drive->runs;
-        if (run == NULL || run->progress.active_job == 0 || run->confirmed_ns != 0)
+        if (!awaits_offer(run))
             continue;
         if (json_array_append_new(starts, live_job_describe(context, run, error)) != 0 ||
             !effects_of_event(context, &(struct event){.type = EVENT_OFFERED, .run = run->id},
@@ -60,7 +106,7 @@ json_t *lab_take_poll(struct lab_context *context, const char *only_bench, const
     bool just_arrived = context->task->wait_until_ns == 0;
     json_auto_t *starts = json_array();
     if ((just_arrived && !effects_of_event(context, &event, error)) ||
-        !add_starts(context, bench, starts, error))
+        !add_starts(context, &message, bench, starts, error))
         return NULL;
     json_t *stops = list_stops(bench, json_object_get(request, "jobs"));
     json_t *admissions = take_orders(&live->admissions), *releases = take_orders(&live->releases);

@@ -8,9 +8,11 @@
 #include "daemon/lab/library/traces.h"
 #include "daemon/lab/runs/activity.h"
 #include "daemon/lab/runs/runs.h"
+#include "db/benches.h"
 #include "db/drives.h"
 #include "db/runs.h"
 #include "db/trials.h"
+#include "proto/features.h"
 #include "proto/text.h"
 
 enum { MAX_DRIVES = 500, MAX_KEY_BYTES = 255 };
@@ -87,6 +89,36 @@ static bool check_policy(const json_t *order, const json_t *plan, struct error *
                      buffer_text(&reasons));
 }
 
+static uint64_t features_of_steps(const json_t *steps)
+{
+    uint64_t needed = 0;
+    for (size_t i = 0; i < json_array_size(steps); i++) {
+        struct step step;
+        struct error ignored;
+        if (step_from_json(json_array_get(steps, i), &step, &ignored))
+            needed |= step_needs(&step);
+    }
+    return needed;
+}
+
+static bool check_agent(struct lab_context *context, const json_t *drive, const json_t *plan,
+                        struct error *error)
+{
+    const char *name = json_get_text(drive, "bench");
+    struct bench_row bench;
+    if (!db_find_bench(context->db, name, &bench, error))
+        return false;
+    uint64_t needed = 0;
+    size_t index;
+    const json_t *trial;
+    json_array_foreach (json_object_get(plan, "trials"), index, trial) {
+        const json_t *jobs = json_object_get(trial, "jobs");
+        for (size_t job = 0; job < json_array_size(jobs); job++)
+            needed |= features_of_steps(json_object_get(json_array_get(jobs, job), "steps"));
+    }
+    return features_require(needed, bench.features, name, error);
+}
+
 /* Drives that are alike share a plan, which is large. */
 static json_t *plan_once(const struct submission *submission, const json_t *drive,
                          const struct plan_inputs *inputs, struct error *error)
@@ -109,6 +141,7 @@ static json_t *plan_for_drive(const struct submission *submission, int64_t id, s
     if (drive == NULL || !activity_add_to_drive(context, drive, error) ||
         !check_drive(drive, &inputs.drive, error) ||
         (plan = plan_once(submission, drive, &inputs, error)) == NULL ||
+        !check_agent(context, drive, plan, error) ||
         !check_policy(submission->order, plan, error)) {
         blame_order(error);
         error_prefix(error, "drive %lld", (long long)id);
