@@ -6,7 +6,8 @@
     "d.id, b.name AS bench, d.path, d.model, d.serial, d.firmware, d.interface, d.target,"         \
     " d.capacity_bytes, coalesce(d.label, d.model) AS label, d.traits AS 'traits:json',"           \
     " d.spec AS 'spec:json',"                                                                      \
-    " (SELECT json_object('id', id, 'state', state, 'error', error) FROM runs"                     \
+    " (SELECT json_object('id', id, 'state', state, 'error', error,"                               \
+    "  'acceptance', acceptance) FROM runs"                                                        \
     "  WHERE drive = d.id AND ended_ms IS NOT NULL ORDER BY id DESC LIMIT 1) AS 'last_run:json'"
 #define DRIVE_TABLES " FROM drives d LEFT JOIN benches b ON b.id = d.bench"
 
@@ -80,16 +81,18 @@ json_t *db_get_drive_history(struct db *db, int64_t id, struct error *error)
                        SQL_ARGS(SQL_INT(id)), error);
 }
 
-json_t *db_list_drives(struct db *db, const char *bench, const char *search, int64_t after,
-                       size_t limit, struct error *error)
+json_t *db_list_drives(struct db *db, const struct selection *selection, const char *search,
+                       int64_t after, size_t limit, struct error *error)
 {
     static const char sql[] =
-        "SELECT " DRIVE_COLUMNS DRIVE_TABLES " WHERE d.id > ?3 AND (?1 IS NULL OR b.name = ?1)"
-        " AND (?2 IS NULL OR instr(lower(printf('%s %s %s %s %s %s', d.label, d.model, d.serial,"
-        "  d.firmware, d.interface, d.spec ->> 'tags')), lower(?2)))"
-        " ORDER BY d.id LIMIT ?4";
+        "SELECT " DRIVE_COLUMNS DRIVE_TABLES " WHERE d.id > ?10 AND " DRIVE_IS_SELECTED
+        " AND (?9 IS NULL OR instr(lower(printf('%s %s %s %s %s %s', d.label, d.model, d.serial,"
+        "  d.firmware, d.interface, d.spec ->> 'tags')), lower(?9)))"
+        " ORDER BY d.id LIMIT ?11";
     return sql_objects(
-        db, sql, SQL_ARGS(SQL_STR(bench), SQL_STR(search), SQL_INT(after), SQL_INT(limit)), error);
+        db, sql,
+        SQL_ARGS(SELECTION_ARGS(selection), SQL_STR(search), SQL_INT(after), SQL_INT(limit)),
+        error);
 }
 
 json_t *db_list_drive_places(struct db *db, struct error *error)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "db/db.h"
+#include "db/selection.h"
 #include "proto/json.h"
 
 /* The id is 0 if there is none. */
@@ -15,7 +16,7 @@ bool db_set_drive_spec(struct db *db, int64_t id, const json_t *spec, struct err
 
 json_t *db_get_drive(struct db *db, int64_t id, struct error *error);
 json_t *db_get_drive_history(struct db *db, int64_t id, struct error *error);
-json_t *db_list_drives(struct db *db, const char *bench, const char *search, int64_t after,
-                       size_t limit, struct error *error);
+json_t *db_list_drives(struct db *db, const struct selection *selection, const char *search,
+                       int64_t after, size_t limit, struct error *error);
 /* [{id, bench, simulated}] of those on a bench. */
 json_t *db_list_drive_places(struct db *db, struct error *error);

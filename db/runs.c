@@ -3,8 +3,11 @@
 #include "db/sql.h"
 
 #define SELECT_RUNS                                                                                \
-    "SELECT r.id, r.drive, coalesce(d.label, d.model) AS label, d.model, d.serial, d.interface,"   \
-    " coalesce(d.spec -> 'tags', '[]') AS 'tags:json', r.firmware, r.capacity_bytes, r.bench,"     \
+    "SELECT r.id, r.drive, " RUN_LABEL " AS label, r.label AS own_label, d.model, d.serial,"       \
+    " d.interface, iif(r.tags = '[]', coalesce(d.spec -> 'tags', '[]'), (SELECT"                   \
+    "  json_group_array(value) FROM (SELECT value FROM json_each(d.spec, '$.tags')"                \
+    "  UNION SELECT value FROM json_each(r.tags)))) AS 'tags:json', r.tags AS 'own_tags:json',"    \
+    " r.acceptance, r.baseline, r.firmware, r.capacity_bytes, r.bench,"                            \
     " r.target, r.suite, r.suite_version, r.state, r.error, r.priority, r.note, r.submitter,"      \
     " r.deviations = '[]' AS 'standard:flag', r.deviations AS 'deviations:json', r.write_bytes,"   \
     " r.created_ms AS 'created_at:time', r.started_ms AS 'started_at:time',"                       \
@@ -66,6 +69,18 @@ bool db_set_run_note(struct db *db, int64_t id, const char *note, struct error *
                    SQL_ARGS(SQL_STR(note), SQL_INT(id)), error);
 }
 
+bool db_set_run_label(struct db *db, int64_t id, const char *label, struct error *error)
+{
+    return sql_run(db, "UPDATE runs SET label = ? WHERE id = ?",
+                   SQL_ARGS(SQL_STR(label), SQL_INT(id)), error);
+}
+
+bool db_set_run_tags(struct db *db, int64_t id, const json_t *tags, struct error *error)
+{
+    return sql_run(db, "UPDATE runs SET tags = coalesce(?, '[]') WHERE id = ?",
+                   SQL_ARGS(SQL_DOC(tags), SQL_INT(id)), error);
+}
+
 bool db_save_opening_facts(struct db *db, int64_t id, const json_t *record, struct error *error)
 {
     return sql_run(db,
@@ -93,18 +108,21 @@ json_t *db_get_run(struct db *db, int64_t id, struct error *error)
     return sql_object(db, SELECT_RUNS " WHERE r.id = ?", SQL_ARGS(SQL_INT(id)), "run", error);
 }
 
-json_t *db_list_runs(struct db *db, const struct run_query *query, struct error *error)
+json_t *db_list_runs(struct db *db, const struct run_filter *filter, int64_t before, size_t limit,
+                     struct error *error)
 {
     static const char sql[] = SELECT_RUNS
-        " WHERE r.id < ?1 AND (?2 IS NULL OR r.drive = ?2) AND (?3 IS NULL OR r.suite = ?3)"
-        " AND (?4 IS NULL OR r.state = ?4 OR (?4 = 'active' AND r.ended_ms IS NULL))"
-        " AND (?5 IS NULL OR instr(lower(printf('%s %s %s %s %s %s', d.label, d.model, d.serial,"
-        "  r.firmware, d.interface, d.spec ->> 'tags')), lower(?5)))"
-        " ORDER BY r.id DESC LIMIT ?6";
+        " WHERE r.id < ?9 AND (?10 IS NULL OR r.drive = ?10) AND " RUN_IS_SELECTED
+        " AND (?11 IS NULL OR r.state = ?11 OR (?11 = 'active' AND r.ended_ms IS NULL))"
+        " AND (?12 IS NULL OR r.acceptance = ?12)"
+        " AND (?13 IS NULL OR instr(lower(printf('%s %s %s %s %s %s %s %s', d.label, r.label,"
+        "  d.model, d.serial, r.firmware, d.interface, d.spec ->> 'tags', r.tags)), lower(?13)))"
+        " ORDER BY r.id DESC LIMIT ?14";
     return sql_objects(db, sql,
-                       SQL_ARGS(SQL_INT(query->before != 0 ? query->before : INT64_MAX),
-                                SQL_ID(query->drive), SQL_STR(query->suite), SQL_STR(query->state),
-                                SQL_STR(query->search), SQL_INT(query->limit)),
+                       SQL_ARGS(SELECTION_ARGS(&filter->selection),
+                                SQL_INT(before != 0 ? before : INT64_MAX), SQL_ID(filter->drive),
+                                SQL_STR(filter->state), SQL_STR(filter->acceptance),
+                                SQL_STR(filter->search), SQL_INT(limit)),
                        error);
 }
 
@@ -113,7 +131,7 @@ json_t *db_get_run_facts(struct db *db, int64_t id, struct error *error)
     static const char sql[] =
         "SELECT d.spec AS 'spec:json', f.suite AS 'resolved_suite:json', f.bench AS "
         "'bench_facts:json',"
-        " f.drive AS 'drive_facts:json',"
+        " f.drive AS 'drive_facts:json', coalesce(f.checks, '[]') AS 'checks:json',"
         " json_object('before', json(f.health_before), 'after', json(f.health_after)) AS "
         "'health:json'"
         " FROM runs r JOIN drives d ON d.id = r.drive LEFT JOIN run_facts f ON f.run = r.id"

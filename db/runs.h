@@ -2,6 +2,7 @@
 #pragma once
 
 #include "db/db.h"
+#include "db/selection.h"
 #include "proto/json.h"
 
 struct new_run {
@@ -27,19 +28,26 @@ bool db_end_run(struct db *db, int64_t id, const char *state, const char *cause,
                 struct error *error);
 bool db_set_run_priority(struct db *db, int64_t id, int64_t priority, struct error *error);
 bool db_set_run_note(struct db *db, int64_t id, const char *note, struct error *error);
+/* NULL removes each. */
+bool db_set_run_label(struct db *db, int64_t id, const char *label, struct error *error);
+bool db_set_run_tags(struct db *db, int64_t id, const json_t *tags, struct error *error);
 /* From a job-start record. What is there already stays. */
 bool db_save_opening_facts(struct db *db, int64_t id, const json_t *record, struct error *error);
 bool db_save_closing_health(struct db *db, int64_t id, const json_t *health, struct error *error);
 bool db_delete_run(struct db *db, int64_t id, struct error *error);
 
-struct run_query {
-    int64_t drive, before;
-    const char *suite, *state, *search;
-    size_t limit;
+/* 0 and NULL match all. */
+struct run_filter {
+    struct selection selection;
+    int64_t drive;
+    const char *state; /* or "active": queued, running or held */
+    const char *acceptance;
+    const char *search; /* in labels, model, serial, firmware, interface and tags */
 };
 
 json_t *db_get_run(struct db *db, int64_t id, struct error *error);
-json_t *db_list_runs(struct db *db, const struct run_query *query, struct error *error);
+json_t *db_list_runs(struct db *db, const struct run_filter *filter, int64_t before, size_t limit,
+                     struct error *error);
 json_t *db_get_run_facts(struct db *db, int64_t id, struct error *error);
 /* [{id, drive, priority, progress, quiet_since_ms}] of those that the scheduler holds.
  */

@@ -36,10 +36,11 @@ static bool check_arguments(const struct command *command, size_t count, struct 
 }
 
 static bool connect_and_run(const struct command *command, const struct common_flags *flags,
-                            struct text_list arguments, struct error *error)
+                            struct text_list arguments, int *failure_status, struct error *error)
 {
     AUTO_CLIENT struct client client = {0};
     struct invocation call = {&client, flags, arguments.items, arguments.count, flags->json};
+    call.failure_status = failure_status;
     return client_open(&client, flags->daemon, flags->token_file, flags->ca_file, error) &&
            command->run(&call, error) &&
            ((fflush(stdout) == 0 && !ferror(stdout)) ||
@@ -63,9 +64,10 @@ int command_run(const struct command *command, int count, char *const words[])
     if (!check_arguments(command, line.arguments.count, &error))
         return command_fail(&error, EXIT_MISTAKE);
     curl_global_init(CURL_GLOBAL_DEFAULT);
-    bool done = connect_and_run(command, flags, line.arguments, &error);
+    int failure_status = EXIT_FAILURE;
+    bool done = connect_and_run(command, flags, line.arguments, &failure_status, &error);
     curl_global_cleanup();
-    return done ? EXIT_SUCCESS : command_fail(&error, EXIT_FAILURE);
+    return done ? EXIT_SUCCESS : command_fail(&error, failure_status);
 }
 
 void command_print_list(const struct invocation *call, const struct column *columns, json_t *items,

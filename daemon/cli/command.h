@@ -7,7 +7,12 @@
 #include "daemon/cli/table.h"
 #include "proto/options.h"
 
-enum { EXIT_MISTAKE = 2 }; /* in the command line */
+enum {
+    EXIT_MISTAKE = 2,  /* in the command line */
+    EXIT_REJECTED = 3, /* all runs are done, and an acceptance is `fail` */
+    EXIT_UNDECIDED = 4,
+};
+
 #define ANY_NUMBER SIZE_MAX
 
 /* The first member of every command's flags. */
@@ -23,6 +28,7 @@ struct invocation {
     const char **arguments;
     size_t count;
     bool json;
+    int *failure_status; /* EXIT_FAILURE, unless the command sets another */
 };
 
 struct command {

@@ -10,10 +10,11 @@
 const struct column run_columns[] = {
     {"RUN", "id", COLUMN_NUMBER},
     {"DRIVE", .describe = describe_drive_name},
+    {"SERIAL", "serial"},
     {"SUITE", "suite"},
     {"MARKS", .describe = describe_marks},
     {"QUEUED", "created_at", COLUMN_TIME},
-    {"STATE", "state"},
+    {"STATE", .describe = describe_state},
     {"", .describe = describe_run_status},
     {NULL},
 };
@@ -33,6 +34,23 @@ const char *drive_name(const json_t *item)
 void describe_drive_name(struct buffer *out, const json_t *item)
 {
     buffer_add_text(out, drive_name(item));
+}
+
+void describe_state(struct buffer *out, const json_t *run)
+{
+    const char *acceptance = json_get_text(run, "acceptance");
+    buffer_add_text(out, json_get_text_or_empty(run, "state"));
+    if (acceptance != NULL && !text_equal(acceptance, "pending"))
+        buffer_format(out, ", %s", text_equal(acceptance, "fail") ? "FAIL" : acceptance);
+}
+
+void describe_tags(struct buffer *out, const json_t *item)
+{
+    const json_t *tags = json_object_get(item, "tags");
+    if (tags == NULL)
+        tags = json_object_get(json_object_get(item, "spec"), "tags");
+    for (size_t i = 0; i < json_array_size(tags); i++)
+        buffer_format(out, "%s%s", i > 0 ? ", " : "", json_string_value(json_array_get(tags, i)));
 }
 
 void describe_marks(struct buffer *out, const json_t *run)

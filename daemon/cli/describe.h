@@ -11,6 +11,10 @@ bool run_has_ended(const json_t *run);
 const char *drive_name(const json_t *item);
 
 void describe_drive_name(struct buffer *out, const json_t *item);
+/* With its acceptance: "done, pass". */
+void describe_state(struct buffer *out, const json_t *run);
+/* Of a drive or a run. */
+void describe_tags(struct buffer *out, const json_t *item);
 /* What sets its figures apart: "simulated, nonstandard". */
 void describe_marks(struct buffer *out, const json_t *run);
 /* Of a run or a drive's activity: "42%, 12 min left: Random read". */

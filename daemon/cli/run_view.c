@@ -20,7 +20,8 @@ static const struct column run_facts[] = {
     {"Bench", "bench"},
     {"Suite", "suite"},
     {"Marks", .describe = describe_marks},
-    {"State", "state"},
+    {"Tags", .describe = describe_tags},
+    {"State", .describe = describe_state},
     {"", .describe = describe_run_status},
     {"Started", "started_at", COLUMN_TIME},
     {"Ended", "ended_at", COLUMN_TIME},
@@ -117,10 +118,26 @@ static void add_result(struct table *table, const json_t *result, const json_t *
     else
         describe_figures(&finding, result, find_kind(kinds, json_get_text(result, "kind")));
     table_add(table, ALIGN_RIGHT, id);
-    table_add(table, ALIGN_LEFT, json_get_text_or_empty(result, "title"));
+    AUTO_BUFFER struct buffer title = {0};
+    buffer_add_text(&title, json_get_text_or_empty(result, "title"));
+    if (json_get_integer(result, "repeat") > 1)
+        buffer_format(&title, " (repeat %" PRId64 ")", json_get_integer(result, "repeat"));
+    table_add(table, ALIGN_LEFT, buffer_text(&title));
     table_add(table, ALIGN_LEFT, buffer_text(&finding));
     table_end_row(table);
     add_asides(table, result);
+}
+
+static void print_checks(const json_t *checks)
+{
+    static const struct column columns[] = {
+        {"OUTCOME", "outcome"}, {"CHECK", "title"}, {"REQUIRED", "required"},
+        {"FOUND", "found"},     {"", "reason"},     {NULL},
+    };
+    if (json_array_size(checks) == 0)
+        return;
+    putchar('\n');
+    table_print_items(columns, checks);
 }
 
 bool run_view_print(struct client *client, const json_t *run, struct error *error)
@@ -140,7 +157,21 @@ bool run_view_print(struct client *client, const json_t *run, struct error *erro
     for (size_t i = 0; i < json_array_size(results); i++)
         add_result(&table, json_array_get(results, i), kinds);
     table_print(&table);
+    print_checks(json_object_get(run, "checks"));
     return true;
+}
+
+void run_view_print_objections(const json_t *run)
+{
+    putchar('\n');
+    terminal_say(stdout, "Run %" PRId64 ", %s, serial %s, at %s: %s", json_get_integer(run, "id"),
+                 drive_name(run), json_get_text_or_empty(run, "serial"),
+                 json_get_text_or_empty(run, "bench"), json_get_text_or_empty(run, "acceptance"));
+    size_t index;
+    const json_t *check;
+    json_array_foreach (json_object_get(run, "checks"), index, check)
+        if (!text_equal(json_get_text(check, "outcome"), "pass"))
+            terminal_say(stdout, "  %s", json_get_text_or_empty(check, "message"));
 }
 
 static double sum_over_jobs(const json_t *trial, const char *key)

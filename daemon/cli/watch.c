@@ -7,39 +7,51 @@
 #include "daemon/cli/terminal.h"
 #include "proto/text.h"
 
-enum { NAME_COLUMNS = 26, BAR_COLUMNS = 12 };
+enum { NAME_COLUMNS = 34, BAR_COLUMNS = 12 };
 
 static int progress_in(const json_t *run, int parts)
 {
     return (int)(parts * fmin(1, fmax(0, json_get_number(run, "progress"))));
 }
 
-static void describe_state(struct buffer *out, const json_t *run)
+static void describe_standing(struct buffer *out, const json_t *run)
 {
-    if (run_has_ended(run))
-        buffer_format(out, "%s%s", json_get_text_or_empty(run, "state"),
-                      json_get_text(run, "error") != NULL ? ": " : "");
+    if (run_has_ended(run)) {
+        describe_state(out, run);
+        buffer_add_text(out, json_get_text(run, "error") != NULL ? ": " : "");
+    }
     describe_run_status(out, run);
 }
 
-static void log_run(const json_t *run)
+/* The drives of a lot share their name. The serial comes first, as a long name is cut. */
+static char *name_drive(const struct watch *watch, const json_t *run)
 {
+    const char *serial =
+        json_array_size(watch->runs) > 1 ? json_get_text_or_empty(run, "serial") : "";
+    return text_format("%s%s%s", serial, serial[0] != '\0' ? " " : "", drive_name(run));
+}
+
+static void log_run(const struct watch *watch, const json_t *run)
+{
+    AUTO_FREE char *name = name_drive(watch, run);
     AUTO_BUFFER struct buffer state = {0};
-    describe_state(&state, run);
-    terminal_say(stderr, "Run %" PRId64 ", %s: %s", json_get_integer(run, "id"), drive_name(run),
+    describe_standing(&state, run);
+    terminal_say(stderr, "Run %" PRId64 ", %s: %s", json_get_integer(run, "id"), name,
                  buffer_text(&state));
 }
 
-static void draw_run(struct buffer *screen, const json_t *run, size_t columns)
+static void draw_run(struct buffer *screen, const struct watch *watch, const json_t *run,
+                     size_t columns)
 {
     AUTO_BUFFER struct buffer line = {0};
     buffer_format(&line, "%4" PRId64 "  ", json_get_integer(run, "id"));
-    size_t width = terminal_add_safely(&line, drive_name(run), NAME_COLUMNS);
+    AUTO_FREE char *name = name_drive(watch, run);
+    size_t width = terminal_add_safely(&line, name, NAME_COLUMNS);
     buffer_format(&line, "%*s  ", (int)(NAME_COLUMNS - width), "");
     for (int i = 0; i < BAR_COLUMNS; i++)
         buffer_add_text(&line, i < progress_in(run, BAR_COLUMNS) ? "█" : "░");
     buffer_add_text(&line, "  ");
-    describe_state(&line, run);
+    describe_standing(&line, run);
     terminal_add_safely(screen, line.data, columns);
     buffer_add_text(screen, "\033[K\n");
 }
@@ -55,7 +67,7 @@ static void draw(struct watch *watch)
     size_t count = json_array_size(watch->runs);
     size_t shown = count < size.ws_row ? count : size.ws_row - 2U;
     for (size_t i = 0; i < shown; i++)
-        draw_run(&screen, json_array_get(watch->runs, i), size.ws_col - 1U);
+        draw_run(&screen, watch, json_array_get(watch->runs, i), size.ws_col - 1U);
     if (shown < count)
         buffer_format(&screen, "and %zu more\033[K\n", count - shown);
     watch->lines_drawn = shown + (shown < count);
@@ -88,7 +100,7 @@ static bool refresh(struct watch *watch, struct client *client, bool logs, struc
         if (now == NULL)
             return false;
         if (logs && (!watch->begun || is_news(before, now)))
-            log_run(now);
+            log_run(watch, now);
         json_array_set_new(watch->runs, i, now);
     }
     return active != NULL;

@@ -8,6 +8,7 @@
 
 #include "daemon/http/events.h"
 #include "daemon/http/webhook.h"
+#include "daemon/method/limits/acceptance.h"
 #include "proto/text.h"
 
 /* A name that ends in _total is a counter's. */
@@ -96,6 +97,8 @@ void metrics_write_lab(struct buffer *out, const json_t *census, struct lab_coun
     write_states(
         out, "ssdlab_runs", "Runs by state.", json_object_get(census, "runs"),
         (const char *const[]){"queued", "running", "held", "done", "failed", "cancelled", NULL});
+    write_states(out, "ssdlab_runs_by_acceptance", "Runs that are judged, by their acceptance.",
+                 json_object_get(census, "acceptances"), acceptance_names);
     write_activity(out, drives, "bytes_per_s", "ssdlab_drive_bytes_per_second",
                    "Throughput in the newest sample.");
     write_activity(out, drives, "iops", "ssdlab_drive_iops", "IOPS in the newest sample.");

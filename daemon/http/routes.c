@@ -6,6 +6,7 @@
 #include "daemon/http/handlers/lab.h"
 #include "daemon/http/handlers/reports.h"
 #include "daemon/http/handlers/traces.h"
+#include "daemon/http/selection.h"
 #include "daemon/import/import.h"
 #include "proto/units.h"
 
@@ -19,7 +20,7 @@ const struct route routes[] = {
 
     {"GET", "/benches", ROLE_VIEWER, .read = handle_list_benches, .query = "after limit"},
     {"GET", "/drives", ROLE_VIEWER, .read = handle_list_drives,
-     .query = "after limit bench state search"},
+     .query = "after limit state search " SELECTION_QUERY},
     {"GET", "/drives/{id}", ROLE_VIEWER, .read = handle_get_drive},
     {"GET", "/drives/{id}/live", ROLE_VIEWER, .read = handle_get_drive_live},
     {"PATCH", "/drives/{id}", ROLE_OPERATOR, .write = handle_edit_drive, .body = BODY_JSON,
@@ -45,7 +46,7 @@ const struct route routes[] = {
     {"GET", "/agent/traces/{hash}", ROLE_AGENT, .read = handle_fetch_trace},
 
     {"GET", "/runs", ROLE_VIEWER, .read = handle_list_runs,
-     .query = "after limit drive suite state search"},
+     .query = "after limit drive state acceptance search " SELECTION_QUERY},
     {"POST", "/runs", ROLE_OPERATOR, .write = handle_submit_runs, .body = BODY_JSON,
      .audit = "run.queue"},
     {"GET", "/runs/{id}", ROLE_VIEWER, .read = handle_get_run},

@@ -4,10 +4,13 @@
 #include "daemon/cli/command.h"
 
 /* drives.c */
-extern const struct command drives_command, drives_admit_command, drives_label_command,
-    benches_command;
-/* The number of the one drive in the list that goes by this name; 0 if there is not just one. */
-int64_t drives_find(const json_t *drives, const char *name, struct error *error);
+extern const struct command drives_command, drives_admit_command, benches_command;
+/* The one drive in the list that goes by this name; NULL if there is not just one. */
+json_t *drives_find(const json_t *drives, const char *name, struct error *error);
+
+/* naming.c */
+extern const struct command drives_label_command, drives_tag_command, runs_label_command,
+    runs_tag_command;
 
 /* suites.c */
 extern const struct command suites_command, suites_show_command, suites_add_command,

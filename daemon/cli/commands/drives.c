@@ -2,11 +2,13 @@
 
 #include "daemon/cli/commands/commands.h"
 #include "daemon/cli/describe.h"
+#include "daemon/cli/selection.h"
 #include "proto/text.h"
 
 struct drives_flags {
     struct common_flags common;
-    const char *bench, *state, *search;
+    struct selection_flags selection;
+    const char *state, *search;
 };
 
 struct admit_flags {
@@ -27,16 +29,17 @@ static bool goes_by(const json_t *drive, const char *name)
             (present && text_equal(name, json_get_text(drive, "path"))));
 }
 
-int64_t drives_find(const json_t *drives, const char *name, struct error *error)
+json_t *drives_find(const json_t *drives, const char *name, struct error *error)
 {
     AUTO_BUFFER struct buffer ids = {0};
-    int64_t id = 0;
+    json_t *found = NULL;
     size_t matches = 0;
     for (size_t i = 0; i < json_array_size(drives); i++) {
         if (!goes_by(json_array_get(drives, i), name))
             continue;
-        id = json_get_integer(json_array_get(drives, i), "id");
-        buffer_format(&ids, "%sid:%" PRId64, matches++ > 0 ? " or " : "", id);
+        found = json_array_get(drives, i);
+        buffer_format(&ids, "%sid:%" PRId64, matches++ > 0 ? " or " : "",
+                      json_get_integer(found, "id"));
     }
     if (matches == 0)
         error_set(error, ERROR_NOT_FOUND,
@@ -45,7 +48,7 @@ int64_t drives_find(const json_t *drives, const char *name, struct error *error)
     if (matches > 1)
         error_set(error, ERROR_INVALID, "\"%.200s\" fits %zu drives: write %s", name, matches,
                   buffer_text(&ids));
-    return matches == 1 ? id : 0;
+    return matches == 1 ? found : NULL;
 }
 
 static void describe_status(struct buffer *out, const json_t *drive)
@@ -65,6 +68,8 @@ static bool list_drives(const struct invocation *call, struct error *error)
         {"ID", "id", COLUMN_NUMBER},
         {"DRIVE", .describe = describe_drive_name},
         {"SERIAL", "serial"},
+        {"FIRMWARE", "firmware"},
+        {"TAGS", .describe = describe_tags},
         {"SIZE", "capacity_bytes", COLUMN_CAPACITY},
         {"TARGET", "target"},
         {"BENCH", "bench"},
@@ -76,43 +81,27 @@ static bool list_drives(const struct invocation *call, struct error *error)
     const struct drives_flags *flags = call->flags;
     AUTO_BUFFER struct buffer path = {0};
     buffer_add_text(&path, "/drives");
-    client_add_query(&path, "bench", flags->bench);
+    if (!selection_add_query(&path, &flags->selection, error))
+        return false;
     client_add_query(&path, "state", flags->state);
     client_add_query(&path, "search", flags->search);
     return command_list(call, path.data, 0, columns,
                         "No drives. An agent offers them: see ssdlab-agent run --help.", error);
 }
 
-/* Sends {key: value} to the drive that the first argument names. */
-static json_t *tell_drive(const struct invocation *call, const char *method, const char *action,
-                          const char *key, const char *value, struct error *error)
-{
-    json_auto_t *drives = client_list(call->client, "/drives", 0, error);
-    int64_t id = drives != NULL ? drives_find(drives, call->arguments[0], error) : 0;
-    if (id == 0)
-        return NULL;
-    AUTO_FREE char *path = text_format("/drives/%" PRId64 "%s", id, action);
-    json_auto_t *body = json_object();
-    json_set_text(body, key, value);
-    return client_call(call->client, method, path, body, error);
-}
-
 static bool admit_drive(const struct invocation *call, struct error *error)
 {
     const struct admit_flags *flags = call->flags;
-    json_auto_t *drive = tell_drive(call, "POST", "/admit", "serial", flags->serial, error);
+    json_auto_t *drives = client_list(call->client, "/drives", 0, error);
+    const json_t *named = drives != NULL ? drives_find(drives, call->arguments[0], error) : NULL;
+    if (named == NULL)
+        return false;
+    AUTO_FREE char *path = text_format("/drives/%" PRId64 "/admit", json_get_integer(named, "id"));
+    json_auto_t *body = json_pack("{s:o}", "serial", json_text(flags->serial));
+    json_auto_t *drive = client_call(call->client, "POST", path, body, error);
     if (drive != NULL)
         command_confirm(call, drive, "Admitted the drive with serial %s. Tests will erase it.",
                         flags->serial);
-    return drive != NULL;
-}
-
-static bool label_drive(const struct invocation *call, struct error *error)
-{
-    json_auto_t *drive = tell_drive(call, "PATCH", "", "label", call->arguments[1], error);
-    if (drive != NULL)
-        command_confirm(call, drive, "Drive %" PRId64 " is now \"%s\".",
-                        json_get_integer(drive, "id"), drive_name(drive));
     return drive != NULL;
 }
 
@@ -131,7 +120,7 @@ static bool list_benches(const struct invocation *call, struct error *error)
 }
 
 static const struct option_spec drives_options[] = {
-    {"bench", OPTION_TEXT, offsetof(struct drives_flags, bench), "NAME", "only this bench's"},
+    SELECTION_OPTIONS(struct drives_flags),
     {"state", OPTION_TEXT, offsetof(struct drives_flags, state), "STATE",
      "only those ready, busy, refused or offline"},
     {"search", OPTION_TEXT, offsetof(struct drives_flags, search), "TEXT",
@@ -149,6 +138,7 @@ const struct command drives_command = {
     .spec = {"ssdlab drives", NULL, "List the drives, and what each is doing.",
              "  ssdlab drives\n"
              "  ssdlab drives --bench east --state ready\n"
+             "  ssdlab drives --model 'Alpha 500' --tag lot-42\n"
              "  ssdlab drives --json\n",
              drives_options},
     .run = list_drives,
@@ -162,15 +152,6 @@ const struct command drives_admit_command = {
     .least_arguments = 1,
     .most_arguments = 1,
     .flags_bytes = sizeof(struct admit_flags),
-};
-
-const struct command drives_label_command = {
-    .spec = {"ssdlab drives label", "DRIVE LABEL", "Name a drive for tables and charts.",
-             "  ssdlab drives label 4 'Alpha 500 GB'\n"
-             "  ssdlab drives label /dev/nvme1n1 'Alpha 500 GB'\n"},
-    .run = label_drive,
-    .least_arguments = 2,
-    .most_arguments = 2,
 };
 
 const struct command benches_command = {

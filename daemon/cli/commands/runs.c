@@ -3,11 +3,13 @@
 #include "daemon/cli/commands/commands.h"
 #include "daemon/cli/describe.h"
 #include "daemon/cli/run_view.h"
+#include "daemon/cli/selection.h"
 #include "daemon/cli/terminal.h"
 
 struct runs_flags {
     struct common_flags common;
-    const char *drive, *suite, *state, *search;
+    struct selection_flags selection;
+    const char *drive, *acceptance, *state, *search;
     uint64_t limit;
 };
 
@@ -34,12 +36,14 @@ static bool list_runs(const struct invocation *call, struct error *error)
     buffer_add_text(&path, "/runs");
     if (flags->drive != NULL) {
         json_auto_t *drives = client_list(call->client, "/drives", 0, error);
-        int64_t id = drives != NULL ? drives_find(drives, flags->drive, error) : 0;
-        if (id == 0)
+        const json_t *drive = drives != NULL ? drives_find(drives, flags->drive, error) : NULL;
+        if (drive == NULL)
             return false;
-        buffer_format(&path, "?drive=%" PRId64, id);
+        buffer_format(&path, "?drive=%" PRId64, json_get_integer(drive, "id"));
     }
-    client_add_query(&path, "suite", flags->suite);
+    if (!selection_add_query(&path, &flags->selection, error))
+        return false;
+    client_add_query(&path, "acceptance", flags->acceptance);
     client_add_query(&path, "state", flags->state);
     client_add_query(&path, "search", flags->search);
     return command_list(call, path.data, flags->limit, run_columns, "No runs.", error);
@@ -104,7 +108,9 @@ static bool analyse_runs(const struct invocation *call, struct error *error)
 
 static const struct option_spec runs_options[] = {
     {"drive", OPTION_TEXT, AT(drive), "DRIVE", "only this drive's"},
-    {"suite", OPTION_TEXT, AT(suite), "NAME", "only this suite's"},
+    SELECTION_OPTIONS(struct runs_flags),
+    {"acceptance", OPTION_TEXT, AT(acceptance), "WORD",
+     "only those with pending, pass, fail or undecided"},
     {"state", OPTION_TEXT, AT(state), "STATE",
      "only those queued, running, held, done, failed or cancelled; active is the first three"},
     {"search", OPTION_TEXT, AT(search), "TEXT",
@@ -117,6 +123,7 @@ const struct command runs_command = {
     .spec = {"ssdlab runs", "[RUN]", "List runs, newest first, or show one with its results.",
              "  ssdlab runs --state active\n"
              "  ssdlab runs --drive 'Alpha 500 GB' --suite review-2018\n"
+             "  ssdlab runs --tag lot-42 --acceptance fail\n"
              "  ssdlab runs 7\n",
              runs_options},
     .run = list_runs,

@@ -1,11 +1,13 @@
 #include "daemon/http/handlers/lab.h"
 
+#include "daemon/http/selection.h"
 #include "daemon/lab/admin/audit.h"
 #include "daemon/lab/agents/agents.h"
 #include "daemon/lab/library/drives.h"
 #include "daemon/lab/library/suites.h"
 #include "daemon/lab/results/results.h"
 #include "daemon/lab/runs/runs.h"
+#include "daemon/method/limits/acceptance.h"
 
 static const char *const drive_states[] = {"ready", "busy", "refused", "offline", NULL};
 static const char *const run_states[] = {"queued", "running",   "held",   "done",
@@ -22,9 +24,10 @@ bool handle_list_drives(struct call *call, struct lab_context *lab, struct error
 {
     struct page page;
     int state = 0;
-    struct drive_filter filter = {.bench = call_text(call, "bench"),
-                                  .state = call_text(call, "state"),
+    struct drive_filter filter = {.state = call_text(call, "state"),
                                   .search = call_text(call, "search")};
+    if (!call_selection(call, &filter.selection, error))
+        return false;
     return call_page(call, &page, error) && call_word(call, "state", drive_states, &state, error) &&
            reply_list(call, lab_list_drives(lab, &filter, &page, error), &page);
 }
@@ -83,9 +86,13 @@ bool handle_list_runs(struct call *call, struct lab_context *lab, struct error *
         !call_count(call, "drive", 1, INT64_MAX, &drive, error))
         return false;
     struct run_filter filter = {.drive = (int64_t)drive,
-                                .suite = call_text(call, "suite"),
+                                .acceptance = call_text(call, "acceptance"),
                                 .state = call_text(call, "state"),
                                 .search = call_text(call, "search")};
+    int acceptance = 0;
+    if (!call_word(call, "acceptance", acceptance_names, &acceptance, error) ||
+        !call_selection(call, &filter.selection, error))
+        return false;
     return reply_list(call, lab_list_runs(lab, &filter, &page, error), &page);
 }
 

@@ -17,7 +17,14 @@ paths:
       parameters:
         - {$ref: '#/components/parameters/after'}
         - {$ref: '#/components/parameters/limit'}
-        - {name: bench, in: query, description: A bench's name., schema: {type: string}}
+        - {$ref: '#/components/parameters/bench'}
+        - {$ref: '#/components/parameters/model'}
+        - {$ref: '#/components/parameters/firmware'}
+        - {$ref: '#/components/parameters/tag'}
+        - {$ref: '#/components/parameters/target'}
+        - {$ref: '#/components/parameters/suite'}
+        - {$ref: '#/components/parameters/since'}
+        - {$ref: '#/components/parameters/until'}
         - {name: state, in: query, schema: {$ref: '#/components/schemas/DriveState'}}
         - name: search
           in: query
@@ -134,6 +141,7 @@ components:
             id: {type: integer}
             state: {$ref: '#/components/schemas/RunState'}
             error: {type: [string, 'null']}
+            acceptance: {$ref: '#/components/schemas/AcceptanceOrNull'}
     DriveDetail:
       type: object
       optional: []

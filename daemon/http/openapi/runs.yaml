@@ -8,7 +8,15 @@ paths:
         - {$ref: '#/components/parameters/after'}
         - {$ref: '#/components/parameters/limit'}
         - {name: drive, in: query, description: A drive's id., schema: {type: integer, minimum: 1}}
-        - {name: suite, in: query, description: A suite's name., schema: {type: string}}
+        - {$ref: '#/components/parameters/bench'}
+        - {$ref: '#/components/parameters/model'}
+        - {$ref: '#/components/parameters/firmware'}
+        - {$ref: '#/components/parameters/tag'}
+        - {$ref: '#/components/parameters/target'}
+        - {$ref: '#/components/parameters/suite'}
+        - {$ref: '#/components/parameters/since'}
+        - {$ref: '#/components/parameters/until'}
+        - {name: acceptance, in: query, schema: {$ref: '#/components/schemas/Acceptance'}}
         - name: state
           in: query
           description: '`active` is queued, running or held.'
@@ -57,7 +65,7 @@ paths:
     patch:
       operationId: editRun
       tags: [Runs]
-      summary: Change a run's priority or note
+      summary: Change a run's priority, note, label or tags
       parameters: [{$ref: '#/components/parameters/id'}]
       requestBody:
         required: true
@@ -153,11 +161,15 @@ components:
       properties: &summary
         id: {type: integer}
         drive: {type: integer}
-        label: {type: string}
+        label: {type: string, description: 'Its drive''s, and then its own: "Alpha 500, with heatsink".'}
+        own_label: {type: [string, 'null']}
         model: {type: string}
         serial: {type: string}
         interface: {type: string}
-        tags: {type: array, items: {type: string}}
+        tags: {type: array, items: {type: string}, description: Its drive's and its own.}
+        own_tags: {type: array, items: {type: string}}
+        acceptance: {$ref: '#/components/schemas/AcceptanceOrNull'}
+        baseline: {type: [integer, 'null'], description: The run that its limits refer to.}
         firmware: {type: [string, 'null'], description: As the run found it.}
         capacity_bytes: {type: [integer, 'null']}
         bench: {type: [string, 'null']}
@@ -200,6 +212,7 @@ components:
           type: array
           description: In suite order, the latest attempt of each.
           items: {$ref: '#/components/schemas/Result'}
+        checks: {type: array, items: {$ref: '#/components/schemas/Check'}}
         spec: {$ref: '#/components/schemas/SpecSheet'}
         resolved_suite: {oneOf: [{$ref: '#/components/schemas/ResolvedSuite'}, {type: 'null'}]}
         bench_facts: {$ref: '#/components/schemas/FactsOrNull'}
@@ -234,11 +247,15 @@ components:
         dry_run: {type: boolean, default: false, description: Only plan it.}
         priority: {type: integer, default: 0}
         hold: {type: boolean, default: false, description: Queue it held.}
+        repeats: {type: integer, minimum: 1, maximum: 100, description: 'For every test, whatever the suite says.'}
+        baseline: {type: integer, description: 'A run that has ended, for limits such as `95% of baseline`.'}
         note: {type: [string, 'null']}
     RunChanges:
       type: object
       properties:
         priority: {type: integer}
+        label: {type: [string, 'null'], description: Its own.}
+        tags: {type: [array, 'null'], items: {type: string}, description: Its own.}
         note: {type: [string, 'null']}
     Plan:
       type: object

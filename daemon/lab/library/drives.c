@@ -1,8 +1,7 @@
 #include "daemon/lab/library/drives.h"
 
-#include <string.h>
-
 #include "daemon/lab/core/polls.h"
+#include "daemon/lab/library/naming.h"
 #include "daemon/lab/library/spec_sheet.h"
 #include "daemon/lab/results/results.h"
 #include "daemon/lab/runs/activity.h"
@@ -13,7 +12,7 @@
 #include "db/samples.h"
 #include "proto/text.h"
 
-enum { LIVE_SAMPLES = 300, MAX_LABEL_BYTES = 200 };
+enum { LIVE_SAMPLES = 300 };
 
 json_t *lab_list_benches(struct lab_context *context, struct page *page, struct error *error)
 {
@@ -43,7 +42,7 @@ json_t *lab_list_drives(struct lab_context *context, const struct drive_filter *
     for (bool more = true; more && json_array_size(found) <= page->limit;) {
         size_t wanted = page->limit + 1 - json_array_size(found);
         json_auto_t *rows =
-            db_list_drives(context->db, filter->bench, filter->search, after, wanted, error);
+            db_list_drives(context->db, &filter->selection, filter->search, after, wanted, error);
         if (rows == NULL)
             return NULL;
         size_t index;
@@ -102,10 +101,9 @@ json_t *lab_get_drive_live(struct lab_context *context, int64_t id, struct error
 
 static bool set_label(struct db *db, int64_t id, const char *label, struct error *error)
 {
-    if (label != NULL && strlen(label) > MAX_LABEL_BYTES)
-        return error_set(error, ERROR_INVALID, "a label may have %d bytes", MAX_LABEL_BYTES);
-    bool blank = label == NULL || label[strspn(label, " \t\r\n")] == '\0';
-    return db_set_drive_label(db, id, blank ? NULL : label, error);
+    if (!naming_settle_label(&label, error))
+        return false;
+    return db_set_drive_label(db, id, label, error);
 }
 
 json_t *lab_edit_drive(struct lab_context *context, int64_t id, const json_t *changes,

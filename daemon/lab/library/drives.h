@@ -2,10 +2,11 @@
 #pragma once
 
 #include "daemon/lab/core/lab.h"
+#include "db/selection.h"
 
 /* NULL members match all. */
 struct drive_filter {
-    const char *bench;
+    struct selection selection;
     const char *state;
     const char *search; /* in label, model, serial, firmware, interface and tags */
 };

@@ -3,9 +3,10 @@
 #include <string.h>
 #include <time.h>
 
+#include "daemon/lab/library/naming.h"
 #include "proto/text.h"
 
-enum { MAX_TEXT_BYTES = 10000, MAX_TAGS = 50, MAX_TAG_BYTES = 100 };
+enum { MAX_TEXT_BYTES = 10000 };
 
 const struct spec_entry spec_sheet_entries[] = {
     {"part_number", SPEC_TEXT},
@@ -40,16 +41,6 @@ static bool is_date(const char *text)
     return strlen(text) == strlen("2026-01-31") && text_equal(written, text);
 }
 
-static bool are_tags(const json_t *value)
-{
-    for (size_t i = 0; i < json_array_size(value); i++) {
-        size_t bytes = json_string_length(json_array_get(value, i));
-        if (bytes == 0 || bytes > MAX_TAG_BYTES)
-            return false;
-    }
-    return json_is_array(value) && json_array_size(value) <= MAX_TAGS;
-}
-
 /* NULL if the value will do. */
 static const char *what_is_wanted(enum spec_type type, const json_t *value)
 {
@@ -69,7 +60,7 @@ static const char *what_is_wanted(enum spec_type type, const json_t *value)
     case SPEC_DATE:
         return is_date(text) ? NULL : "a date such as 2026-01-31";
     case SPEC_TAGS:
-        return are_tags(value) ? NULL : "a list of at most 50 short texts";
+        return naming_are_tags(value) ? NULL : NAMING_TAGS_WANTED;
     }
     return NULL;
 }

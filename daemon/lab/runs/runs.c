@@ -1,24 +1,19 @@
 #include "daemon/lab/runs/runs.h"
 
 #include "daemon/lab/core/effects.h"
+#include "daemon/lab/library/naming.h"
 #include "daemon/lab/results/analysis.h"
 #include "daemon/lab/results/comparisons.h"
 #include "daemon/lab/results/results.h"
 #include "daemon/lab/runs/activity.h"
-#include "db/runs.h"
 #include "db/trials.h"
 #include "proto/text.h"
 
 json_t *lab_list_runs(struct lab_context *context, const struct run_filter *filter,
                       struct page *page, struct error *error)
 {
-    struct run_query query = {.drive = filter->drive,
-                              .before = page->after,
-                              .suite = filter->suite,
-                              .state = filter->state,
-                              .search = filter->search,
-                              .limit = page->limit + 1};
-    json_auto_t *runs = lab_close_page(db_list_runs(context->db, &query, error), page);
+    json_auto_t *runs = lab_close_page(
+        db_list_runs(context->db, filter, page->after, page->limit + 1, error), page);
     for (size_t i = 0; i < json_array_size(runs); i++)
         if (!activity_add_to_run(context, json_array_get(runs, i), error))
             return NULL;
@@ -101,14 +96,32 @@ json_t *lab_resume_run(struct lab_context *context, int64_t id, struct error *er
     return steer_run(context, &(struct event){.type = EVENT_HOLD, .run = id, .held = false}, error);
 }
 
+static bool name_run(struct db *db, int64_t id, const json_t *changes, struct error *error)
+{
+    const char *label = json_get_text(changes, "label");
+    const json_t *tags = json_object_get(changes, "tags");
+    if (!naming_settle_label(&label, error))
+        return false;
+    if (json_is_array(tags) && !naming_are_tags(tags))
+        return error_set(error, ERROR_INVALID, "\"tags\" must be " NAMING_TAGS_WANTED);
+    if (json_object_get(changes, "label") != NULL && !db_set_run_label(db, id, label, error))
+        return false;
+    return tags == NULL || db_set_run_tags(db, id, json_is_array(tags) ? tags : NULL, error);
+}
+
 json_t *lab_edit_run(struct lab_context *context, int64_t id, const json_t *changes,
                      struct error *error)
 {
-    static const struct member_spec members[] = {
-        {"priority", MEMBER_INTEGER}, {"note", MEMBER_TEXT}, {0}};
+    static const struct member_spec members[] = {{"priority", MEMBER_INTEGER},
+                                                 {"note", MEMBER_TEXT},
+                                                 {"label", MEMBER_TEXT},
+                                                 {"tags", MEMBER_LIST},
+                                                 {0}};
     if (!json_check_members(changes, members, error) || !lab_check_note(changes, error) ||
         (json_object_get(changes, "note") != NULL &&
          !db_set_run_note(context->db, id, json_get_text(changes, "note"), error)))
+        return NULL;
+    if (!name_run(context->db, id, changes, error))
         return NULL;
     if (json_object_get(changes, "priority") == NULL)
         return lab_get_run_summary(context, id, error);

@@ -2,14 +2,7 @@
 #pragma once
 
 #include "daemon/lab/core/lab.h"
-
-/* 0 and NULL match all. */
-struct run_filter {
-    int64_t drive;
-    const char *suite;
-    const char *state;  /* or "active": queued, running or held */
-    const char *search; /* in the drive's label, model, serial, interface and tags, and firmware */
-};
+#include "db/runs.h"
 
 /* Reads. The list has the newest first, and leaves out results and facts. */
 json_t *lab_list_runs(struct lab_context *context, const struct run_filter *filter,

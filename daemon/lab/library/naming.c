@@ -1,0 +1,26 @@
+#include "daemon/lab/library/naming.h"
+
+#include <string.h>
+
+enum { MAX_LABEL_BYTES = 200, MAX_TAGS = 50, MAX_TAG_BYTES = 100 };
+
+bool naming_settle_label(const char **label, struct error *error)
+{
+    if (*label == NULL)
+        return true;
+    if (strlen(*label) > MAX_LABEL_BYTES)
+        return error_set(error, ERROR_INVALID, "a label may have %d bytes", MAX_LABEL_BYTES);
+    if ((*label)[strspn(*label, " \t\r\n")] == '\0')
+        *label = NULL;
+    return true;
+}
+
+bool naming_are_tags(const json_t *value)
+{
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        size_t bytes = json_string_length(json_array_get(value, i));
+        if (bytes == 0 || bytes > MAX_TAG_BYTES)
+            return false;
+    }
+    return json_is_array(value) && json_array_size(value) <= MAX_TAGS;
+}

@@ -1,0 +1,10 @@
+/* The rules for the labels and tags of drives and runs. */
+#pragma once
+
+#include "proto/json.h"
+
+#define NAMING_TAGS_WANTED "a list of at most 50 short texts"
+
+/* A blank label becomes NULL, which stands for none. */
+bool naming_settle_label(const char **label, struct error *error);
+bool naming_are_tags(const json_t *value);
