@@ -1,6 +1,7 @@
 add_subdirectory(drive)
 add_subdirectory(engine)
 add_subdirectory(files)
+add_subdirectory(pages)
 add_subdirectory(replay)
 add_subdirectory(sim)
 add_subdirectory(steps)

@@ -13,6 +13,8 @@ enum error_kind {
     ERROR_FORBIDDEN,   /* not for this caller */
     ERROR_TOO_LARGE,   /* above a stated limit */
     ERROR_UNAVAILABLE, /* may work later, as after a full disk */
+    ERROR_DRIVE,       /* the drive under test failed a request */
+    ERROR_DRIVE_GONE,  /* or is no longer there */
 };
 
 struct error {
@@ -30,6 +32,14 @@ void error_write_prefix(struct error *error, const char *format, ...) PRINTF_LIK
 
 static inline bool error_failed(void)
 {
+    return false;
+}
+
+/* After error_write_errno for a request to the drive under test, which a full disk is not. */
+static inline bool error_blame_drive(struct error *error)
+{
+    if (error->kind == ERROR_SYSTEM)
+        error->kind = ERROR_DRIVE;
     return false;
 }
 

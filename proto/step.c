@@ -1,5 +1,7 @@
 #include "proto/step.h"
 
+#include "proto/damage.h"
+
 const char *const step_pattern_names[] = {[PATTERN_SEQUENTIAL] = "sequential",
                                           [PATTERN_RANDOM] = "random",
                                           [PATTERN_SHUFFLED] = "shuffled",
@@ -10,6 +12,11 @@ const struct step_load *step_load(const struct step *step)
     return step->kind == STEP_LOAD ? &step->load : NULL;
 }
 
+const struct step_pages *step_pages(const struct step *step)
+{
+    return step->kind == STEP_WRITE_PAGES || step->kind == STEP_CHECK_PAGES ? &step->pages : NULL;
+}
+
 /* A kind that is not known to be harmless counts as writing. */
 bool step_writes(const struct step *step)
 {
@@ -17,7 +24,8 @@ bool step_writes(const struct step *step)
         return true;
     if (step->kind == STEP_LOAD)
         return step->load.read_percent < 100 || step->load.disturbance.kind != DISTURB_NONE;
-    return step->kind != STEP_IDLE && step->kind != STEP_WRITE_CACHE;
+    return step->kind != STEP_IDLE && step->kind != STEP_WRITE_CACHE &&
+           step->kind != STEP_CHECK_PAGES;
 }
 
 static bool is_within(uint64_t value, uint64_t most)
@@ -56,6 +64,22 @@ static bool check_replay(const struct step *step, struct error *error)
     return true;
 }
 
+static bool check_pages(const struct step *step, struct error *error)
+{
+    const struct step_pages *pages = &step->pages;
+    if (!is_within(pages->block_bytes, STEP_MAX_BLOCK_BYTES) ||
+        !is_within(pages->depth, STEP_MAX_DEPTH))
+        return error_set(error, ERROR_INVALID, "block or depth is out of range");
+    if (step->length_bytes == 0)
+        return error_set(error, ERROR_INVALID, "pages need a range");
+    uint64_t sizes = step->offset_bytes | pages->block_bytes;
+    if (pages->volume_bytes > 0)
+        sizes |= pages->volume_bytes | step->length_bytes;
+    if (sizes % DAMAGE_PAGE_BYTES != 0)
+        return error_set(error, ERROR_INVALID, "its sizes are not whole pages");
+    return true;
+}
+
 static bool is_on_files(const struct step *step)
 {
     if (step->kind == STEP_LOAD)
@@ -75,6 +99,9 @@ bool step_check(const struct step *step, struct error *error)
         return check_load(step, error);
     case STEP_REPLAY:
         return check_replay(step, error);
+    case STEP_WRITE_PAGES:
+    case STEP_CHECK_PAGES:
+        return check_pages(step, error);
     case STEP_FILES:
         return check_name(step->files.set, "a set's name", error);
     default:

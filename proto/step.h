@@ -19,7 +19,9 @@ enum step_kind {
     STEP_WRITE_CACHE,     /* until the job ends; facts: {write_cache}, a flag if it cannot */
     STEP_REPLAY,          /* the trace, wrapped onto the range */
     STEP_MAKE_FILESYSTEM, /* facts: {mkfs, mount_options} */
-    STEP_FILES, /* counts the drive's work, not the files' bytes; facts: {files, set_bytes} */
+    STEP_FILES,       /* counts the drive's work, not the files' bytes; facts: {files, set_bytes} */
+    STEP_WRITE_PAGES, /* data that follows from address and seed, then a flush */
+    STEP_CHECK_PAGES, /* every byte of that; facts: {damage}, and of both {failed_requests} */
 };
 
 enum step_pattern {
@@ -88,6 +90,19 @@ struct step_files {
     uint64_t source_offset_bytes;
 };
 
+/* A check has the same range, seed and members as the write whose data it reads. */
+struct step_pages {
+    uint64_t block_bytes; /* whole pages */
+    uint64_t depth;
+    uint64_t volume_bytes; /* if more than the range, the write goes round with the next seed */
+    uint64_t spacing;      /* if above 1, only one block of every so many is taken */
+    bool survives_errors;  /* a write goes on after a failed request, as a check always does */
+
+    /* For the daemon alone: steps of one job and pass share their seed. */
+    uint64_t pass;
+    bool kept; /* it checks what an earlier job left on the drive */
+};
+
 struct step {
     enum step_kind kind;
     char name[32]; /* "fill", "measure", "probe-after-idle" */
@@ -112,13 +127,15 @@ struct step {
         struct step_write_cache write_cache;
         struct step_replay replay;
         struct step_files files;
+        struct step_pages pages;
     };
 };
 
 extern const char *const step_pattern_names[];
 
-/* NULL for a step of another kind. */
+/* These two give NULL for a step of another kind. */
 const struct step_load *step_load(const struct step *step);
+const struct step_pages *step_pages(const struct step *step);
 /* Whether it may change what the drive holds. */
 bool step_writes(const struct step *step);
 /* Checks all but the range against the drive, which only its holder can do. */

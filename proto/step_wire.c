@@ -72,6 +72,17 @@ static const struct field files_fields[] = {
     {0},
 };
 
+static const struct field pages_fields[] = {
+    STEP_FIELD("block_bytes", pages.block_bytes, FIELD_COUNT, NULL),
+    STEP_FIELD("depth", pages.depth, FIELD_COUNT, NULL),
+    STEP_FIELD("volume_bytes", pages.volume_bytes, FIELD_COUNT, NULL),
+    STEP_FIELD("spacing", pages.spacing, FIELD_COUNT, NULL),
+    STEP_FIELD("survives_errors", pages.survives_errors, FIELD_FLAG, NULL),
+    STEP_FIELD("pass", pages.pass, FIELD_COUNT, NULL),
+    STEP_FIELD("kept", pages.kept, FIELD_FLAG, NULL),
+    {0},
+};
+
 static const struct field no_fields[] = {{0}};
 
 static const struct {
@@ -86,6 +97,8 @@ static const struct {
     [STEP_REPLAY] = {"replay", replay_fields},
     [STEP_MAKE_FILESYSTEM] = {"make-filesystem", no_fields},
     [STEP_FILES] = {NULL, files_fields},
+    [STEP_WRITE_PAGES] = {"write-pages", pages_fields},
+    [STEP_CHECK_PAGES] = {"check-pages", pages_fields},
 };
 
 /* Protocol 1 gives every step these words, and its agents check a replay as they do a load. */

@@ -55,7 +55,8 @@ struct drive_job {
     uint64_t id;
     uint64_t after_job; /* or 0 */
     bool opens_run;
-    bool writes; /* a step will write, discard or purge: this spends consent */
+    bool writes;     /* a step will write, discard or purge: this spends consent */
+    bool needs_data; /* it is spoiled by a foreign write that was seen since the last job */
 };
 
 enum drive_start {
@@ -82,6 +83,9 @@ int drive_descriptor(const struct drive *drive);
  * failed, whose byte counts may fall short. */
 void drive_begin_step(struct drive *drive, enum step_kind kind);
 void drive_end_step(struct drive *drive, struct step_report *report, bool complete);
+/* From any thread during a step. Requests to a drive that was pulled fail a moment before the
+ * kernel removes it: if patient, it waits that moment. */
+bool drive_is_gone(struct drive *drive, bool patient);
 /* After a step has failed: if the drive is gone, the error says so first. */
 void drive_explain_failure(struct drive *drive, struct error *error);
 

@@ -18,7 +18,7 @@
 #include "proto/clock.h"
 #include "proto/text.h"
 
-enum { LOCK_TRIES = 50, LOCK_RETRY_US = 100000 };
+enum { LOCK_TRIES = 50, LOCK_RETRY_US = 100000, REMOVAL_TRIES = 20 };
 
 static bool reserve(struct drive *drive, const struct drive_job *job, struct error *error)
 {
@@ -169,7 +169,7 @@ static enum drive_start begin_reserved(struct drive *drive, const struct drive_j
 {
     if (!open_and_lock(drive, error) || !claim(drive, error))
         return DRIVE_REFUSED;
-    if (!account_attest(drive, job->after_job, flags_of(record), error))
+    if (!account_attest(drive, job, flags_of(record), error))
         return DRIVE_SPOILED;
     if (!clear_for_job(drive, job, error))
         return DRIVE_REFUSED;
@@ -212,13 +212,26 @@ void drive_end_job(struct drive *drive, bool ends_run, json_t *record)
     release(drive, !ends_run);
 }
 
+bool drive_is_gone(struct drive *drive, bool patient)
+{
+    for (int tries = patient ? REMOVAL_TRIES : 0;; tries--) {
+        struct disk disk = drive->job.disk;
+        struct error difference;
+        if (!inspect_identity(drive->set->settings.root, drive->descriptor, &disk, &difference))
+            return true;
+        if (tries == 0 || !disk_is_physical(&disk))
+            return false;
+        usleep(LOCK_RETRY_US);
+    }
+}
+
 void drive_explain_failure(struct drive *drive, struct error *error)
 {
     /* The kernel answers for a drive that is gone as if the request lay beyond its end. */
-    struct disk disk = drive->job.disk;
-    struct error difference;
-    if (!inspect_identity(drive->set->settings.root, drive->descriptor, &disk, &difference))
-        error_write_prefix(error, "the drive was unplugged or changed its size");
+    if (!drive_is_gone(drive, error->kind == ERROR_DRIVE))
+        return;
+    error_write_prefix(error, "the drive was unplugged or changed its size");
+    error->kind = ERROR_DRIVE_GONE;
 }
 
 int drive_descriptor(const struct drive *drive)

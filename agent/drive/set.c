@@ -54,6 +54,7 @@ static json_t *describe_drive(struct drive *drive)
     json_set_text(json, "path", drive->path.text);
     json_set_text(json, "state", ready ? "ready" : "refused");
     json_set_text(json, "reason", ready ? NULL : refusal.message);
+    json_set_flag(json, "read_only", drive->disk.read_only);
     json_set_flag(json, "admittable", watch_is_admittable(drive));
     json_object_set_new(json, "traits", traits_to_json(&drive->traits));
     json_object_set_new(json, "facts", json_deep_copy(drive->facts));

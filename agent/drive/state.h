@@ -55,6 +55,7 @@ struct drive {
     struct counters seen; /* up to here its I/O has been accounted for */
     uint64_t last_job, last_job_ended_ns;
     char spoiled[256]; /* what has happened to it since */
+    bool was_unplugged;
 
     struct job_state job;
 };

@@ -12,7 +12,8 @@ struct engine_job {
     uint64_t after_job; /* the drive must be unchanged since this job ended; or 0 */
     uint64_t pause_ns;  /* and left alone for this long */
     bool opens_run;
-    bool writes; /* a step will write, discard or purge */
+    bool writes;     /* a step will write, discard or purge */
+    bool needs_data; /* a step checks what an earlier job left: no other program may have written */
 };
 
 enum engine_start {

@@ -89,7 +89,10 @@ void queue_add(struct queue *queue, const struct request *request)
     struct queue_slot *slot = queue->order[queue->depth - ++queue->pending];
     queue->unsent++;
     slot->request = *request;
-    slot->buffer = pool_take(&queue->pool, request->is_write ? request->length_bytes : 0);
+    bool needs_fresh_data = request->is_write && queue->handler.fill == NULL;
+    slot->buffer = pool_take(&queue->pool, needs_fresh_data ? request->length_bytes : 0);
+    if (request->is_write && !needs_fresh_data)
+        queue->handler.fill(queue->handler.context, request, slot->buffer);
     struct io_uring_sqe *entry = io_uring_get_sqe(&queue->ring);
     io_uring_prep_rw(opcode_for(queue, request->is_write), entry, queue->file, slot->buffer,
                      request->length_bytes, request->offset_bytes);
@@ -174,8 +177,10 @@ uint64_t queue_reap(struct queue *queue, struct meter *meter, const struct timet
         if (entry->res == (int)slot->request.length_bytes)
             tally_add(tally, slot->request.is_write, slot->request.length_bytes,
                       now_ns - slot->submitted_ns);
-        else
+        else if (queue->handler.take == NULL)
             note_fault(queue, entry->res, slot->request);
+        if (queue->handler.take != NULL)
+            queue->handler.take(queue->handler.context, &slot->request, slot->buffer, entry->res);
         pool_give_back(&queue->pool, slot->buffer);
         queue->order[queue->depth - queue->pending--] = slot;
     }
@@ -192,11 +197,13 @@ bool queue_explain(const struct queue_fault *fault, struct error *error)
         return true;
     if (request->length_bytes == 0)
         return error_from_errno(error, -fault->result, "io_uring failed");
-    if (fault->result < 0)
-        return error_from_errno(error, -fault->result,
-                                "the drive failed a %s of %" PRIu32 " bytes at offset %" PRIu64,
-                                action, request->length_bytes, request->offset_bytes);
-    return error_set(error, ERROR_SYSTEM,
+    if (fault->result < 0) {
+        error_write_errno(error, -fault->result,
+                          "the drive failed a %s of %" PRIu32 " bytes at offset %" PRIu64, action,
+                          request->length_bytes, request->offset_bytes);
+        return error_blame_drive(error);
+    }
+    return error_set(error, ERROR_DRIVE,
                      "the drive cut a %s short at offset %" PRIu64 ": %d of %" PRIu32 " bytes",
                      action, request->offset_bytes, fault->result, request->length_bytes);
 }

@@ -22,6 +22,14 @@ struct queue_fault {
     struct request request; /* of length 0 if io_uring itself failed */
 };
 
+/* For a caller that makes its own data and deals with failed requests itself. */
+struct queue_handler {
+    void (*fill)(void *context, const struct request *write, char *buffer);
+    /* The result is the bytes transferred, or a negative errno. It must not add a request. */
+    void (*take)(void *context, const struct request *request, const char *buffer, int result);
+    void *context;
+};
+
 struct queue {
     struct io_uring ring;
     struct pool pool;
@@ -31,6 +39,7 @@ struct queue {
     struct queue_slot **order; /* the first `depth - pending` are free; the unsent follow them */
     unsigned depth, pending, unsent;
     struct queue_fault fault;
+    struct queue_handler handler; /* none unless it is set after opening */
 };
 
 /* For the load's depth and block size. It needs closing whether or not this succeeds. */

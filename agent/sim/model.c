@@ -3,9 +3,8 @@
 #include <math.h>
 
 #include "agent/sim/chance.h"
+#include "agent/sim/wear.h"
 
-/* Noise and heat are worked out at least this often. */
-static const double longest_slice_s = 1;
 static const double tidy_after_s = 2;
 static const double discard_command_s = 0.002;
 static const double purge_s = 3;
@@ -91,8 +90,7 @@ struct slice model_serve(struct model *model, const struct traffic *traffic, dou
         most_requests = fmin(most_requests, path.most_bytes / written_each);
     }
 
-    struct slice slice = {.seconds = fmin(most_s, longest_slice_s),
-                          .collecting = path.collecting && written_each > 0};
+    struct slice slice = {.seconds = most_s, .collecting = path.collecting && written_each > 0};
     slice.requests = iops * slice.seconds;
     if (slice.requests > most_requests) {
         slice.requests = most_requests;
@@ -101,6 +99,7 @@ struct slice model_serve(struct model *model, const struct traffic *traffic, dou
     if (written_each > 0)
         flash_write(flash, traffic->span, slice.requests * written_each, slice.seconds, random,
                     traffic->pattern == PATTERN_RANDOM);
+    wear_add(model, traffic, slice.requests * written_each);
     pass_time(model, slice.seconds, slice.requests * read_each, slice.requests * written_each);
     model->quiet_s = 0;
     return slice;

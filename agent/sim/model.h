@@ -17,7 +17,8 @@ struct model {
 
     uint64_t throttle_count;
     double powered_s;
-    double read_bytes;
+    double read_bytes, written_bytes, flash_written_bytes;
+    uint64_t pages_end_bytes; /* how far the last write of pages reached */
 };
 
 /* A stretch of time in which the drive's speed did not change. */
@@ -28,7 +29,7 @@ struct slice {
 };
 
 void model_open(struct model *model, const struct profile *profile, uint64_t seed);
-/* Ends at either limit, or sooner if the drive's state changes. */
+/* Ends at either limit, or sooner if the drive's state changes. Noise and heat hold for a slice. */
 struct slice model_serve(struct model *model, const struct traffic *traffic, double most_s,
                          double most_requests);
 void model_idle(struct model *model, double seconds);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "agent/sim/chance.h"
+#include "agent/sim/wear.h"
 #include "proto/clock.h"
 
 /* There is nothing to watch in a pause. */
@@ -141,11 +142,21 @@ static void count_requests(struct playback *playback, const struct traffic *traf
     playback->report->write_bytes += bytes - read_bytes;
 }
 
+/* Noise and heat are worked out each second. Only a load that lasts for months is sampled less than
+ * once a minute, and it goes a sample at a time unless the drive can throttle. */
+static uint64_t slice_limit_ns(const struct playback *playback)
+{
+    uint64_t interval_ns = playback->step->sample_interval_ns;
+    bool coarse = interval_ns > NS_PER_MINUTE && playback->model->profile->heat.limit_c == 0;
+    return coarse ? interval_ns : NS_PER_S;
+}
+
 static uint64_t play_slice(struct playback *playback, const struct traffic *traffic,
                            uint64_t left_bytes, uint64_t most_ns)
 {
     uint64_t left = (left_bytes - 1) / traffic->block_bytes + 1;
     double wanted = (double)left - playback->begun_request;
+    most_ns = least(most_ns, slice_limit_ns(playback));
     struct slice slice = model_serve(playback->model, traffic, (double)most_ns / NS_PER_S, wanted);
     uint64_t length_ns = least(most_ns, (uint64_t)ceil(slice.seconds * NS_PER_S));
 
@@ -169,6 +180,10 @@ static uint64_t play_slice(struct playback *playback, const struct traffic *traf
 uint64_t playback_traffic(struct playback *playback, const struct traffic *traffic,
                           uint64_t limit_bytes, uint64_t until_ns)
 {
+    /* A request more, so that the drive is surely dead when it stops. */
+    double life_bytes = wear_left_bytes(playback->model, traffic) + (double)traffic->block_bytes;
+    if (life_bytes < (double)limit_bytes)
+        limit_bytes = wear_is_dead(playback->model) ? 0 : (uint64_t)life_bytes;
     uint64_t done_bytes = 0;
     while (done_bytes < limit_bytes && playback->report->elapsed_ns < until_ns &&
            !control_stopping(playback->control))

@@ -10,7 +10,7 @@
 #include "proto/file.h"
 #include "proto/units.h"
 
-enum value_type { TEXT, FLAG, REFOLDING, SIZE, SPEED, IOPS, TIME, SHARE, CELSIUS };
+enum value_type { TEXT, FLAG, WORD, SIZE, PLACE, SPEED, IOPS, TIME, SHARE, CELSIUS };
 enum need { OPTIONAL, REQUIRED, WITH_SECTION };
 
 struct setting {
@@ -20,7 +20,10 @@ struct setting {
     size_t offset, size;
     enum need need; /* what is needed must also be above zero */
     const char *fallback;
+    const char *const *words; /* in the order of the member's enum */
 };
+
+static const char *const refolding_names[] = {"never", "random", "always", NULL};
 
 #define AT(member) offsetof(struct profile, member), sizeof(((struct profile *)0)->member)
 
@@ -52,7 +55,7 @@ static const struct setting settings[] = {
     {"second_stage", "iops", IOPS, AT(second_stage.mode.iops), WITH_SECTION},
     {"folding", "speed", SPEED, AT(folding.bytes_per_s), REQUIRED, "200MiB/s"},
     {"folding", "when_idle", FLAG, AT(folding.when_idle), OPTIONAL, "true"},
-    {"folding", "under_load", REFOLDING, AT(folding.under_load)},
+    {"folding", "under_load", WORD, AT(folding.under_load), .words = refolding_names},
     {"folding", "batch", SIZE, AT(folding.batch_bytes), REQUIRED, "1GiB"},
     {"collection", "iops", IOPS, AT(collection.iops), WITH_SECTION},
     {"collection", "jitter", SHARE, AT(collection.jitter)},
@@ -70,9 +73,16 @@ static const struct setting settings[] = {
     {"heat", "time_constant", TIME, AT(heat.time_constant_s), REQUIRED, "60s"},
     {"heat", "limit", CELSIUS, AT(heat.limit_c)},
     {"heat", "throttled_speed", SHARE, AT(heat.throttled_speed), REQUIRED, "50%"},
+    {"wear", "life", SIZE, AT(wear.life_bytes), WITH_SECTION},
+    {"wear", "errors_after", SIZE, AT(wear.errors_bytes)},
+    {"wear", "dies_after", SIZE, AT(wear.death_bytes)},
+    {"damage", "kind", WORD, AT(damage.kind), .words = damage_kind_names},
+    {"damage", "at", PLACE, AT(damage.offset_bytes)},
+    {"damage", "size", PLACE, AT(damage.length_bytes), WITH_SECTION},
+    {"damage", "after_idle", TIME, AT(damage.after_idle_s)},
+    {"counterfeit", "real_capacity", SIZE, AT(counterfeit.real_bytes), WITH_SECTION},
+    {"counterfeit", "wraps", FLAG, AT(counterfeit.wraps), OPTIONAL, "true"},
 };
-
-static const char *const refolding_names[] = {"never", "random", "always", NULL};
 
 static bool parse_with_unit(const char *text, const char *unit, double most, double *value,
                             struct error *error)
@@ -112,10 +122,11 @@ static bool parse_number(enum value_type type, const char *text, double capacity
         *value = (double)whole / NS_PER_S;
         return parsed;
     case SIZE:
+    case PLACE:
         parsed = units_parse_extent(text, &extent, error);
         whole = units_resolve_extent(extent, (uint64_t)capacity_bytes);
         /* Less would cut the model's time into slices too thin to get anywhere. */
-        if (parsed && whole < MIB)
+        if (parsed && type == SIZE && whole < MIB)
             return error_set(error, ERROR_INVALID, "\"%.60s\" is less than 1MiB", text);
         break;
     case SPEED:
@@ -128,12 +139,15 @@ static bool parse_number(enum value_type type, const char *text, double capacity
     return parsed;
 }
 
-static bool parse_refolding(const char *text, enum refolding *refolding, struct error *error)
+static bool parse_word(const char *text, const char *const words[], unsigned *word,
+                       struct error *error)
 {
-    int index = text_find_word(refolding_names, text);
-    if (index < 0)
-        return error_set(error, ERROR_INVALID, "\"%.60s\" is not never, random or always", text);
-    *refolding = (enum refolding)index;
+    int index = text_find_word(words, text);
+    if (index < 0) {
+        AUTO_FREE char *choices = text_join_words(words);
+        return error_set(error, ERROR_INVALID, "\"%.60s\" is not %s", text, choices);
+    }
+    *word = (unsigned)index;
     return true;
 }
 
@@ -148,8 +162,8 @@ static bool store(const struct setting *setting, const char *text, struct profil
                error_set(error, ERROR_INVALID, "write 1 to %zu bytes", setting->size - 1);
     case FLAG:
         return units_parse_boolean(text, member, error);
-    case REFOLDING:
-        return parse_refolding(text, member, error);
+    case WORD:
+        return parse_word(text, setting->words, member, error);
     default:
         return parse_number(setting->type, text, profile->capacity_bytes, member, error) &&
                (setting->need == OPTIONAL || *(double *)member > 0 ||
@@ -204,6 +218,11 @@ static bool check_sizes(const struct profile *profile, struct error *error)
     if (profile->second_stage.bytes > 0 && profile->second_stage.bytes >= cache_bytes)
         return error_set(error, ERROR_INVALID,
                          "second_stage: it is part of the cache, so it must be smaller");
+    if (profile->damage.offset_bytes + profile->damage.length_bytes > profile->capacity_bytes)
+        return error_set(error, ERROR_INVALID, "damage: it reaches beyond the drive");
+    if (profile->counterfeit.real_bytes >= profile->capacity_bytes)
+        return error_set(error, ERROR_INVALID,
+                         "counterfeit: the real capacity must be less than the drive's");
     return true;
 }
 

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "proto/damage.h"
 #include "proto/embedded.h"
 #include "proto/error.h"
 #include "proto/text.h"
@@ -64,6 +65,19 @@ struct profile {
         double limit_c; /* 0 if it never throttles */
         double throttled_speed;
     } heat;
+    struct {
+        double life_bytes; /* all three of the flash's writes; 0 for never */
+        double errors_bytes, death_bytes;
+    } wear;
+    struct {
+        enum damage_kind kind;
+        double offset_bytes, length_bytes;
+        double after_idle_s;
+    } damage;
+    struct {
+        double real_bytes; /* 0 for a genuine drive */
+        bool wraps;        /* else it drops the rest */
+    } counterfeit;
 };
 
 /* The built-in ones, each NAME.yaml. */

@@ -1,10 +1,12 @@
 #include "agent/sim/sim.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 #include "agent/sim/chance.h"
 #include "agent/sim/steps.h"
+#include "agent/sim/wear.h"
 #include "proto/clock.h"
 #include "proto/traits.h"
 
@@ -12,6 +14,7 @@ struct sim_drive {
     struct profile profile;
     struct model model;
     char *path, *key;
+    char *wear_file; /* or NULL */
     uint64_t speed;
     uint64_t last_job;
 };
@@ -34,12 +37,13 @@ static json_t *describe_health(const struct model *model)
 {
     json_t *values = json_object();
     json_set_number(values, "read_bytes", round(model->read_bytes));
-    json_set_number(values, "written_bytes", round(model->flash.contents.written_bytes));
+    json_set_number(values, "written_bytes", round(model->written_bytes));
     json_set_number(values, "power_on_hours", floor(model->powered_s / 3600));
     if (model->profile->heat.idle_c > 0)
         json_set_number(values, "temperature_c", round(model->temperature_c));
     if (model->profile->heat.limit_c > 0)
         json_set_count(values, "throttle_count", model->throttle_count);
+    wear_describe(model, values);
     return json_pack("{s:o}", "values", values);
 }
 
@@ -74,6 +78,8 @@ static void end_job(void *self, bool ends_run, json_t *record)
 {
     struct sim_drive *drive = self;
     drive->model.buffered = true;
+    if (drive->wear_file != NULL)
+        wear_save(&drive->model, drive->wear_file);
     json_set_count(record, "ended_ns", clock_boot_ns());
     if (ends_run)
         json_object_set_new(record, "health", describe_health(&drive->model));
@@ -92,7 +98,12 @@ static bool add_drive(struct sim_set *set, const struct sim_settings *settings, 
     drive->path = copy > 1 ? text_format("sim:%s/%zu", name, copy) : text_format("sim:%s", name);
     drive->key = text_format("%s@%s", drive->path, settings->bench);
     drive->speed = settings->speed;
-    model_open(&drive->model, &drive->profile, chance_hash(drive->key, strlen(drive->key)));
+    uint64_t hash = chance_hash(drive->key, strlen(drive->key));
+    model_open(&drive->model, &drive->profile, hash);
+    if (settings->state != NULL && drive->profile.wear.life_bytes > 0) {
+        drive->wear_file = text_format("%s/wear-%016" PRIx64 ".json", settings->state, hash);
+        wear_load(&drive->model, drive->wear_file);
+    }
     set->count++;
     return true;
 }
@@ -160,6 +171,7 @@ void sim_set_close(struct sim_set *set)
         model_close(&set->drives[i].model);
         free(set->drives[i].path);
         free(set->drives[i].key);
+        free(set->drives[i].wear_file);
     }
     free(set->drives);
     free(set);

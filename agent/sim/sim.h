@@ -1,5 +1,5 @@
 /* The simulated drives of a bench. The set owns them, and their engines are valid until it is
- * closed. They touch no storage, and start blank with each process. */
+ * closed. They touch no storage, and start blank with each process, but for their wear. */
 #pragma once
 
 #include "agent/engine/engine.h"
@@ -10,7 +10,8 @@ struct sim_set;
 struct sim_settings {
     const char *bench;
     struct text_list profiles; /* --simulate: built-in names or files; one may be given again */
-    uint64_t speed; /* --simulation-speed: the most virtual seconds a real one; 0 for no limit */
+    uint64_t speed;    /* --simulation-speed: the most virtual seconds a real one; 0 for no limit */
+    const char *state; /* the folder in which wear is kept; NULL for none */
 };
 
 /* An empty list gives an empty set. A mistake in a profile is named with its file and line. */

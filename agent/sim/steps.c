@@ -1,7 +1,9 @@
 #include "agent/sim/steps.h"
 
 #include "agent/engine/engine.h"
+#include "agent/sim/pages.h"
 #include "agent/sim/real_work.h"
+#include "agent/sim/wear.h"
 #include "proto/clock.h"
 
 /* It takes this long to see that a temperature has stopped falling. */
@@ -78,6 +80,10 @@ static bool play_kind(struct playback *playback, struct error *error)
     case STEP_MAKE_FILESYSTEM:
         sim_play_mkfs(playback);
         return true;
+    case STEP_WRITE_PAGES:
+    case STEP_CHECK_PAGES:
+        sim_play_pages(playback);
+        return true;
     case STEP_FILES:
         return sim_play_file_set(playback, error);
     }
@@ -100,5 +106,7 @@ bool sim_play_step(struct playback *playback, struct error *error)
         json_set_count(facts, "throttle_count", model->throttle_count - throttle_count);
         json_set_number(facts, "throttle_c", model->profile->heat.limit_c);
     }
+    if (played && step_writes(step) && wear_is_dead(model))
+        return error_set(error, ERROR_DRIVE, "the drive failed a write: it is worn out");
     return played;
 }

@@ -1,1 +1,1 @@
-add_module(steps USES engine drive files replay sim)
+add_module(steps USES engine drive files pages replay sim)

@@ -7,8 +7,13 @@ bool bench_open(struct bench *bench, const struct drive_settings *real,
                 const struct sim_settings *simulated, struct error *error)
 {
     *bench = (struct bench){.facts = bench_facts(real->root)};
-    return (bench->simulated = sim_set_open(simulated, error)) != NULL &&
-           (bench->real = drive_set_open(real, error)) != NULL;
+    struct sim_settings with_state = *simulated;
+    with_state.state = real->state;
+    bench->simulated = sim_set_open(&with_state, error);
+    if (bench->simulated == NULL)
+        return false;
+    bench->real = drive_set_open(real, error);
+    return bench->real != NULL;
 }
 
 void bench_close(struct bench *bench)

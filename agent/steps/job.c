@@ -50,6 +50,13 @@ json_t *job_end_record(enum job_outcome outcome, const char *cause)
     return record;
 }
 
+/* For the daemon, to which a drive's own failure is a finding. */
+static void add_fault(json_t *record, enum error_kind kind)
+{
+    if (kind == ERROR_DRIVE || kind == ERROR_DRIVE_GONE)
+        json_set_text(record, "fault", kind == ERROR_DRIVE ? "errors" : "gone");
+}
+
 static void give_end(struct job *job, json_t *record)
 {
     if (recorder_has_ended(&job->recorder))
@@ -141,6 +148,7 @@ static json_t *run_on_claimed_drive(struct job *job, json_t *start_record)
     recorder_start_job(&job->recorder, start_record);
     struct ending ending = run_steps(job);
     json_t *record = job_end_record(ending.outcome, ending.cause.message);
+    add_fault(record, ending.cause.kind);
     control_note_progress(&job->control);
     job->engine.end_job(job->engine.drive,
                         job->order.closes_run || ending.outcome == JOB_FAILED ||
@@ -240,7 +248,9 @@ void job_tick(struct job *job)
         text_format("the drive hangs: it has answered nothing for %s",
                     units_format_duration((double)job->control.limits.hang_timeout_ns).text);
     /* Ended first, so that a drive that wakes up now cannot make it look done. */
-    end_at_once(job, JOB_FAILED, cause);
+    json_auto_t *record = job_end_record(JOB_FAILED, cause);
+    add_fault(record, ERROR_DRIVE);
+    give_end(job, record);
     control_stop(&job->control);
 }
 

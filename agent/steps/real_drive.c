@@ -2,6 +2,7 @@
 
 #include "agent/engine/load.h"
 #include "agent/files/file_steps.h"
+#include "agent/pages/pages.h"
 #include "agent/replay/replay.h"
 #include "agent/steps/idle.h"
 #include "agent/steps/sensors.h"
@@ -70,6 +71,18 @@ static bool run_replay(const struct task *task, struct error *error)
            replay_run(&target, &feed, task->control, task->report, error);
 }
 
+static bool is_gone(void *drive, bool patient)
+{
+    return drive_is_gone(drive, patient);
+}
+
+static bool run_pages(const struct task *task, struct error *error)
+{
+    struct pages_target target = {drive_descriptor(task->drive), task->thermometer, is_gone,
+                                  task->drive};
+    return pages_run(&target, task->step, task->control, task->report, error);
+}
+
 static bool run_discard(const struct task *task, struct error *error)
 {
     return discard_range(task->drive, task->step->offset_bytes, task->step->length_bytes,
@@ -121,6 +134,9 @@ static bool run_task(const struct task *task, struct error *error)
     case STEP_MAKE_FILESYSTEM:
     case STEP_FILES:
         return run_on_files(task, error);
+    case STEP_WRITE_PAGES:
+    case STEP_CHECK_PAGES:
+        return run_pages(task, error);
     case STEP_DISCARD:
         return run_timed(task, run_discard, error);
     case STEP_PURGE:
@@ -147,7 +163,8 @@ static bool run_step(void *drive, const struct step *step, struct control *contr
     bool done = run_task(&task, error);
     control_note_progress(control);
     sensors_stop(sensors, report);
-    drive_end_step(drive, report, done);
+    bool counted_all = done && json_get_count(report->facts, "failed_requests") == 0;
+    drive_end_step(drive, report, counted_all);
     if (!done)
         drive_explain_failure(drive, error);
     return done;
@@ -160,7 +177,8 @@ static enum engine_start begin_job(void *drive, const struct engine_job *job,
     if (!control_sleep_until(control, clock_boot_ns() + left_ns))
         return ENGINE_STOPPED;
     control_note_progress(control);
-    struct drive_job claim = {job->id, job->after_job, job->opens_run, job->writes};
+    struct drive_job claim = {job->id, job->after_job, job->opens_run, job->writes,
+                              job->needs_data};
     enum drive_start start = drive_begin_job(drive, &claim, record, error);
     if (start == DRIVE_STARTED)
         return ENGINE_STARTED;

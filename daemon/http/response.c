@@ -41,9 +41,10 @@ struct negotiation response_negotiate(struct MHD_Connection *connection, const c
 void response_set_problem(struct call *call, const struct problem *problem)
 {
     static const unsigned statuses[] = {
-        [ERROR_SYSTEM] = 500,    [ERROR_MALFORMED] = 400,   [ERROR_INVALID] = 422,
-        [ERROR_NOT_FOUND] = 404, [ERROR_CONFLICT] = 409,    [ERROR_FORBIDDEN] = 403,
-        [ERROR_TOO_LARGE] = 413, [ERROR_UNAVAILABLE] = 503,
+        [ERROR_SYSTEM] = 500,     [ERROR_MALFORMED] = 400,   [ERROR_INVALID] = 422,
+        [ERROR_NOT_FOUND] = 404,  [ERROR_CONFLICT] = 409,    [ERROR_FORBIDDEN] = 403,
+        [ERROR_TOO_LARGE] = 413,  [ERROR_UNAVAILABLE] = 503, [ERROR_DRIVE] = 500,
+        [ERROR_DRIVE_GONE] = 500,
     };
     unsigned status = problem->status != 0 ? problem->status : statuses[problem->error.kind];
     json_t *document =

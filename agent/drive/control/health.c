@@ -1,5 +1,9 @@
 #include "agent/drive/control/health.h"
 
+#include <math.h>
+
+#include "agent/drive/control/attributes.h"
+#include "agent/drive/control/ocp.h"
 #include "agent/drive/kernel/programs.h"
 #include "proto/clock.h"
 #include "proto/text.h"
@@ -36,22 +40,6 @@ static json_t *no_health(const char *reason)
     return json_pack("{so}", "reason", json_text(reason));
 }
 
-/* What a raw value counts differs between makers, so it keeps its number and is not converted. */
-static void add_ata_attributes(json_t *values, const json_t *table)
-{
-    for (size_t i = 0; i < json_array_size(table); i++) {
-        const json_t *row = json_array_get(table, i);
-        /* The text leaves out the other fields that some attributes pack into their raw value. */
-        const char *raw = json_get_text_or_empty(json_object_get(row, "raw"), "string");
-        char *end = NULL;
-        uint64_t value = strtoull(raw, &end, text_starts_with(raw, "0x") ? 16 : 10);
-        AUTO_FREE char *name = text_format("ata_%.0f_%s", json_get_number(row, "id"),
-                                           json_get_text_or_empty(row, "name"));
-        if (end != raw)
-            json_set_number(values, name, (double)value);
-    }
-}
-
 static json_t *collect_values(const json_t *report)
 {
     json_t *values = json_object();
@@ -65,8 +53,7 @@ static json_t *collect_values(const json_t *report)
     const json_t *passed = json_object_get(json_object_get(report, "smart_status"), "passed");
     if (json_is_boolean(passed))
         json_set_integer(values, "smart_passed", json_is_true(passed));
-    add_ata_attributes(values,
-                       json_object_get(json_object_get(report, "ata_smart_attributes"), "table"));
+    attributes_add_values(values, report);
     return values;
 }
 
@@ -90,6 +77,13 @@ json_t *health_parse(const char *text, size_t size)
     return no_health(reason);
 }
 
+static void add_flash_writes(json_t *values, const struct disk *disk)
+{
+    double bytes = ocp_read_flash_written_bytes(disk->node.text);
+    if (!isnan(bytes))
+        json_set_number(values, "flash_written_bytes", bytes);
+}
+
 json_t *health_read(const struct disk *disk)
 {
     if (!disk_is_physical(disk))
@@ -103,5 +97,9 @@ json_t *health_read(const struct disk *disk)
     struct error error;
     if (!program_capture(words, SMARTCTL_TIMEOUT_NS, &output, &error))
         return no_health(error.message);
-    return health_parse(buffer_text(&output), output.size);
+    json_t *health = health_parse(buffer_text(&output), output.size);
+    json_t *values = json_object_get(health, "values");
+    if (values != NULL && disk->interface == DISK_NVME)
+        add_flash_writes(values, disk);
+    return health;
 }

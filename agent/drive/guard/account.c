@@ -24,7 +24,8 @@ static void write_out_cache(const struct drive *drive)
                         SYNC_FILE_RANGE_WAIT_AFTER);
 }
 
-bool account_attest(struct drive *drive, uint64_t after_job, json_t *flags, struct error *error)
+bool account_attest(struct drive *drive, const struct drive_job *job, json_t *flags,
+                    struct error *error)
 {
     struct counters now;
     write_out_cache(drive);
@@ -36,9 +37,12 @@ bool account_attest(struct drive *drive, uint64_t after_job, json_t *flags, stru
         json_add_remark(flags, "unwatched",
                         "The kernel does not count this drive's I/O, so another program may have "
                         "used it unnoticed.");
-    if (after_job == 0)
+    bool was_written = drive->last_job != 0 && drive->spoiled[0] != '\0' && !drive->was_unplugged;
+    if (job->needs_data && was_written)
+        return error_set(error, ERROR_CONFLICT, "%s", drive->spoiled);
+    if (job->after_job == 0)
         return true;
-    if (after_job != drive->last_job)
+    if (job->after_job != drive->last_job)
         return error_set(error, ERROR_CONFLICT, "the drive was not watched since its preparation");
     if (drive->spoiled[0] != '\0')
         return error_set(error, ERROR_CONFLICT, "%s", drive->spoiled);
@@ -63,6 +67,7 @@ void account_begin_job(struct drive *drive)
     LOCK_SET(drive->set);
     drive->last_job = 0;
     drive->spoiled[0] = '\0';
+    drive->was_unplugged = false;
 }
 
 /* own is NULL where the agent's share is not known. */

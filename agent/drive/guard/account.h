@@ -6,7 +6,8 @@
 
 /* Takes in what happened since the last job. False if after_job is not 0 and the drive has changed
  * since that one ended. */
-bool account_attest(struct drive *drive, uint64_t after_job, json_t *flags, struct error *error);
+bool account_attest(struct drive *drive, const struct drive_job *job, json_t *flags,
+                    struct error *error);
 /* From here on all that no step reports is foreign. */
 void account_begin_job(struct drive *drive);
 /* After the last step: adds the flags that belong to no step. */

@@ -54,6 +54,7 @@ void watch_let_go(struct drive *drive)
 void watch_note_gone(struct drive *drive)
 {
     drive->present = false;
+    drive->was_unplugged = true;
     text_copy(drive->spoiled, sizeof drive->spoiled, "the drive was unplugged");
     forget_content(drive);
     watch_let_go(drive);

@@ -1,6 +1,8 @@
+#include <math.h>
 #include <string.h>
 
 #include "agent/drive/control/health.h"
+#include "agent/drive/control/ocp.h"
 #include "tests/unit/drive/tree.h"
 
 static void the_list_gives_each_disk_its_verdict(void **state)
@@ -73,6 +75,50 @@ static void health_survives_findings_huge_counters_and_bad_text(void **state)
     assert_null(json_object_get(values, "read_bytes"));
 }
 
+static json_t *parse_attributes(bool known, const char *rows)
+{
+    AUTO_FREE char *text =
+        text_format("{\"smartctl\": {\"exit_status\": 0}, \"in_smartctl_database\": %s,"
+                    " \"logical_block_size\": 512, \"ata_smart_attributes\": {\"table\": [%s]}}",
+                    known ? "true" : "false", rows);
+    json_auto_t *health = parse(text);
+    return json_incref(json_object_get(health, "values"));
+}
+
+#define ATTRIBUTE(id, name, value, raw)                                                            \
+    "{\"id\": " #id ", \"name\": \"" name "\", \"value\": " #value                                 \
+    ", \"raw\": {\"string\": \"" raw "\"}}"
+
+static void attributes_get_their_meaning_only_for_models_that_smartctl_knows(void **state)
+{
+    static const char rows[] = ATTRIBUTE(241, "Total_LBAs_Written", 99, "1000") "," ATTRIBUTE(
+        243, "NAND_Writes_32MiB", 100,
+        "3") "," ATTRIBUTE(177, "Wear_Leveling_Count", 93,
+                           "141") "," ATTRIBUTE(232, "Available_Reservd_Space", 253,
+                                                "0") "," ATTRIBUTE(187, "Reported_Uncorrect", 100,
+                                                                   "2");
+    json_auto_t *known = parse_attributes(true, rows);
+    assert_true(json_get_number(known, "written_bytes") == 512000);
+    assert_true(json_get_number(known, "flash_written_bytes") == 96 << 20);
+    assert_true(json_get_number(known, "percent_used") == 7);
+    assert_true(json_get_number(known, "media_errors") == 2);
+    assert_null(json_object_get(known, "spare_percent"));
+    json_auto_t *unknown = parse_attributes(false, rows);
+    assert_true(json_get_number(unknown, "ata_241_Total_LBAs_Written") == 1000);
+    assert_null(json_object_get(unknown, "written_bytes"));
+}
+
+static void flash_writes_are_taken_only_from_a_log_with_the_ocp_mark(void **state)
+{
+    uint8_t log[OCP_LOG_BYTES] = {0x10, 0x02, [8] = 0x01};
+    assert_true(isnan(ocp_parse_flash_written_bytes(log)));
+    const uint64_t mark[] = {htole64(0xa4f2bfea2810afc5), htole64(0xafd514c97c6f4f9c)};
+    memcpy(log + 496, mark, sizeof mark);
+    assert_true(ocp_parse_flash_written_bytes(log) == 0x1p64);
+    log[8] = 0;
+    assert_true(ocp_parse_flash_written_bytes(log) == 0x210);
+}
+
 static void health_without_data_has_a_reason(void **state)
 {
     json_auto_t *refused = parse("{\"smartctl\": {\"exit_status\": 1, \"messages\": [{\"string\":"
@@ -89,6 +135,8 @@ int main(void)
         TREE_TEST(the_doctor_names_what_skews_and_its_fix),
         TREE_TEST(the_bench_is_described_as_far_as_it_is_known),
         cmocka_unit_test(health_survives_findings_huge_counters_and_bad_text),
+        cmocka_unit_test(attributes_get_their_meaning_only_for_models_that_smartctl_knows),
+        cmocka_unit_test(flash_writes_are_taken_only_from_a_log_with_the_ocp_mark),
         cmocka_unit_test(health_without_data_has_a_reason),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
