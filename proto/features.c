@@ -13,6 +13,8 @@ static const struct {
 uint64_t step_needs(const struct step *step)
 {
     uint64_t needs = 0;
+    if (step_pages(step) != NULL)
+        needs |= features_of(FEATURE_PAGES);
     return needs;
 }
 

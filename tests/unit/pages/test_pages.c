@@ -145,7 +145,8 @@ static void the_content_of_a_page_never_changes(void **state)
     crypto_hash_sha256_state sum;
     crypto_hash_sha256_init(&sum);
     crypto_hash_sha256_update(&sum, (const unsigned char *)data, PAGE);
-    assert_string_equal(hash_finish(&sum).text, "GOLDEN");
+    assert_string_equal(hash_finish(&sum).text,
+                        "ee5d836402dca9fb089cb47f51ade75c52251e4735b156263ffbe7ea7c826107");
 }
 
 static void failed_reads_are_narrowed_to_pages_unless_the_drive_is_gone(void **state)
