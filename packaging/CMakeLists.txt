@@ -45,6 +45,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION utils)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_DAEMON_DESCRIPTION
   "The daemon with its queue, store, REST API and dashboard, and the commands that use it.")
+set(CPACK_DEBIAN_DAEMON_PACKAGE_DEPENDS "fonts-liberation")
 set(CPACK_DEBIAN_AGENT_DESCRIPTION
   "The agent for a test bench. It overwrites the drives that it is given.")
 set(CPACK_DEBIAN_AGENT_PACKAGE_RECOMMENDS "smartmontools, e2fsprogs")

@@ -1,6 +1,7 @@
 #include "daemon/http/routes.h"
 
 #include "daemon/http/handlers/access.h"
+#include "daemon/http/handlers/charts.h"
 #include "daemon/http/handlers/daemon.h"
 #include "daemon/http/handlers/imports.h"
 #include "daemon/http/handlers/lab.h"
@@ -70,14 +71,17 @@ const struct route routes[] = {
     {"GET", "/results/{id}/charts", ROLE_VIEWER, .read = handle_get_result_charts,
      .query = "units points"},
     {"GET", "/results/{id}/charts/{chart}", ROLE_VIEWER, .read = handle_get_result_charts,
-     .query = "units points format"},
-    {"GET", "/compare", ROLE_VIEWER, .read = handle_compare, .heavy = true, .query = COMPARE_QUERY},
+     .heavy = true, .query = "units points format " PICTURE_QUERY},
+    {"GET", "/compare", ROLE_VIEWER, .read = handle_compare, .heavy = true,
+     .query = COMPARE_QUERY " format " PICTURE_QUERY},
+    {"GET", "/compare/tables", ROLE_VIEWER, .read = handle_list_compared_tables, .heavy = true,
+     .query = COMPARE_QUERY},
     {"GET", "/compare/tables/{table}", ROLE_VIEWER, .read = handle_get_compared_table, .heavy = true,
-     .query = COMPARE_QUERY},
+     .query = COMPARE_QUERY " format"},
     {"GET", "/compare/charts", ROLE_VIEWER, .read = handle_get_compared_charts, .heavy = true,
-     .query = COMPARE_QUERY},
+     .query = COMPARE_QUERY " format"},
     {"GET", "/compare/charts/{chart}", ROLE_VIEWER, .read = handle_get_compared_charts, .heavy = true,
-     .query = COMPARE_QUERY},
+     .query = COMPARE_QUERY " format " PICTURE_QUERY},
     {"GET", "/comparisons", ROLE_VIEWER, .read = handle_list_comparisons},
     {"GET", "/comparisons/{name}", ROLE_VIEWER, .read = handle_get_comparison},
     {"PUT", "/comparisons/{name}", ROLE_OPERATOR, .write = handle_put_comparison,

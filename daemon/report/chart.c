@@ -5,6 +5,8 @@
 
 #include "proto/text.h"
 
+enum { MOST_DOUBTS = 6, MOST_NAMES = 6, MOST_SERIES_OVERLAID = 4, MOST_CURVES_OVERLAID = 8 };
+
 struct chart *chart_new(struct report *report, enum chart_type type, const char *id,
                         const char *title)
 {
@@ -31,6 +33,52 @@ static bool has_values(const struct plot *plot)
     return false;
 }
 
+void chart_add_note(struct chart *chart, const char *text)
+{
+    *ARENA_APPEND(chart->report->arena, chart->notes, chart->note_count) = text;
+}
+
+void plot_add_doubt(struct chart *chart, const struct plot *plot, const char *doubt)
+{
+    if (chart->doubts == NULL)
+        chart->doubts = arena_keep(chart->report->arena, json_object());
+    if (json_object_get(chart->doubts, doubt) == NULL)
+        json_object_set_new_nocheck(chart->doubts, doubt, json_object());
+    json_object_set_new_nocheck(json_object_get(chart->doubts, doubt), plot->run->label,
+                                json_true());
+}
+
+static const char *word_doubt(struct chart *chart, const char *doubt, json_t *labels)
+{
+    size_t count = json_object_size(labels);
+    if (count > MOST_NAMES)
+        return arena_format(chart->report->arena, "%zu drives · %s", count, doubt);
+    AUTO_BUFFER struct buffer names = {0};
+    const char *label;
+    const json_t *unused;
+    json_object_foreach (labels, label, unused)
+        buffer_format(&names, "%s%s", names.size > 0 ? ", " : "", label);
+    return arena_format(chart->report->arena, "%s · %s", buffer_text(&names), doubt);
+}
+
+static void note_doubts(struct chart *chart)
+{
+    size_t left = json_object_size(chart->doubts);
+    size_t said = 0;
+    const char *doubt;
+    json_t *labels;
+    json_object_foreach (chart->doubts, doubt, labels) {
+        if (said == MOST_DOUBTS)
+            break;
+        chart_add_note(chart, word_doubt(chart, doubt, labels));
+        said++;
+        left--;
+    }
+    if (left > 0)
+        chart_add_note(chart, arena_format(chart->report->arena,
+                                           "The test's table has %zu more such notes.", left));
+}
+
 void chart_finish(struct chart *chart, struct section *section)
 {
     if (chart == NULL)
@@ -51,6 +99,7 @@ void chart_finish(struct chart *chart, struct section *section)
         marks = arena_format(chart->report->arena, "%s · %s", chart->subtitle, marks);
     if (marks != NULL)
         chart->subtitle = marks;
+    note_doubts(chart);
     chart->section = section->id;
     if (kept > 0)
         *ARENA_APPEND(chart->report->arena, section->charts, section->chart_count) = chart;
@@ -115,11 +164,14 @@ void plot_note_result(struct chart *chart, struct plot *plot, const struct compa
 {
     if (plot->result == 0)
         plot->result = result->id;
-    if (result->flags != NULL)
+    if (result->flags != NULL) {
         plot_add_note(chart, plot, "flagged");
+        plot_add_doubt(chart, plot, result->flags->summary);
+    }
     if (result->done && !result->ranked) {
         plot->comparable = false;
         plot_add_note(chart, plot, result->excluded ? "excluded" : "not comparable");
+        plot_add_doubt(chart, plot, result->reason);
     }
 }
 
@@ -207,6 +259,16 @@ uint32_t plot_rgb(int colour)
                                                       0x56B4E9, 0xD55E00, 0x332288, 0x999933,
                                                       0x882255, 0x44AA99, 0xAA4499, 0x777777};
     return colour >= 0 ? palette[colour % PALETTE_COLOURS] : 0x1F2937;
+}
+
+bool chart_is_crowded(const struct chart *chart)
+{
+    if (chart->type == CHART_BARS || chart->labelled || chart->y2.title != NULL)
+        return false;
+    if (chart->plots[0]->run == chart->plots[chart->plot_count - 1]->run)
+        return false;
+    return chart->plot_count >
+           (chart->type == CHART_CURVES ? MOST_CURVES_OVERLAID : MOST_SERIES_OVERLAID);
 }
 
 bool chart_needs_legend(const struct chart *chart)

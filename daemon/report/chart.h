@@ -22,7 +22,8 @@ struct plot {
     int colour;
     enum plot_style style;
     bool on_y2, reference, comparable;
-    double *x; /* NULL unless the chart is a CHART_SERIES; else y has a value a category */
+    bool marked; /* a labelled point that its note singles out */
+    double *x;   /* NULL unless the chart is a CHART_SERIES; else y has a value a category */
     double *y;
     const char **texts; /* of bars */
     size_t count;
@@ -46,6 +47,10 @@ struct chart {
     size_t plot_count;
     struct annotation *bands, *marks;
     size_t band_count, mark_count;
+    bool labelled;      /* a CHART_SERIES whose plots are single points, named beside them */
+    const char **notes; /* what a reader of the chart alone must know */
+    size_t note_count;
+    json_t *doubts; /* until it is finished: for each doubt, the labels that it holds for */
 };
 
 /* NULL if the report has this chart already, or wants only another. */
@@ -60,6 +65,9 @@ void chart_put_rough_plots_behind(struct chart *chart);
 NEVER_NULL struct plot *chart_add_plot(struct chart *chart, size_t run, size_t count);
 /* Marks what is amiss with a result that the plot shows. */
 void plot_note_result(struct chart *chart, struct plot *plot, const struct compared_result *result);
+/* Says under the chart, with the plot's name, why it may mislead. */
+void plot_add_doubt(struct chart *chart, const struct plot *plot, const char *doubt);
+void chart_add_note(struct chart *chart, const char *text);
 /* Adds a word to its note, once. */
 void plot_add_note(struct chart *chart, struct plot *plot, const char *word);
 /* Gives the plot at most the report's number of these points: the first, the last, and the lowest
@@ -75,5 +83,7 @@ NEVER_NULL const char *axis_caption(const struct chart *chart, const struct axis
 NEVER_NULL const char *plot_caption(const struct chart *chart, const struct plot *plot);
 /* 0xRRGGBB, for a light background. */
 uint32_t plot_rgb(int colour);
+/* Whether it has the lines of more drives than can be told apart between one pair of axes. */
+bool chart_is_crowded(const struct chart *chart);
 /* False if its one series is of the drive that the subtitle names. */
 bool chart_needs_legend(const struct chart *chart);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "daemon/report/comparison.h"
+#include "daemon/report/picture/options.h"
 
 enum { CHART_LEAST_POINTS = 20, CHART_MOST_POINTS = 20000 };
 
@@ -12,6 +13,7 @@ struct report_options {
     enum unit_system units;
     size_t points; /* the most in a series of a chart; 0 to suit the number of runs */
     bool without_rows;
+    struct picture_options pictures;
 };
 
 /* Lends a result's measured steps, until the next call. */
@@ -75,6 +77,11 @@ struct section *report_shown_section(const struct report *report, const char *id
 bool report_shows_line(const struct report *report, const struct line *line);
 /* A sentence on how to read table_cell_standing; NULL for a single run. */
 const char *report_explain_standing(const struct report *report);
+
+static inline bool section_is_empty(const struct section *section)
+{
+    return section->table_count + section->chart_count + section->finding_count == 0;
+}
 
 /* Whether this finding is the first of its test. */
 bool section_opens_findings(const struct section *section, size_t finding);

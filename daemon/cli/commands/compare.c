@@ -8,27 +8,36 @@
 struct compare_flags {
     struct common_flags common;
     const char *name, *format, *output, *sections, *reference, *units, *table, *chart, *points;
-    bool list_charts;
+    const char *title, *width, *height, *highlight, *layout;
+    bool list_charts, list_tables;
 };
 
-static const char *const formats[] = {"text", "json", "csv", "md", "xlsx", "html", "svg", NULL};
+static const char *const formats[] = {"text", "json", "csv", "md",  "xlsx",
+                                      "html", "zip",  "svg", "png", NULL};
+static const char *const binary_formats[] = {"xlsx", "zip", "png", NULL};
+
+static const char *name_format(const struct compare_flags *flags)
+{
+    if (flags->format != NULL)
+        return flags->format;
+    if (flags->common.json)
+        return "json";
+    const char *ending = flags->output != NULL ? strrchr(flags->output, '.') : NULL;
+    if (ending != NULL)
+        return ending + 1;
+    return flags->chart != NULL ? "svg" : "text";
+}
 
 static const char *choose_format(const struct compare_flags *flags, struct error *error)
 {
-    const char *ending = flags->output != NULL ? strrchr(flags->output, '.') : NULL;
-    const char *format = flags->format != NULL   ? flags->format
-                         : flags->common.json    ? "json"
-                         : ending != NULL        ? ending + 1
-                         : flags->chart != NULL  ? "svg"
-                         : flags->output != NULL ? ""
-                                                 : "text";
-    bool text = text_equal(format, "text");
-    if (text_find_word(formats, format) < 0 || (text && flags->output != NULL))
+    const char *format = name_format(flags);
+    bool to_file = flags->output != NULL;
+    if (text_find_word(formats, format) < 0 || (text_equal(format, "text") && to_file))
         error_set(error, ERROR_INVALID,
-                  "write --format json, csv, md, xlsx or html (for a chart, svg), or end the name "
-                  "of the --output in one of them");
-    else if (text_equal(format, "xlsx") && flags->output == NULL && isatty(STDOUT_FILENO))
-        error_set(error, ERROR_INVALID, "a workbook is not for a terminal: add --output FILE");
+                  "write --format json, csv, md, xlsx, html or zip (for a chart, svg or png), or "
+                  "end the name of the --output in one of them");
+    else if (text_find_word(binary_formats, format) >= 0 && !to_file && isatty(STDOUT_FILENO))
+        error_set(error, ERROR_INVALID, "%s is not for a terminal: add --output FILE", format);
     else
         return format;
     return NULL;
@@ -49,6 +58,11 @@ static bool add_subject(const struct invocation *call, struct buffer *path, stru
     client_add_query(path, "reference", flags->reference);
     client_add_query(path, "units", flags->units);
     client_add_query(path, "points", flags->points);
+    client_add_query(path, "title", flags->title);
+    client_add_query(path, "width", flags->width);
+    client_add_query(path, "height", flags->height);
+    client_add_query(path, "highlight", flags->highlight);
+    client_add_query(path, "layout", flags->layout);
     return ids != NULL;
 }
 
@@ -79,17 +93,29 @@ static bool export_document(const struct invocation *call, const char *path, str
     return true;
 }
 
+static char *choose_route(const struct compare_flags *flags)
+{
+    if (flags->table != NULL)
+        return client_path("/compare/tables", flags->table);
+    if (flags->chart != NULL)
+        return client_path("/compare/charts", flags->chart);
+    if (flags->list_tables)
+        return memory_copy_text("/compare/tables");
+    return memory_copy_text(flags->list_charts ? "/compare/charts" : "/compare");
+}
+
 static bool compare(const struct invocation *call, struct error *error)
 {
     static const struct column chart_columns[] = {
         {"CHART", "id"}, {"TITLE", "title"}, {"", "subtitle"}, {NULL}};
+    static const struct column table_columns[] = {
+        {"TABLE", "id"}, {"TITLE", "title"}, {"", "subtitle"}, {NULL}};
     const struct compare_flags *flags = call->flags;
-    if ((flags->table != NULL) + (flags->chart != NULL) + flags->list_charts > 1)
-        return error_set(error, ERROR_INVALID, "give one of --table, --chart and --list-charts");
-    AUTO_FREE char *place = flags->table != NULL   ? client_path("/compare/tables", flags->table)
-                            : flags->chart != NULL ? client_path("/compare/charts", flags->chart)
-                            : flags->list_charts   ? memory_copy_text("/compare/charts")
-                                                   : memory_copy_text("/compare");
+    if ((flags->table != NULL) + (flags->chart != NULL) + flags->list_charts + flags->list_tables >
+        1)
+        return error_set(error, ERROR_INVALID,
+                         "give one of --table, --chart, --list-tables and --list-charts");
+    AUTO_FREE char *place = choose_route(flags);
     AUTO_BUFFER struct buffer path = {0};
     buffer_add_text(&path, place);
     const char *format = choose_format(flags, error);
@@ -97,6 +123,8 @@ static bool compare(const struct invocation *call, struct error *error)
         return false;
     if (flags->list_charts)
         return command_list(call, path.data, 0, chart_columns, "No charts.", error);
+    if (flags->list_tables)
+        return command_list(call, path.data, 0, table_columns, "No tables.", error);
     if (text_equal(format, "text") && flags->chart == NULL)
         return print_for_terminal(call, &path, error);
     client_add_query(&path, "format", format);
@@ -107,8 +135,8 @@ static bool compare(const struct invocation *call, struct error *error)
 
 static const struct option_spec options[] = {
     {"format", OPTION_TEXT, AT(format), "FORMAT",
-     "text, json, csv, md, xlsx or html; svg for a chart (default: the ending of --output, else "
-     "text)"},
+     "text, json, csv, md, xlsx, html or zip; svg or png for a chart (default: the ending of "
+     "--output, else text)"},
     {"output", OPTION_TEXT, AT(output), "FILE", "write to this file"},
     {"name", OPTION_TEXT, AT(name), "NAME", "a saved comparison, in place of the runs"},
     {"sections", OPTION_TEXT, AT(sections), "LIST", "only these, such as headline,random"},
@@ -117,18 +145,28 @@ static const struct option_spec options[] = {
     {"table", OPTION_TEXT, AT(table), "ID", "only this table"},
     {"chart", OPTION_TEXT, AT(chart), "ID", "only this chart"},
     {"list-charts", OPTION_FLAG, AT(list_charts), NULL, "list the charts' ids"},
+    {"list-tables", OPTION_FLAG, AT(list_tables), NULL, "list the tables' ids"},
+    {"title", OPTION_TEXT, AT(title), "TEXT", "the report's title"},
+    {"width", OPTION_TEXT, AT(width), "PIXELS", "of pictures"},
+    {"height", OPTION_TEXT, AT(height), "PIXELS", "of pictures (default: what each needs)"},
+    {"highlight", OPTION_TEXT, AT(highlight), "RUN", "fade the other runs in pictures"},
+    {"layout", OPTION_TEXT, AT(layout), "LAYOUT",
+     "overlaid or apart, for pictures of several drives' lines"},
     {"points", OPTION_TEXT, AT(points), "N", "the most points in a series of a chart"},
     {NULL},
 };
 
 const struct command compare_command = {
-    .spec = {"ssdlab compare", "RUN...", "Put runs side by side, here or in a report.",
-             "  ssdlab compare 3 7 9 --sections headline\n"
-             "  ssdlab compare 3 7 9 --reference 3 --output review.html\n"
-             "  ssdlab compare 3 7 9 --format csv --units decimal > figures.csv\n"
-             "  ssdlab compare --name budget-2026 --output budget.xlsx\n"
-             "  ssdlab compare 7 --chart linear-write-run-7 --output cache.svg\n",
-             options},
+    .spec =
+        {"ssdlab compare", "RUN...", "Put runs side by side, here or in a report.",
+         "  ssdlab compare 3 7 9 --sections headline\n"
+         "  ssdlab compare 3 7 9 --reference 3 --output review.html\n"
+         "  ssdlab compare 3 7 9 --format csv --units decimal > figures.csv\n"
+         "  ssdlab compare --name budget-2026 --output budget.xlsx\n"
+         "  ssdlab compare 3 7 9 --title 'Three budget drives' --output article.zip\n"
+         "  ssdlab compare 3 7 9 --chart random-read-qd-32-iops --width 1600 --output read.png\n"
+         "  ssdlab compare 7 --chart linear-write-run-7 --output cache.svg\n",
+         options},
     .run = compare,
     .most_arguments = ANY_NUMBER,
     .flags_bytes = sizeof(struct compare_flags),

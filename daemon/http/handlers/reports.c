@@ -1,156 +1,103 @@
 #include "daemon/http/handlers/reports.h"
 
-#include <string.h>
-
+#include "daemon/http/service.h"
 #include "daemon/lab/results/comparisons.h"
 #include "daemon/report/export/export.h"
+#include "proto/file.h"
 #include "proto/text.h"
 
-enum format { FORMAT_JSON, FORMAT_CSV, FORMAT_MD, FORMAT_XLSX, FORMAT_HTML };
+enum format { FORMAT_JSON, FORMAT_CSV, FORMAT_MD, FORMAT_XLSX, FORMAT_HTML, FORMAT_ZIP };
 
-static const char *const format_names[] = {"json", "csv", "md", "xlsx", "html", NULL};
+static const char *const format_names[] = {"json", "csv", "md", "xlsx", "html", "zip", NULL};
+static const char *const table_format_names[] = {"json", "csv", "md", "xlsx", "html", NULL};
 static const char *const content_types[] = {
     "application/json",
     "text/csv; charset=utf-8",
     "text/markdown; charset=utf-8",
     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "text/html; charset=utf-8",
+    "application/zip",
 };
 
-/* A report, and what it borrows from. */
-struct request {
-    json_t *choice;
-    struct comparison *comparison;
-    struct report *report;
-};
-
-#define AUTO_REQUEST CLEANUP(request_free)
-
-static void request_free(struct request *request)
+static void name_download(struct call *call, enum format format, const char *stem)
 {
-    comparison_release(&request->comparison);
-    json_decref(request->choice);
-}
-
-static json_t *split_list(const char *text)
-{
-    json_t *words = json_array();
-    AUTO_FREE char *copy = memory_copy_text(text);
-    for (char *rest = copy, *word; (word = strsep(&rest, ", ")) != NULL;)
-        if (word[0] != '\0')
-            json_array_append_new(words, json_text(word));
-    return words;
-}
-
-static json_t *choose_runs(const char *text, struct error *error)
-{
-    json_auto_t *ids = split_list(text);
-    for (size_t i = 0; i < json_array_size(ids); i++) {
-        uint64_t id;
-        if (!units_parse_count(json_string_value(json_array_get(ids, i)), 1, INT64_MAX, &id,
-                               error)) {
-            error_write(error, ERROR_INVALID, "runs: must be ids of runs, such as 3,7,9");
-            return NULL;
-        }
-        json_array_set_new(ids, i, json_integer((json_int_t)id));
-    }
-    return json_pack("{s:O}", "runs", ids);
-}
-
-/* In the shape of a saved comparison. */
-static json_t *read_choice(const struct call *call, struct lab_context *lab, struct error *error)
-{
-    const char *runs = call_text(call, "runs"), *name = call_text(call, "name");
-    uint64_t reference = 0;
-    if ((runs == NULL) == (name == NULL)) {
-        error_write(error, ERROR_INVALID,
-                    "give either runs, such as runs=3,7,9, or the name of a saved comparison");
-        return NULL;
-    }
-    json_auto_t *choice =
-        name != NULL ? lab_get_comparison(lab, name, error) : choose_runs(runs, error);
-    if (choice == NULL || !call_count(call, "reference", 1, INT64_MAX, &reference, error))
-        return NULL;
-    if (reference != 0)
-        json_set_count(choice, "reference", reference);
-    if (call_text(call, "sections") != NULL)
-        json_object_set_new(choice, "sections", split_list(call_text(call, "sections")));
-    return TAKE(choice);
-}
-
-static bool lay_out(const struct call *call, struct request *request, struct error *error)
-{
-    const json_t *choice = request->choice;
-    int units =
-        text_equal(json_get_text(choice, "units"), "decimal") ? UNITS_DECIMAL : UNITS_BINARY;
-    uint64_t points = 0;
-    bool rows = true;
-    if (request->comparison == NULL ||
-        !call_word(call, "units", unit_system_names, &units, error) ||
-        !call_count(call, "points", CHART_LEAST_POINTS, CHART_MOST_POINTS, &points, error) ||
-        !call_flag(call, "rows", &rows, error))
-        return false;
-    const char *name = json_get_text(choice, "name"), *title = json_get_text(choice, "title");
-    struct report_options options = {
-        .name = name,
-        .title = title != NULL && title[0] != '\0' ? title : name,
-        .sections = json_object_get(choice, "sections"),
-        .units = (enum unit_system)units,
-        .points = points,
-        .without_rows = !rows,
-    };
-    request->report = report_new(request->comparison, &options, error);
-    return request->report != NULL;
-}
-
-static bool open_request(const struct call *call, struct lab_context *lab, struct request *request,
-                         struct error *error)
-{
-    request->choice = read_choice(call, lab, error);
-    if (request->choice != NULL)
-        request->comparison = lab_compare(lab, request->choice, error);
-    return lay_out(call, request, error);
-}
-
-static bool add_charts(struct lab_context *lab, struct report *report, const char *only,
-                       struct error *error)
-{
-    AUTO_SAMPLE_LOADER struct sample_loader loader = {lab};
-    struct sample_source source = sample_loader_source(&loader);
-    return report_add_charts(report, &source, only, error);
+    if (format == FORMAT_JSON || format == FORMAT_HTML)
+        return;
+    AUTO_FREE char *file_name = text_format("%s.%s", stem, format_names[format]);
+    reply_as_download(call, file_name);
 }
 
 static bool reply_in_format(struct call *call, enum format format, const char *stem,
                             struct buffer *content)
 {
-    if (format != FORMAT_JSON && format != FORMAT_HTML) {
-        AUTO_FREE char *file_name = text_format("%s.%s", stem, format_names[format]);
-        reply_as_download(call, file_name);
-    }
+    name_download(call, format, stem);
     return reply_bytes(call, content_types[format], content);
+}
+
+static bool reply_zip(struct call *call, const struct report *report, const char *stem,
+                      struct error *error)
+{
+    int file = file_open_scratch(call->service->data_folder, error);
+    if (file < 0)
+        return false;
+    if (!export_zip(report, file, error)) {
+        close(file);
+        return false;
+    }
+    name_download(call, FORMAT_ZIP, stem);
+    return reply_file(call, content_types[FORMAT_ZIP], file);
+}
+
+static bool shows_charts(enum format format)
+{
+    return format == FORMAT_XLSX || format == FORMAT_HTML || format == FORMAT_ZIP;
 }
 
 bool handle_compare(struct call *call, struct lab_context *lab, struct error *error)
 {
     static void (*const writers[])(const struct report *, struct buffer *) = {
         export_json, export_csv, export_markdown, [FORMAT_HTML] = export_html};
-    AUTO_REQUEST struct request request = {0};
+    AUTO_REPORT_REQUEST struct report_request request = {0};
     AUTO_BUFFER struct buffer out = {0};
+    const char *stem = call_text_or(call, "name", "comparison");
     int format = FORMAT_JSON;
     if (!call_word(call, "format", format_names, &format, error) ||
-        !open_request(call, lab, &request, error))
+        !report_request_open(call, lab, &request, error))
         return false;
     if (format != FORMAT_CSV)
         report_add_tables(request.report);
-    if ((format == FORMAT_XLSX || format == FORMAT_HTML) &&
-        !add_charts(lab, request.report, NULL, error))
+    if (shows_charts((enum format)format) &&
+        !report_request_add_charts(lab, request.report, NULL, error))
         return false;
+    if (format == FORMAT_ZIP)
+        return reply_zip(call, request.report, stem, error);
     if (format != FORMAT_XLSX)
         writers[format](request.report, &out);
     else if (!export_xlsx(request.report, &out, error))
         return false;
-    return reply_in_format(call, (enum format)format, call_text_or(call, "name", "comparison"),
-                           &out);
+    return reply_in_format(call, (enum format)format, stem, &out);
+}
+
+static json_t *describe_table(const struct table *table)
+{
+    return json_pack("{s:s,s:s,s:o,s:o}", "id", table->id, "section", table->section, "title",
+                     json_text(table->title), "subtitle",
+                     table->subtitle != NULL ? json_text(table->subtitle) : json_null());
+}
+
+bool handle_list_compared_tables(struct call *call, struct lab_context *lab, struct error *error)
+{
+    AUTO_REPORT_REQUEST struct report_request request = {0};
+    if (!report_request_open(call, lab, &request, error))
+        return false;
+    report_add_tables(request.report);
+    json_t *items = json_array();
+    for (size_t i = 0; i < request.report->section_count; i++) {
+        const struct section *section = request.report->sections[i];
+        for (size_t table = 0; table < section->table_count; table++)
+            json_array_append_new(items, describe_table(section->tables[table]));
+    }
+    return reply_list(call, items, NULL);
 }
 
 bool handle_get_compared_table(struct call *call, struct lab_context *lab, struct error *error)
@@ -158,11 +105,11 @@ bool handle_get_compared_table(struct call *call, struct lab_context *lab, struc
     static void (*const writers[])(const struct table *, struct buffer *) = {
         export_table_json, export_table_csv,
         export_table_markdown, [FORMAT_HTML] = export_table_html};
-    AUTO_REQUEST struct request request = {0};
+    AUTO_REPORT_REQUEST struct report_request request = {0};
     AUTO_BUFFER struct buffer out = {0};
     int format = FORMAT_JSON;
-    if (!call_word(call, "format", format_names, &format, error) ||
-        !open_request(call, lab, &request, error))
+    if (!call_word(call, "format", table_format_names, &format, error) ||
+        !report_request_open(call, lab, &request, error))
         return false;
     report_add_tables(request.report);
     const struct table *table = report_find_table(request.report, call->name, error);
@@ -173,42 +120,6 @@ bool handle_get_compared_table(struct call *call, struct lab_context *lab, struc
     else if (!export_table_xlsx(table, &out, error))
         return false;
     return reply_in_format(call, (enum format)format, table->id, &out);
-}
-
-static bool reply_charts(struct call *call, const struct report *report, struct error *error)
-{
-    static const char *const of_one[] = {"json", "svg", NULL}, *const of_list[] = {"json", NULL};
-    AUTO_BUFFER struct buffer out = {0};
-    int as_svg = 0;
-    if (!call_word(call, "format", call->name != NULL ? of_one : of_list, &as_svg, error))
-        return false;
-    if (call->name == NULL) {
-        export_charts_json(report, &out);
-    } else {
-        const struct chart *chart = report_find_chart(report, call->name, error);
-        if (chart == NULL)
-            return false;
-        (as_svg ? export_chart_svg : export_chart_json)(chart, &out);
-    }
-    return reply_bytes(call, as_svg ? "image/svg+xml" : content_types[FORMAT_JSON], &out);
-}
-
-bool handle_get_compared_charts(struct call *call, struct lab_context *lab, struct error *error)
-{
-    AUTO_REQUEST struct request request = {0};
-    return open_request(call, lab, &request, error) &&
-           add_charts(lab, request.report, call->name, error) &&
-           reply_charts(call, request.report, error);
-}
-
-bool handle_get_result_charts(struct call *call, struct lab_context *lab, struct error *error)
-{
-    AUTO_REQUEST struct request request = {.comparison = lab_compare_result(lab, call->id, error)};
-    AUTO_SAMPLE_LOADER struct sample_loader loader = {lab};
-    struct sample_source source = sample_loader_source(&loader);
-    return lay_out(call, &request, error) &&
-           report_add_result_charts(request.report, &source, error) &&
-           reply_charts(call, request.report, error);
 }
 
 bool handle_get_samples_csv(struct call *call, struct lab_context *lab, struct error *error)

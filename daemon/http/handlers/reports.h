@@ -1,16 +1,11 @@
-/* Handlers for comparisons, their tables and charts, a result's charts, and saved comparisons. */
+/* Handlers for comparisons, their tables, and saved comparisons. */
 #pragma once
 
-#include "daemon/http/call.h"
-
-/* The parameters that every /compare route takes. */
-#define COMPARE_QUERY "runs name sections reference units rows points format"
+#include "daemon/http/handlers/report_request.h"
 
 bool handle_compare(struct call *call, struct lab_context *lab, struct error *error);
+bool handle_list_compared_tables(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_get_compared_table(struct call *call, struct lab_context *lab, struct error *error);
-/* Each of these two gives the chart that the path names, or else the list. */
-bool handle_get_compared_charts(struct call *call, struct lab_context *lab, struct error *error);
-bool handle_get_result_charts(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_get_samples_csv(struct call *call, struct lab_context *lab, struct error *error);
 
 bool handle_list_comparisons(struct call *call, struct lab_context *lab, struct error *error);

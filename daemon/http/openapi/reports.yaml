@@ -12,7 +12,12 @@ paths:
         - &units {name: units, in: query, schema: {type: string, enum: [binary, decimal], default: binary}}
         - &rows {name: rows, in: query, description: False leaves `rows` and `verdicts` empty., schema: {type: boolean, default: true}}
         - &points {name: points, in: query, description: 'The most points in a series of a chart; by default 1200, or 300 for more than 24 runs.', schema: {type: integer, minimum: 20, maximum: 20000}}
-        - &format {name: format, in: query, schema: {type: string, enum: [json, csv, md, xlsx, html], default: json}}
+        - &title {name: title, in: query, description: The report's title., schema: {type: string}}
+        - &width {name: width, in: query, description: 'Of pictures, in pixels; by default 720 for SVG and 1440 for PNG.', schema: &pixels {type: integer, minimum: 200, maximum: 4000}}
+        - &height {name: height, in: query, description: 'Of pictures, with `width`; by default what each needs.', schema: *pixels}
+        - &highlight {name: highlight, in: query, description: A run that stands out in pictures while the others fade., schema: {type: integer, minimum: 1}}
+        - &layout {name: layout, in: query, description: 'How pictures show the lines of several drives; `auto` is apart if they are many.', schema: {type: string, enum: [auto, overlaid, apart], default: auto}}
+        - {name: format, in: query, schema: {type: string, enum: [json, csv, md, xlsx, html, zip], default: json}}
       responses:
         '200':
           description: The comparison, in the format asked for.
@@ -22,14 +27,28 @@ paths:
             text/markdown: *text
             text/html: *text
             application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
+            application/zip: {}
         '404': &notFound {$ref: '#/components/responses/NotFound'}
         '422': &invalid {$ref: '#/components/responses/Invalid'}
+  /compare/tables:
+    get:
+      operationId: listComparedTables
+      tags: [Comparisons]
+      summary: List the tables of a comparison
+      parameters: [*runs, *name, *sections, *reference, *units, *rows, *points, *title]
+      responses:
+        '200':
+          description: Their names, in reading order.
+          content: {application/json: {schema: {$ref: '#/components/schemas/TableList'}}}
+        '404': *notFound
+        '422': *invalid
   /compare/tables/{table}:
     get:
       operationId: getComparedTable
       tags: [Comparisons]
       summary: Get one table of a comparison
-      parameters: [{name: table, in: path, required: true, schema: {type: string}}, *runs, *name, *sections, *reference, *units, *rows, *points, *format]
+      parameters: [{name: table, in: path, required: true, schema: {type: string}}, *runs, *name, *sections, *reference, *units, *rows, *points, *title,
+        {name: format, in: query, schema: {type: string, enum: [json, csv, md, xlsx, html], default: json}}]
       responses:
         '200':
           description: The table, in the format asked for.
@@ -46,7 +65,7 @@ paths:
       operationId: listComparedCharts
       tags: [Comparisons]
       summary: List the charts of a comparison
-      parameters: [*runs, *name, *sections, *reference, *units, *rows, *points, {name: format, in: query, schema: {type: string, enum: [json]}}]
+      parameters: [*runs, *name, *sections, *reference, *units, *rows, *points, *title, {name: format, in: query, schema: {type: string, enum: [json]}}]
       responses:
         '200': &charts
           description: The charts, in reading order.
@@ -59,14 +78,16 @@ paths:
       tags: [Comparisons]
       summary: Get one chart of a comparison
       parameters:
-        [&chartId {name: chart, in: path, required: true, schema: {type: string}}, *runs, *name, *sections, *reference, *units, *rows, *points,
-         &chartFormat {name: format, in: query, schema: {type: string, enum: [json, svg], default: json}}]
+        [&chartId {name: chart, in: path, required: true, schema: {type: string}}, *runs, *name, *sections, *reference, *units, *rows, *points, *title,
+         *width, *height, *highlight, *layout,
+         &chartFormat {name: format, in: query, schema: {type: string, enum: [json, svg, png], default: json}}]
       responses:
         '200': &chart
           description: The chart, as data or drawn.
           content:
             application/json: {schema: {$ref: '#/components/schemas/Chart'}}
             image/svg+xml: *text
+            image/png: {}
         '404': *notFound
         '422': *invalid
   /results/{id}/charts:
@@ -81,7 +102,7 @@ paths:
       operationId: getResultChart
       tags: [Results]
       summary: Get one of a result's charts
-      parameters: [*id, *chartId, *units, *points, *chartFormat]
+      parameters: [*id, *chartId, *units, *points, *width, *height, *highlight, *layout, *chartFormat]
       responses: {'200': *chart, '404': *notFound}
   /results/{id}/samples.csv:
     get:
@@ -246,6 +267,12 @@ components:
               notes: &footnotes {type: array, items: {type: integer}, description: 'Places in the table''s notes, from 1.'}
               cells: {type: array, items: {$ref: '#/components/schemas/TableCell'}}
         notes: *strings
+    TableList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {type: object, optional: [], properties: {id: *string, section: *string, title: *string, subtitle: *maybeText}}}
+        next: *maybeText
     TableCell:
       type: object
       required: [text]
@@ -271,6 +298,9 @@ components:
         x: {$ref: '#/components/schemas/Axis'}
         y: {$ref: '#/components/schemas/Axis'}
         y2: {oneOf: [{$ref: '#/components/schemas/Axis'}, {type: 'null'}]}
+        labelled: {type: boolean, description: 'Each series is one point, to be named beside it.'}
+        crowded: {type: boolean, description: It has too many lines for one pair of axes.}
+        notes: {type: array, items: *string, description: 'What a reader of the chart alone must know, such as why a bar is flagged.'}
         categories: *strings
         series: {type: array, items: {$ref: '#/components/schemas/ChartSeries'}}
         bands: {type: array, items: {type: object, optional: [], properties: {title: *string, from: *number, to: *number}}}
@@ -288,6 +318,7 @@ components:
         axis: {type: string, enum: [y, y2]}
         reference: *boolean
         comparable: *boolean
+        marked: {type: boolean, description: A labelled point that its note singles out.}
         note: *maybeText
         x: {type: array, items: *number}
         y: {type: array, items: *maybeNumber}

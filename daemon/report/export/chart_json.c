@@ -29,6 +29,7 @@ static void put_plot(struct buffer *out, const struct plot *plot)
     json_put_text(out, ",\"axis\":", plot->on_y2 ? "y2" : "y");
     json_put_flag(out, ",\"reference\":", plot->reference);
     json_put_flag(out, ",\"comparable\":", plot->comparable);
+    json_put_flag(out, ",\"marked\":", plot->marked);
     json_put_text(out, ",\"note\":", plot->note);
     json_put_numbers(out, ",\"x\":", plot->x, plot->count, CHART_DIGITS);
     json_put_numbers(out, ",\"y\":", plot->y, plot->count, CHART_DIGITS);
@@ -61,6 +62,9 @@ void export_chart_json(const struct chart *chart, struct buffer *out)
     put_axis(out, ",\"x\":", &chart->x);
     put_axis(out, ",\"y\":", &chart->y);
     put_axis(out, ",\"y2\":", &chart->y2);
+    json_put_flag(out, ",\"labelled\":", chart->labelled);
+    json_put_flag(out, ",\"crowded\":", chart_is_crowded(chart));
+    json_put_texts(out, ",\"notes\":", chart->notes, chart->note_count);
     json_put_texts(out, ",\"categories\":", chart->categories, chart->category_count);
     buffer_add_text(out, ",\"series\":[");
     for (size_t i = 0; i < chart->plot_count; i++)

@@ -5,6 +5,8 @@
 #include "daemon/report/chart.h"
 #include "daemon/report/table.h"
 
+#define PICTURES_FOLDER "pictures"
+
 /* These need the report's tables. */
 void export_json(const struct report *report, struct buffer *out);
 void export_table_json(const struct table *table, struct buffer *out);
@@ -17,11 +19,14 @@ bool export_table_xlsx(const struct table *table, struct buffer *out, struct err
 /* These need its charts. The first writes {items, next}. */
 void export_charts_json(const struct report *report, struct buffer *out);
 void export_chart_json(const struct chart *chart, struct buffer *out);
-void export_chart_svg(const struct chart *chart, struct buffer *out);
 
 /* These need both. */
 void export_html(const struct report *report, struct buffer *out);
 bool export_xlsx(const struct report *report, struct buffer *out, struct error *error);
+/* Markdown that also shows each chart, from PICTURES_FOLDER/ID.png. */
+void export_illustrated_markdown(const struct report *report, struct buffer *out);
+/* That as review.md, with the pictures and the tables, written to a file. */
+bool export_zip(const struct report *report, int descriptor, struct error *error);
 
 /* A line for each cell of the comparison. It needs neither. */
 void export_csv(const struct report *report, struct buffer *out);

@@ -1,6 +1,7 @@
 /* One printable page that needs nothing from outside: no scripts, and its charts inline. */
 #include "daemon/report/export/export.h"
 #include "daemon/report/export/markup.h"
+#include "daemon/report/picture/picture.h"
 #include "proto/embedded.h"
 
 extern const struct embedded_file report_styles[];
@@ -126,7 +127,7 @@ static void put_section(struct buffer *out, const struct section *section)
     put_findings(out, section);
     for (size_t i = 0; i < section->chart_count; i++) {
         buffer_add_text(out, i == 0 ? "<div class=\"charts\"><figure>" : "<figure>");
-        export_chart_svg(section->charts[i], out);
+        picture_add_svg(section->charts[i], section->charts[i]->report->options.pictures, out);
         buffer_add_text(out, i + 1 == section->chart_count ? "</figure></div>" : "</figure>");
     }
     buffer_add_text(out, "</section>\n");
@@ -150,7 +151,7 @@ static void put_opening(struct buffer *out, const struct report *report)
         markup_add_between(out, "<p class=\"subtitle\">", report_explain_standing(report), "</p>");
     buffer_add_text(out, "<nav>");
     for (size_t i = 0; i < report->section_count; i++) {
-        if (report->sections[i]->table_count > 0) {
+        if (!section_is_empty(report->sections[i])) {
             markup_add_between(out, "<a href=\"#", report->sections[i]->id, "\">");
             markup_add_between(out, "", report->sections[i]->title, "</a>");
         }
@@ -163,7 +164,7 @@ void export_html(const struct report *report, struct buffer *out)
     open_page(out, report->title);
     put_opening(out, report);
     for (size_t i = 0; i < report->section_count; i++)
-        if (report->sections[i]->table_count > 0)
+        if (!section_is_empty(report->sections[i]))
             put_section(out, report->sections[i]);
     close_page(out);
 }

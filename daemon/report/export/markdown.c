@@ -132,6 +132,17 @@ void export_table_markdown(const struct table *table, struct buffer *out)
     put_table(out, table, true);
 }
 
+static void put_pictures(struct buffer *out, const struct section *section)
+{
+    for (size_t i = 0; i < section->chart_count; i++) {
+        const struct chart *chart = section->charts[i];
+        put_line(out, "![", chart->title, "");
+        if (chart->subtitle != NULL)
+            put_line(out, ": ", chart->subtitle, "");
+        buffer_format(out, "](" PICTURES_FOLDER "/%s.png)\n\n", chart->id);
+    }
+}
+
 static void put_section(struct buffer *out, const struct section *section)
 {
     put_line(out, "## ", section->title, "\n\n");
@@ -146,7 +157,7 @@ static void put_section(struct buffer *out, const struct section *section)
     }
 }
 
-void export_markdown(const struct report *report, struct buffer *out)
+static void put_report(struct buffer *out, const struct report *report, bool illustrated)
 {
     put_line(out, "# ", report->title, "\n\n");
     const json_t *notes = report->comparison->notes;
@@ -154,7 +165,21 @@ void export_markdown(const struct report *report, struct buffer *out)
         put_line(out, "> ", json_get_text_or_empty(json_array_get(notes, i), "message"), "\n\n");
     if (report_explain_standing(report) != NULL)
         put_line(out, "", report_explain_standing(report), "\n\n");
-    for (size_t i = 0; i < report->section_count; i++)
-        if (report->sections[i]->table_count > 0)
-            put_section(out, report->sections[i]);
+    for (size_t i = 0; i < report->section_count; i++) {
+        if (section_is_empty(report->sections[i]))
+            continue;
+        put_section(out, report->sections[i]);
+        if (illustrated)
+            put_pictures(out, report->sections[i]);
+    }
+}
+
+void export_markdown(const struct report *report, struct buffer *out)
+{
+    put_report(out, report, false);
+}
+
+void export_illustrated_markdown(const struct report *report, struct buffer *out)
+{
+    put_report(out, report, true);
 }

@@ -1,6 +1,5 @@
 #include "daemon/report/export/markup.h"
 
-#include <stdint.h>
 #include <string.h>
 
 #include "proto/text.h"
@@ -17,9 +16,9 @@ static const char *find_replacement(const char *at, size_t size)
     return first < COUNT_OF(entities) ? entities[first] : NULL;
 }
 
-static void add_characters(struct buffer *out, const char *text, size_t most)
+void markup_add_text(struct buffer *out, const char *text)
 {
-    for (; *text != '\0' && most > 0; most--) {
+    while (*text != '\0') {
         size_t size = text_character_bytes(text, strnlen(text, 4));
         const char *replacement = find_replacement(text, size);
         if (replacement != NULL)
@@ -30,23 +29,11 @@ static void add_characters(struct buffer *out, const char *text, size_t most)
     }
 }
 
-void markup_add_text(struct buffer *out, const char *text)
-{
-    add_characters(out, text, SIZE_MAX);
-}
-
 void markup_add_between(struct buffer *out, const char *before, const char *text, const char *after)
 {
     buffer_add_text(out, before);
     markup_add_text(out, text);
     buffer_add_text(out, after);
-}
-
-void markup_add_cut(struct buffer *out, const char *text, size_t most)
-{
-    bool fits = markup_count_characters(text) <= most;
-    add_characters(out, text, fits || most == 0 ? most : most - 1);
-    buffer_add_text(out, fits ? "" : "…");
 }
 
 size_t markup_count_characters(const char *text)

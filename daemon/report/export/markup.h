@@ -8,6 +8,4 @@ void markup_add_text(struct buffer *out, const char *text);
 /* `before` and `after` are markup. */
 void markup_add_between(struct buffer *out, const char *before, const char *text,
                         const char *after);
-/* As markup_add_text, cut to this many characters with an ellipsis. */
-void markup_add_cut(struct buffer *out, const char *text, size_t most);
 size_t markup_count_characters(const char *text);

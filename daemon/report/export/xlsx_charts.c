@@ -2,8 +2,8 @@
  * starts with "=" for a formula. */
 #include <math.h>
 
-#include "daemon/report/export/ruler.h"
 #include "daemon/report/export/workbook.h"
+#include "daemon/report/picture/ruler.h"
 
 enum { LEAST_CHART_LINES = 20 };
 

@@ -1,4 +1,4 @@
-#include "daemon/report/export/ruler.h"
+#include "daemon/report/picture/ruler.h"
 
 #include <math.h>
 
@@ -79,6 +79,8 @@ struct ruler ruler_for_x(const struct chart *chart)
         include_values(&ruler, chart->plots[i]->x, chart->plots[i]->count);
     if (ruler.high <= ruler.low)
         ruler.high = ruler.low + 1;
+    if (chart->labelled)
+        ruler.high += 0.1 * (ruler.high - ruler.low);
     add_even_ticks(&ruler, choose_step(ruler.high - ruler.low, 10));
     return ruler;
 }

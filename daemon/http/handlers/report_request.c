@@ -1,0 +1,128 @@
+#include "daemon/http/handlers/report_request.h"
+
+#include <string.h>
+
+#include "daemon/lab/results/comparisons.h"
+#include "daemon/report/numbers.h"
+#include "proto/text.h"
+
+void report_request_free(struct report_request *request)
+{
+    comparison_release(&request->comparison);
+    json_decref(request->choice);
+}
+
+static json_t *split_list(const char *text)
+{
+    json_t *words = json_array();
+    AUTO_FREE char *copy = memory_copy_text(text);
+    for (char *rest = copy, *word; (word = strsep(&rest, ", ")) != NULL;)
+        if (word[0] != '\0')
+            json_array_append_new(words, json_text(word));
+    return words;
+}
+
+static json_t *choose_runs(const char *text, struct error *error)
+{
+    json_auto_t *ids = split_list(text);
+    for (size_t i = 0; i < json_array_size(ids); i++) {
+        uint64_t id;
+        if (!units_parse_count(json_string_value(json_array_get(ids, i)), 1, INT64_MAX, &id,
+                               error)) {
+            error_write(error, ERROR_INVALID, "runs: must be ids of runs, such as 3,7,9");
+            return NULL;
+        }
+        json_array_set_new(ids, i, json_integer((json_int_t)id));
+    }
+    return json_pack("{s:O}", "runs", ids);
+}
+
+/* In the shape of a saved comparison. */
+static json_t *read_choice(const struct call *call, struct lab_context *lab, struct error *error)
+{
+    const char *runs = call_text(call, "runs"), *name = call_text(call, "name");
+    uint64_t reference = 0;
+    if ((runs == NULL) == (name == NULL)) {
+        error_write(error, ERROR_INVALID,
+                    "give either runs, such as runs=3,7,9, or the name of a saved comparison");
+        return NULL;
+    }
+    json_auto_t *choice =
+        name != NULL ? lab_get_comparison(lab, name, error) : choose_runs(runs, error);
+    if (choice == NULL || !call_count(call, "reference", 1, INT64_MAX, &reference, error))
+        return NULL;
+    if (reference != 0)
+        json_set_count(choice, "reference", reference);
+    if (call_text(call, "sections") != NULL)
+        json_object_set_new(choice, "sections", split_list(call_text(call, "sections")));
+    return TAKE(choice);
+}
+
+static bool read_picture_options(const struct call *call, const struct comparison *comparison,
+                                 struct picture_options *options, struct error *error)
+{
+    static const char *const layouts[] = {"auto", "overlaid", "apart", NULL};
+    uint64_t width = 0, height = 0, highlight = 0;
+    int layout = PICTURE_BY_COUNT;
+    if (!call_count(call, "width", PICTURE_LEAST_PX, PICTURE_MOST_PX, &width, error) ||
+        !call_count(call, "height", PICTURE_LEAST_PX, PICTURE_MOST_PX, &height, error) ||
+        !call_count(call, "highlight", 1, INT64_MAX, &highlight, error) ||
+        !call_word(call, "layout", layouts, &layout, error))
+        return false;
+    if (height > 0 && width == 0)
+        return error_set(error, ERROR_INVALID, "height: needs a width as well");
+    *options = (struct picture_options){(unsigned)width, (unsigned)height, (int64_t)highlight,
+                                        (enum picture_layout)layout};
+    for (size_t run = 0; run < comparison->run_count; run++)
+        if (comparison->runs[run].id == options->highlight)
+            return true;
+    if (highlight != 0)
+        return error_set(error, ERROR_INVALID, "highlight: must be one of the compared runs");
+    return true;
+}
+
+bool report_request_lay_out(const struct call *call, struct report_request *request,
+                            struct error *error)
+{
+    const json_t *choice = request->choice;
+    int units =
+        text_equal(json_get_text(choice, "units"), "decimal") ? UNITS_DECIMAL : UNITS_BINARY;
+    uint64_t points = 0;
+    bool rows = true;
+    if (request->comparison == NULL ||
+        !call_word(call, "units", unit_system_names, &units, error) ||
+        !call_count(call, "points", CHART_LEAST_POINTS, CHART_MOST_POINTS, &points, error) ||
+        !call_flag(call, "rows", &rows, error))
+        return false;
+    const char *name = json_get_text(choice, "name");
+    const char *title = call_text_or(call, "title", json_get_text_or_empty(choice, "title"));
+    struct report_options options = {
+        .name = name,
+        .title = title[0] != '\0' ? title : name,
+        .sections = json_object_get(choice, "sections"),
+        .units = (enum unit_system)units,
+        .points = points,
+        .without_rows = !rows,
+    };
+    if (!read_picture_options(call, request->comparison, &options.pictures, error))
+        return false;
+    request->report = report_new(request->comparison, &options, error);
+    return request->report != NULL;
+}
+
+bool report_request_open(const struct call *call, struct lab_context *lab,
+                         struct report_request *request, struct error *error)
+{
+    request->choice = read_choice(call, lab, error);
+    if (request->choice != NULL)
+        request->comparison = lab_compare(lab, request->choice, error);
+    return report_request_lay_out(call, request, error);
+}
+
+bool report_request_add_charts(struct lab_context *lab, struct report *report, const char *only,
+                               struct error *error)
+{
+    AUTO_SAMPLE_LOADER struct sample_loader loader = {lab};
+    struct sample_source source = sample_loader_source(&loader);
+    return report_add_charts(report, &source, only, error);
+}

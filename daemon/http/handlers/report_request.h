@@ -1,0 +1,28 @@
+/* Turns the parameters that the /compare routes share into a report. */
+#pragma once
+
+#include "daemon/http/call.h"
+#include "daemon/report/report.h"
+
+#define PICTURE_QUERY "width height highlight layout"
+#define COMPARE_QUERY "runs name title sections reference units rows points"
+
+/* A report, and what it borrows from. It starts as {0}, and owns all three. */
+struct report_request {
+    json_t *choice;
+    struct comparison *comparison;
+    struct report *report;
+};
+
+#define AUTO_REPORT_REQUEST CLEANUP(report_request_free)
+
+/* Loads the runs that the call chooses, and lays their report out. */
+bool report_request_open(const struct call *call, struct lab_context *lab,
+                         struct report_request *request, struct error *error);
+/* For a request that has its comparison already; false if that is NULL. */
+bool report_request_lay_out(const struct call *call, struct report_request *request,
+                            struct error *error);
+/* With an id in `only`, no other chart is made. */
+bool report_request_add_charts(struct lab_context *lab, struct report *report, const char *only,
+                               struct error *error);
+void report_request_free(struct report_request *request);
