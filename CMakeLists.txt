@@ -30,8 +30,7 @@ if(SSDLAB_SANITIZE)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
+include(cmake/libraries.cmake)
 include(cmake/modules.cmake)
 
 add_subdirectory(proto)

@@ -1,5 +1,5 @@
 # add_module(NAME [USES target...] [PACKAGES pkg-config-name...])
-# Makes a library of the C files in this folder and below it, main.c aside.
+# Makes a library of the C files in this folder and below it, main.c aside. Packages are those of libraries.cmake.
 function(add_module name)
   cmake_parse_arguments(MODULE "" "" "USES;PACKAGES" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
@@ -7,7 +7,6 @@ function(add_module name)
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${MODULE_USES})
   foreach(package IN LISTS MODULE_PACKAGES)
-    pkg_check_modules(${package} REQUIRED IMPORTED_TARGET GLOBAL ${package})
     target_link_libraries(${name} PUBLIC PkgConfig::${package})
   endforeach()
 endfunction()

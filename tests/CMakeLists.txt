@@ -1,5 +1,3 @@
-pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
-
 # tests/unit/MODULE/test_NAME.c becomes the test MODULE_NAME, linked with that module. The other C files
 # in its folder are shared by its tests.
 file(GLOB test_sources CONFIGURE_DEPENDS unit/*/test_*.c)

@@ -8,10 +8,9 @@ function(add_bench_program name)
   add_dependencies(bench-programs bench-${name})
 endfunction()
 
-pkg_check_modules(bench_uv REQUIRED IMPORTED_TARGET libuv)
 add_bench_program(bare-loop SOURCES bare_loop.c USES engine)
 add_bench_program(fresh-data SOURCES fresh_data.c USES engine)
-add_bench_program(fleet SOURCES fleet.c channel.c stream.c USES proto PkgConfig::bench_uv)
+add_bench_program(fleet SOURCES fleet.c channel.c stream.c USES proto PkgConfig::libuv)
 add_bench_program(one-slot SOURCES one_slot.c USES schedule)
 
 pkg_check_modules(bench_fuse QUIET IMPORTED_TARGET fuse3)

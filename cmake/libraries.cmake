@@ -1,0 +1,38 @@
+# The libraries, each with the oldest version that ssdlab is tested with. All that are missing are named at once.
+set(libraries
+  blkid>=2.38 icu-i18n>=72 icu-uc>=72 jansson>=2.14 libarchive>=3.6 libcurl>=7.88 libmicrohttpd>=0.9.75 libnvme>=1.3
+  librsvg-2.0>=2.54 libsodium>=1.0.18 liburing>=2.3 libuv>=1.44 libzstd>=1.5 mount>=2.38 pangocairo>=1.50
+  sqlite3>=3.40 yaml-0.1>=0.2.5 zlib>=1.2.13
+  xlsxwriter # Debian 12's gives its ABI number as its version
+)
+if(SSDLAB_TESTS)
+  list(APPEND libraries cmocka>=1.1.5 fuse3>=3.14)
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+set(missing "")
+
+foreach(library IN LISTS libraries)
+  string(REGEX REPLACE ">=.*" "" name ${library})
+  pkg_check_modules(${name} QUIET IMPORTED_TARGET GLOBAL ${library})
+  if(NOT ${name}_FOUND)
+    string(REPLACE ">=" " " wanted ${library})
+    list(APPEND missing ${wanted})
+  endif()
+endforeach()
+
+# These two have no pkg-config files.
+find_package(Boost 1.74 CONFIG QUIET)
+if(NOT Boost_FOUND)
+  list(APPEND missing "Boost 1.74 (its headers)")
+endif()
+find_path(CSV_HEADERS csv.h)
+if(NOT CSV_HEADERS)
+  list(APPEND missing "libcsv 3.0")
+endif()
+
+if(missing)
+  list(JOIN missing "\n  " lines)
+  message(FATAL_ERROR "Install the development files of these libraries, in these versions or later:\n  ${lines}")
+endif()
