@@ -4,17 +4,11 @@ import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
 
 import { Lab, MiB, startLab, until } from './support/index.mjs';
+import { assertHolds } from './support/releases.mjs';
 
 const FIXTURES = new URL('../fixtures/stores/', import.meta.url);
 const MIGRATIONS = new URL('../../db/migrations/', import.meta.url);
 const unpack = (name) => gunzipSync(fs.readFileSync(new URL(name, FIXTURES)));
-
-// Later releases may add keys, but must keep all that there was.
-function assertHolds(got, kept, place) {
-  if (kept === null || typeof kept !== 'object') return assert.equal(got, kept, place);
-  if (Array.isArray(kept)) assert.equal(got?.length, kept.length, place);
-  for (const key of Object.keys(kept)) assertHolds(got?.[key], kept[key], `${place}/${key}`);
-}
 
 const formats = fs.readdirSync(FIXTURES).flatMap((name) => /^format-(\d+)\.db\.gz$/.exec(name)?.[1] ?? []);
 

@@ -35,9 +35,10 @@ export class Program {
   running = true;
 
   // wrapper: words to put before the program, such as ['prlimit', '--fsize=1000000'].
+  // build: the folder that has the program, if it is not the one under test.
   // The other options are those of spawn().
-  constructor(name, words, { env, input = '', wrapper = [], ...options } = {}) {
-    const [file, ...rest] = [...wrapper, programPath(name), ...words.map(String)];
+  constructor(name, words, { env, input = '', wrapper = [], build = '', ...options } = {}) {
+    const [file, ...rest] = [...wrapper, programPath(path.join(build, name)), ...words.map(String)];
     this.title = `${name} ${words[0] ?? ''}`;
     this.child = spawn(file, rest, { env: { ...cleanEnvironment(), ...env }, ...options });
     this.child.stdout.setEncoding('utf8').on('data', (text) => (this.stdout += text));
