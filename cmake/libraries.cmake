@@ -34,5 +34,6 @@ endif()
 
 if(missing)
   list(JOIN missing "\n  " lines)
-  message(FATAL_ERROR "Install the development files of these libraries, in these versions or later:\n  ${lines}")
+  message(FATAL_ERROR "Install the development files of these libraries, in these versions or later:\n  ${lines}\n"
+    "If one is there, `pkg-config --print-errors --cflags NAME` says what it lacks.")
 endif()
