@@ -3,6 +3,8 @@
 #include <inttypes.h>
 
 #include "daemon/schedule/dispatch.h"
+#include "daemon/schedule/lasting.h"
+#include "daemon/schedule/outlook.h"
 #include "proto/memory.h"
 #include "proto/text.h"
 
@@ -48,21 +50,30 @@ void bench_free_drive(void *drive)
     free(drive);
 }
 
-/* A run keeps the facts of one bench, so a begun one cannot follow its drive. Queued ones do. */
+/* Speeds are those of one bench, so a begun run follows its drive only in a lasting test. */
+static void take_run_off_bench(const struct turn *turn, struct scheduled_run *run)
+{
+    static const char reason[] = "the drive was moved to another bench";
+    bool lasts = outlook_is_lasting(run);
+    if (lasts)
+        lasting_see_drive(turn, run);
+    if (run->progress.active_job != 0)
+        run_lose_job(turn, run, lasts ? JOB_INTERRUPTED : JOB_FAILED, reason);
+    else if (run->progress.started && !lasts)
+        run_fail(turn, run, reason);
+}
+
 static void move_drive(const struct turn *turn, struct scheduled_drive *drive,
                        struct scheduled_bench *to)
 {
-    static const char reason[] = "the drive was moved to another bench";
     struct scheduled_bench *from = drive->bench;
-    if (drive->runs != NULL && drive->runs->progress.active_job != 0)
-        run_lose_job(turn, drive->runs, JOB_FAILED, reason);
-    else if (drive->runs != NULL && drive->runs->progress.started)
-        run_fail(turn, drive->runs, reason);
+    drive->presence = DRIVE_ABSENT;
+    if (drive->runs != NULL)
+        take_run_off_bench(turn, drive->runs);
     struct scheduled_drive **place = &from->drives;
     while (*place != drive)
         place = &(*place)->next;
     *place = drive->next;
-    drive->presence = DRIVE_ABSENT;
     attach(drive, to);
     dispatch_bench(turn, from);
 }
@@ -81,8 +92,11 @@ void bench_go_offline(struct scheduled_bench *bench, uint64_t now_ns)
 {
     bench->online = false;
     bench->silent_at_ns = now_ns;
-    for (struct scheduled_drive *drive = bench->drives; drive != NULL; drive = drive->next)
+    for (struct scheduled_drive *drive = bench->drives; drive != NULL; drive = drive->next) {
         drive->presence = DRIVE_ABSENT;
+        if (drive->runs != NULL)
+            drive->runs->given_up_at_ns = 0;
+    }
 }
 
 static bool holds_job(const struct event *event, uint64_t job)
@@ -129,7 +143,7 @@ static void begin_session(const struct turn *turn, struct scheduled_bench *bench
             run->progress.outlived_session = true;
             run->confirmed_ns = 0;
             run_save(turn, run);
-        } else if (run != NULL && run->progress.job > 0) {
+        } else if (run != NULL && outlook_is_watched(run)) {
             run_retry(turn, run, "the agent was restarted during the pause");
         }
     }
@@ -143,6 +157,26 @@ static struct drive_sighting find_sighting(const struct event *hello, int64_t dr
     return (struct drive_sighting){.presence = DRIVE_ABSENT};
 }
 
+static void end_run_of_another_size(const struct turn *turn, struct scheduled_run *run,
+                                    uint64_t capacity_bytes)
+{
+    uint64_t planned_bytes = run->progress.capacity_bytes;
+    AUTO_FREE char *reason =
+        text_format("the run was planned for %" PRIu64 " bytes, and the drive now holds %" PRIu64
+                    ": submit it again",
+                    planned_bytes, capacity_bytes);
+    if (run->progress.active_job != 0 && !outlook_is_lasting(run)) {
+        run_lose_job(turn, run, JOB_FAILED, reason);
+        return;
+    }
+    if (run->progress.active_job != 0)
+        run_lose_job(turn, run, JOB_INTERRUPTED, "the drive changed its size");
+    if (capacity_bytes < planned_bytes && lasting_awaits_death(run))
+        run_end_in_death(turn, run, "it came back with a smaller capacity");
+    else
+        run_fail(turn, run, reason);
+}
+
 /* A plan is in bytes: on a drive that has grown, its fill and its discard would cover only a part.
  */
 static void fail_runs_of_another_size(const struct turn *turn, struct scheduled_drive *drive,
@@ -151,17 +185,9 @@ static void fail_runs_of_another_size(const struct turn *turn, struct scheduled_
     for (struct scheduled_run *run = drive->runs, *next; run != NULL; run = next) {
         next = run->next;
         uint64_t planned_bytes = run->progress.capacity_bytes;
-        if (planned_bytes == 0 || planned_bytes == capacity_bytes ||
-            run->progress.stop == STOP_CANCEL)
-            continue;
-        AUTO_FREE char *reason =
-            text_format("the run was planned for %" PRIu64
-                        " bytes, and the drive now holds %" PRIu64 ": submit it again",
-                        planned_bytes, capacity_bytes);
-        if (run->progress.active_job != 0)
-            run_lose_job(turn, run, JOB_FAILED, reason);
-        else
-            run_fail(turn, run, reason);
+        if (planned_bytes != 0 && planned_bytes != capacity_bytes &&
+            run->progress.stop != STOP_CANCEL)
+            end_run_of_another_size(turn, run, capacity_bytes);
     }
 }
 
@@ -170,6 +196,8 @@ static void see_drive(const struct turn *turn, struct scheduled_drive *drive,
 {
     bool ready = sighting->presence == DRIVE_READY;
     drive->presence = sighting->presence;
+    drive->read_only = sighting->read_only;
+    drive->admittable = sighting->admittable;
     free(drive->refusal);
     drive->refusal = drive->presence == DRIVE_REFUSED ? memory_copy_text(sighting->reason) : NULL;
     if (ready)
@@ -183,7 +211,9 @@ static void see_drive(const struct turn *turn, struct scheduled_drive *drive,
         run->progress.awaits_drive = awaits_drive;
         run_save(turn, run);
     }
-    if (ready && run->progress.active_job == 0 && run->progress.job > 0 &&
+    if (outlook_is_lasting(run))
+        lasting_see_drive(turn, run);
+    if (ready && run->progress.active_job == 0 && outlook_is_watched(run) &&
         sighting->spoiled_job == run->progress.after_job)
         run_retry(turn, run, sighting->spoiled_reason);
 }

@@ -1,6 +1,7 @@
 #include "daemon/schedule/dispatch.h"
 
 #include "daemon/schedule/forecast.h"
+#include "daemon/schedule/lasting.h"
 #include "daemon/schedule/outlook.h"
 #include "proto/text.h"
 
@@ -12,15 +13,19 @@ static struct scheduled_run *waiting_run(const struct scheduled_drive *drive)
     return waits ? run : NULL;
 }
 
-/* Due measurements first, then new preparations by priority and by how long they have waited. */
+/* Due measurements first, then new preparations by priority and by how long they have waited, and
+ * last the cycles of endurance tests, in turn. */
 static bool goes_first(const struct scheduled_run *a, const struct scheduled_run *b)
 {
-    bool a_goes_on = a->progress.job > 0;
-    if (a_goes_on != (b->progress.job > 0))
+    bool a_cycles = outlook_next_job(a)->course.cycles;
+    if (a_cycles != outlook_next_job(b)->course.cycles)
+        return !a_cycles;
+    bool a_goes_on = outlook_is_watched(a);
+    if (a_goes_on != outlook_is_watched(b))
         return a_goes_on;
     if (a_goes_on && outlook_due_ns(a) != outlook_due_ns(b))
         return outlook_due_ns(a) < outlook_due_ns(b);
-    if (a->priority != b->priority)
+    if (!a_cycles && a->priority != b->priority)
         return a->priority > b->priority;
     return a->waiting_since_ns != b->waiting_since_ns ? a->waiting_since_ns < b->waiting_since_ns
                                                       : a->id < b->id;
@@ -44,7 +49,7 @@ static void fail_run_without_drive(const struct turn *turn, const struct schedul
 {
     struct scheduled_run *run = drive->runs;
     if (drive->presence == DRIVE_READY || run == NULL || !run->progress.started ||
-        run->progress.active_job != 0 || run->progress.awaits_drive)
+        run->progress.active_job != 0 || run->progress.awaits_drive || outlook_is_lasting(run))
         return;
     AUTO_FREE char *reason = drive->presence == DRIVE_REFUSED
                                  ? text_format("the drive is now refused: %s", drive->refusal)
@@ -52,25 +57,34 @@ static void fail_run_without_drive(const struct turn *turn, const struct schedul
     run_fail(turn, run, reason);
 }
 
+static void wake_by(struct scheduled_bench *bench, uint64_t wake_ns)
+{
+    if (wake_ns < bench->wake_ns)
+        bench->wake_ns = wake_ns;
+}
+
 void dispatch_bench(const struct turn *turn, struct scheduled_bench *bench)
 {
     bench->wake_ns = SCHEDULE_NEVER;
     if (!bench->online)
         return;
+    bench->wake_ns = bench->silent_at_ns;
     for (const struct scheduled_drive *drive = bench->drives; drive != NULL; drive = drive->next) {
         fail_run_without_drive(turn, drive);
-        if (drive->simulated && waiting_run(drive) != NULL)
+        if (drive->runs != NULL)
+            wake_by(bench, lasting_watch_drive(turn, drive->runs));
+        if (drive->simulated && waiting_run(drive) != NULL &&
+            outlook_due_ns(drive->runs) <= turn->now_ns)
             run_release_job(turn, drive->runs);
     }
-    bench->wake_ns = bench->silent_at_ns;
     for (uint64_t busy = outlook_busy_slots(bench); busy < bench->slots; busy++) {
         struct scheduled_run *run = next_for_slot(bench, turn->now_ns);
         if (run == NULL)
             break;
         uint64_t start_ns =
-            run->progress.job > 0 ? turn->now_ns : forecast_start_ns(run, turn->now_ns);
+            outlook_is_watched(run) ? turn->now_ns : forecast_start_ns(run, turn->now_ns);
         if (start_ns > turn->now_ns) {
-            bench->wake_ns = start_ns < bench->wake_ns ? start_ns : bench->wake_ns;
+            wake_by(bench, start_ns);
             break;
         }
         run_release_job(turn, run);
@@ -78,8 +92,8 @@ void dispatch_bench(const struct turn *turn, struct scheduled_bench *bench)
 
     for (const struct scheduled_drive *drive = bench->drives; drive != NULL; drive = drive->next) {
         uint64_t due_ns = waiting_run(drive) != NULL ? outlook_due_ns(drive->runs) : 0;
-        if (due_ns > turn->now_ns && due_ns < bench->wake_ns)
-            bench->wake_ns = due_ns;
+        if (due_ns > turn->now_ns)
+            wake_by(bench, due_ns);
     }
     if (bench->wake_ns < turn->scheduler->wake_ns)
         turn->scheduler->wake_ns = bench->wake_ns;

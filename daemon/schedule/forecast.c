@@ -26,6 +26,14 @@ static const struct trial_outline *trial_of(const struct chain *chain)
     return &chain->run->trials[chain->run->progress.trial];
 }
 
+/* The pause before a lasting job may run over, so of those only the first is looked at. */
+static bool has_job(const struct chain *chain)
+{
+    if (outlook_is_lasting(chain->run))
+        return chain->job == chain->run->progress.job;
+    return chain->job < trial_of(chain)->job_count;
+}
+
 static uint64_t *first_free_slot(const struct forecast *forecast)
 {
     uint64_t *first = &forecast->slots_free_ns[0];
@@ -40,8 +48,7 @@ static struct chain *first_due_chain(const struct forecast *forecast)
     struct chain *first = NULL;
     for (size_t i = 0; i < forecast->chain_count; i++) {
         struct chain *chain = &forecast->chains[i];
-        if (chain->job < trial_of(chain)->job_count &&
-            (first == NULL || chain->due_ns < first->due_ns))
+        if (has_job(chain) && (first == NULL || chain->due_ns < first->due_ns))
             first = chain;
     }
     return first;
@@ -63,7 +70,7 @@ static void add_begun_trials(struct forecast *forecast, const struct scheduled_b
             continue;
         bool active = run->progress.active_job != 0;
         bool pauses =
-            run->progress.job > 0 && !run->progress.held && drive->presence == DRIVE_READY;
+            outlook_is_watched(run) && !run->progress.held && drive->presence == DRIVE_READY;
         if (!active && !pauses)
             continue;
         struct chain *chain = ARRAY_APPEND(forecast->chains, forecast->chain_count);
@@ -94,9 +101,10 @@ static uint64_t play_out(const struct forecast *forecast, const struct scheduled
         const struct job_outline *job = &trial_of(chain)->jobs[chain->job];
         uint64_t free_ns = *first_free_slot(forecast);
         uint64_t start_ns = free_ns > chain->due_ns ? free_ns : chain->due_ns;
-        if (job->pause_ns > 0 && start_ns - chain->due_ns > TOLERATED_OVERRUN_NS)
+        uint64_t pause_ns = job->course.lasting ? 0 : job->pause_ns;
+        if (pause_ns > 0 && start_ns - chain->due_ns > TOLERATED_OVERRUN_NS)
             return SCHEDULE_NEVER;
-        if (chain->run == run && chain->job == 1 && job->pause_ns >= STAGGERED_PAUSE_NS)
+        if (chain->run == run && chain->job == 1 && pause_ns >= STAGGERED_PAUSE_NS)
             delay_ns = start_ns - chain->due_ns;
         run_job_until(forecast, chain,
                       start_ns + outlook_job_ns(chain->run, job) + room_after_ns(chain));
@@ -112,7 +120,8 @@ uint64_t forecast_start_ns(const struct scheduled_run *run, uint64_t now_ns)
     for (size_t i = 0; i < forecast.slot_count; i++)
         slots_free_ns[i] = now_ns;
     add_begun_trials(&forecast, bench, now_ns);
-    *ARRAY_APPEND(forecast.chains, forecast.chain_count) = (struct chain){run, 0, now_ns};
+    *ARRAY_APPEND(forecast.chains, forecast.chain_count) =
+        (struct chain){run, run->progress.job, now_ns};
     uint64_t delay_ns = play_out(&forecast, run);
     free(forecast.chains);
     if (delay_ns == SCHEDULE_NEVER)

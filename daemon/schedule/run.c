@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "daemon/schedule/lasting.h"
 #include "daemon/schedule/outlook.h"
 #include "proto/memory.h"
 #include "proto/text.h"
@@ -23,6 +24,7 @@ static void tell(const struct turn *turn, enum effect_type type, const struct sc
                         .run = run->id,
                         .trial = run->trials[run->progress.trial].id,
                         .progress = run->progress,
+                        .course = outlook_next_job(run)->course,
                         .reason = reason != NULL ? memory_copy_text(reason) : NULL};
 }
 
@@ -60,7 +62,12 @@ static struct work_left *sum_work(const struct trial_outline *trials, size_t cou
     for (size_t trial = count; trial-- > 0;) {
         for (size_t i = 0; i < trials[trial].job_count; i++) {
             const struct job_outline *job = &trials[trial].jobs[i];
-            *(job->measures ? &sum.measuring_ns : &sum.preparing_ns) += job->expected_ns;
+            double expected_ns = (double)job->expected_ns;
+            if (job->measures)
+                sum.measuring_ns +=
+                    expected_ns * job_course_cycles_left(&job->course, 0, 0, expected_ns);
+            else
+                sum.preparing_ns += job->expected_ns;
             sum.pausing_ns += job->pause_ns;
         }
         left[trial] = sum;
@@ -115,6 +122,8 @@ void run_save(const struct turn *turn, const struct scheduled_run *run)
 void run_release_job(const struct turn *turn, struct scheduled_run *run)
 {
     assert(run->drive->runs == run && run->progress.active_job == 0);
+    if (outlook_is_lasting(run))
+        lasting_note_release(turn, run);
     run->progress.started = true;
     run->progress.active_job = ++turn->scheduler->last_job_number;
     run->progress.released_ns = outlook_bench_clock_ns(run->drive->bench, turn->now_ns);
@@ -151,11 +160,19 @@ void run_set_held(const struct turn *turn, struct scheduled_run *run, bool held)
     leave_queue(run);
     run->progress.held = held;
     join_queue(run);
-    uint64_t due_ns = run->progress.active_job == 0 ? outlook_due_ns(run) : 0;
+    uint64_t due_ns =
+        run->progress.active_job == 0 && outlook_is_watched(run) ? outlook_due_ns(run) : 0;
     if (!held && due_ns != 0 && turn->now_ns > due_ns + PAUSE_OVERRUN_LIMIT_NS)
         start_trial_again(turn, run, "the run was held for longer than its pause");
     else
         run_save(turn, run);
+}
+
+void run_halt(const struct turn *turn, struct scheduled_run *run, const char *reason)
+{
+    run->progress.held = true;
+    run_save(turn, run);
+    tell(turn, EFFECT_HALT, run, reason);
 }
 
 void run_order_stop(const struct turn *turn, struct scheduled_run *run, enum stop_order stop)
@@ -185,27 +202,40 @@ void run_fail(const struct turn *turn, struct scheduled_run *run, const char *re
     remove_run(turn, run);
 }
 
-void run_retry(const struct turn *turn, struct scheduled_run *run, const char *reason)
+void run_give_up(const struct turn *turn, struct scheduled_run *run, const char *reason)
 {
-    if (++run->progress.failures < MAX_FAILED_ATTEMPTS) {
-        start_trial_again(turn, run, reason);
-        return;
-    }
     AUTO_FREE char *cause =
         text_format("gave up after %d attempts; in the last, %s", MAX_FAILED_ATTEMPTS, reason);
     run_fail(turn, run, cause);
 }
 
+void run_retry(const struct turn *turn, struct scheduled_run *run, const char *reason)
+{
+    if (++run->progress.failures < MAX_FAILED_ATTEMPTS)
+        start_trial_again(turn, run, reason);
+    else
+        run_give_up(turn, run, reason);
+}
+
+void run_end_in_death(const struct turn *turn, struct scheduled_run *run, const char *reason)
+{
+    tell(turn, EFFECT_DEATH, run, reason);
+    tell(turn, EFFECT_TRIAL_DONE, run, NULL);
+    tell(turn, EFFECT_RUN_DONE, run, NULL);
+    remove_run(turn, run);
+}
+
 static void note_pace(struct scheduled_run *run, uint64_t ended_ns)
 {
     const struct job_outline *job = outlook_next_job(run);
-    if ((job->measures && !run->drive->simulated) || ended_ns <= run->progress.released_ns)
+    bool is_paced = !job->course.cycles && (!job->measures || run->drive->simulated);
+    if (!is_paced || ended_ns <= run->progress.released_ns)
         return;
     run->progress.paced_expected_ns += job->expected_ns;
     run->progress.paced_actual_ns += ended_ns - run->progress.released_ns;
 }
 
-static void finish_trial(const struct turn *turn, struct scheduled_run *run)
+void run_finish_trial(const struct turn *turn, struct scheduled_run *run)
 {
     struct run_progress *progress = &run->progress;
     tell(turn, EFFECT_TRIAL_DONE, run, NULL);
@@ -216,11 +246,11 @@ static void finish_trial(const struct turn *turn, struct scheduled_run *run)
     }
     progress->trial++;
     progress->job = progress->retries = progress->failures = progress->after_job = 0;
+    progress->lasting = (struct lasting_progress){0};
     run_save(turn, run);
 }
 
-void run_end_job(const struct turn *turn, struct scheduled_run *run, enum job_outcome outcome,
-                 const char *reason, uint64_t ended_ns)
+void run_end_job(const struct turn *turn, struct scheduled_run *run, const struct job_end *end)
 {
     struct run_progress *progress = &run->progress;
     const struct run_progress before = *progress;
@@ -228,23 +258,25 @@ void run_end_job(const struct turn *turn, struct scheduled_run *run, enum job_ou
     progress->stop = STOP_NONE;
     progress->outlived_session = false;
     run->waiting_since_ns = turn->now_ns;
-    if (outcome == JOB_DONE && !before.outlived_session)
-        note_pace(run, ended_ns);
+    if (end->outcome == JOB_DONE && !before.outlived_session)
+        note_pace(run, end->ended_ns);
 
     if (before.stop == STOP_CANCEL) {
         remove_run(turn, run);
-    } else if (outcome == JOB_FAILED) {
-        run_fail(turn, run, reason);
-    } else if (outcome != JOB_DONE) {
-        run_retry(turn, run, reason);
+    } else if (outlook_is_lasting(run)) {
+        lasting_end_job(turn, run, &before, end);
+    } else if (end->outcome == JOB_FAILED) {
+        run_fail(turn, run, end->reason);
+    } else if (end->outcome != JOB_DONE) {
+        run_retry(turn, run, end->reason);
     } else if (progress->job + 1 == run->trials[progress->trial].job_count) {
-        finish_trial(turn, run);
+        run_finish_trial(turn, run);
     } else if (before.outlived_session) {
         run_retry(turn, run, "the agent was restarted, so nobody watched the pause");
     } else {
         progress->job++;
         progress->after_job = before.active_job;
-        progress->quiet_since_ns = ended_ns;
+        progress->quiet_since_ns = end->ended_ns;
         run_save(turn, run);
     }
 }
@@ -262,5 +294,5 @@ void run_lose_job(const struct turn *turn, struct scheduled_run *run, enum job_o
                   const char *reason)
 {
     tell(turn, EFFECT_JOB_LOST, run, reason);
-    run_end_job(turn, run, outcome, reason, 0);
+    run_end_job(turn, run, &(struct job_end){outcome, reason});
 }

@@ -24,13 +24,18 @@ void run_set_held(const struct turn *turn, struct scheduled_run *run, bool held)
 void run_order_stop(const struct turn *turn, struct scheduled_run *run, enum stop_order stop);
 /* Takes back a trial's first job, which costs no attempt. */
 void run_withdraw_job(const struct turn *turn, struct scheduled_run *run);
+/* Holds it, for a reason that an operator has to see to. */
+void run_halt(const struct turn *turn, struct scheduled_run *run, const char *reason);
 
 /* These may end it. */
-void run_end_job(const struct turn *turn, struct scheduled_run *run, enum job_outcome outcome,
-                 const char *reason, uint64_t ended_ns);
+void run_end_job(const struct turn *turn, struct scheduled_run *run, const struct job_end *end);
 void run_lose_job(const struct turn *turn, struct scheduled_run *run, enum job_outcome outcome,
                   const char *reason);
 void run_cancel(const struct turn *turn, struct scheduled_run *run);
 /* And these need it to have no job out. */
 void run_retry(const struct turn *turn, struct scheduled_run *run, const char *reason);
+void run_finish_trial(const struct turn *turn, struct scheduled_run *run);
+void run_end_in_death(const struct turn *turn, struct scheduled_run *run, const char *reason);
+/* Fails it for the reason of its last attempt. */
+void run_give_up(const struct turn *turn, struct scheduled_run *run, const char *reason);
 void run_fail(const struct turn *turn, struct scheduled_run *run, const char *reason);

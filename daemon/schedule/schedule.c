@@ -2,6 +2,7 @@
 
 #include "daemon/schedule/bench.h"
 #include "daemon/schedule/dispatch.h"
+#include "daemon/schedule/outlook.h"
 #include "proto/memory.h"
 
 /* A living agent finds a restarted daemon well within this time. */
@@ -99,7 +100,7 @@ static void step_run(const struct turn *turn, const struct event *event)
         return;
     case EVENT_JOB_END:
         if (run->progress.active_job != 0)
-            run_end_job(turn, run, event->outcome, event->reason, event->ended_ns);
+            run_end_job(turn, run, &event->end);
         break;
     case EVENT_CANCEL:
         run_cancel(turn, run);
@@ -159,7 +160,8 @@ void schedule_restore_run(struct scheduler *scheduler, const struct stored_run *
                           uint64_t now_ns)
 {
     struct scheduled_run *run = run_add(scheduler, stored, now_ns);
-    if (run->progress.active_job == 0 && run->progress.job > 0)
+    run->resting_since_ns = (int64_t)now_ns - (int64_t)stored->quiet_for_ns;
+    if (run->progress.active_job == 0 && outlook_is_watched(run))
         run->drive->bench->clock_ahead_ns =
             (int64_t)(run->progress.quiet_since_ns + stored->quiet_for_ns) - (int64_t)now_ns;
 }

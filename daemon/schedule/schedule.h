@@ -8,6 +8,7 @@
 
 #include "proto/clock.h"
 #include "proto/id_map.h"
+#include "proto/job_course.h"
 
 #define SCHEDULE_NEVER UINT64_MAX
 #define BENCH_SILENCE_NS (45 * NS_PER_S)
@@ -20,6 +21,7 @@ struct job_outline {
     uint64_t pause_ns; /* before it */
     uint64_t expected_ns;
     bool measures;
+    struct job_course course;
 };
 
 struct trial_outline {
@@ -29,6 +31,23 @@ struct trial_outline {
 };
 
 enum stop_order { STOP_NONE, STOP_FINISH, STOP_CANCEL };
+
+/* Of a trial whose jobs are lasting. */
+struct lasting_progress {
+    bool has_begun;
+    uint64_t data_job;  /* the number of the job that wrote what the next one checks */
+    uint64_t rested_ns; /* the pause that the next job has had; 0 until it is over */
+
+    /* Each counts jobs since the last that went well. */
+    uint64_t faults;   /* the drive failed them */
+    uint64_t failures; /* something else did */
+    uint64_t spoils;
+    bool drive_was_failing;
+    bool failure_holds; /* the run was put on hold for them */
+
+    uint64_t written_bytes, worked_ns; /* of all its jobs, if it has cycles */
+    uint64_t cycle_ns;                 /* the last one's length */
+};
 
 /* All that must outlive the daemon about a run. Its times are on the bench's clock, so that neither
  * a restart nor a jump of the wall clock can shorten a pause. */
@@ -50,11 +69,14 @@ struct run_progress {
 
     /* How this drive's real times compare with the estimates. */
     uint64_t paced_expected_ns, paced_actual_ns;
+
+    struct lasting_progress lasting;
 };
 
 /* What is left from the start of a trial to the end of its run. */
 struct work_left {
-    uint64_t preparing_ns, measuring_ns, pausing_ns;
+    uint64_t preparing_ns, pausing_ns;
+    double measuring_ns; /* infinite if it has no end */
 };
 
 struct scheduled_run {
@@ -70,6 +92,11 @@ struct scheduled_run {
     uint64_t confirmed_ns; /* when the agent first spoke of the active job, on its clock; or 0 */
     unsigned offers;
     bool unheard_of; /* the active job was released here, and no agent has spoken of it */
+
+    /* For lasting jobs, on our clock: the bench's does not outlive a reboot or a move. */
+    int64_t resting_since_ns;
+    uint64_t not_before_ns;
+    uint64_t given_up_at_ns; /* when its drive, if still missing, counts as dead; or 0 */
 };
 
 enum drive_presence { DRIVE_ABSENT, DRIVE_REFUSED, DRIVE_READY };
@@ -81,6 +108,7 @@ struct scheduled_drive {
     bool simulated;
     enum drive_presence presence;
     char *refusal; /* the reason, while it is refused */
+    bool read_only, admittable;
     struct scheduled_run *runs;
 };
 
@@ -111,9 +139,19 @@ struct drive_sighting {
     uint64_t spoiled_job; /* another program wrote to it after this job */
     const char *spoiled_reason;
     uint64_t capacity_bytes;
+    bool read_only, admittable;
 };
 
 enum job_outcome { JOB_DONE, JOB_SPOILED, JOB_INTERRUPTED, JOB_CANCELLED, JOB_FAILED };
+
+struct job_end {
+    enum job_outcome outcome;
+    const char *reason;
+    uint64_t ended_ns;
+    enum job_fault fault;
+    /* In a trial with cycles: the length of its steps, and the trial's totals with it. */
+    uint64_t worked_ns, trial_worked_ns, trial_written_bytes;
+};
 
 enum event_type {
     EVENT_TICK,
@@ -123,7 +161,7 @@ enum event_type {
     EVENT_LEAVE,     /* bench */
     EVENT_OFFERED,   /* run: its job went out in an answer */
     EVENT_CONFIRMED, /* run: a record of its job arrived */
-    EVENT_JOB_END,   /* run, outcome, reason, ended_ns */
+    EVENT_JOB_END,   /* run, end */
     EVENT_SUBMIT,    /* run, drive, priority, held, capacity_bytes, trials */
     EVENT_CANCEL,    /* run */
     EVENT_ABANDON,   /* run: if it is cancelled and its bench offline, stop waiting for its job */
@@ -142,9 +180,7 @@ struct event {
     uint64_t slots;
     const struct drive_sighting *drives;
     size_t drive_count;
-    enum job_outcome outcome;
-    const char *reason;
-    uint64_t ended_ns;
+    struct job_end end;
     int64_t priority;
     bool held;
     uint64_t capacity_bytes;
@@ -157,6 +193,8 @@ enum effect_type {
     EFFECT_JOB_LOST,      /* progress.active_job will never report its end */
     EFFECT_JOB_WITHDRAWN, /* progress.active_job never reached an agent: forget it */
     EFFECT_RETRY,         /* this attempt is void for the reason; another follows */
+    EFFECT_HALT,          /* the run was put on hold for the reason */
+    EFFECT_DEATH,         /* of the drive, in the way that the reason says; its trial and run end */
     EFFECT_TRIAL_DONE,    /* analyse it */
     EFFECT_PROGRESS,      /* store it */
     EFFECT_RUN_DONE,      /* these three end the run for its users... */
@@ -171,6 +209,7 @@ struct effect {
     enum effect_type type;
     int64_t bench, drive, run, trial;
     struct run_progress progress; /* at that moment */
+    struct job_course course;     /* of the job that it stood at */
     char *reason;
 };
 
@@ -194,7 +233,7 @@ struct stored_run {
     struct trial_outline *trials; /* the scheduler takes these and their jobs */
     size_t trial_count;
     struct run_progress progress;
-    uint64_t quiet_for_ns; /* a guess, shown until the bench is heard; nothing is released on it */
+    uint64_t quiet_for_ns; /* by the wall clock, which only a lasting job is released on */
 };
 
 /* After a restart, in this order. Benches stay offline until their hello. */

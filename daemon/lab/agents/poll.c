@@ -16,8 +16,7 @@ static bool awaits_offer(const struct scheduled_run *run)
 static bool fail_job(struct lab_context *context, const struct scheduled_run *run,
                      struct live_job *job, const char *cause, struct error *error)
 {
-    struct event event = {
-        .type = EVENT_JOB_END, .run = run->id, .outcome = JOB_FAILED, .reason = cause};
+    struct event event = {.type = EVENT_JOB_END, .run = run->id, .end = {JOB_FAILED, cause}};
     int64_t id = job->id;
     state_clear_job(job);
     if (!db_end_job(context->db, id, "failed", cause, NULL, clock_wall_ms(), error))

@@ -110,9 +110,7 @@ static bool end_job(struct intake *intake, const json_t *record, enum job_outcom
     const json_t *health = json_object_get(record, "health");
     struct event event = {.type = EVENT_JOB_END,
                           .run = TAKE(intake->run)->id,
-                          .outcome = outcome,
-                          .reason = cause,
-                          .ended_ns = json_get_count(record, "ended_ns")};
+                          .end = {outcome, cause, json_get_count(record, "ended_ns")}};
     int64_t id = intake->job->id;
     state_clear_job(intake->job);
     return db_save_cursor(db, &intake->cursor, error) &&

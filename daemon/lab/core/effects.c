@@ -118,6 +118,12 @@ static bool apply(struct lab_context *context, const struct effect *effect, stru
     case EFFECT_RETRY:
         log_warning("run %lld prepares its test again: %s", (long long)effect->run, effect->reason);
         return db_retry_results(context->db, effect->trial, effect->reason, error);
+    case EFFECT_HALT:
+        log_warning("run %lld is put on hold: %s", (long long)effect->run, effect->reason);
+        return true;
+    case EFFECT_DEATH:
+        log_warning("the drive of run %lld has died: %s", (long long)effect->run, effect->reason);
+        return true;
     case EFFECT_TRIAL_DONE:
         return lab_analyse_trial(context, effect->trial, effect->progress.retries + 1, error);
     case EFFECT_PROGRESS:

@@ -23,6 +23,17 @@ static const struct field progress_fields[] = {
     FIELD(struct run_progress, quiet_since_ns, FIELD_COUNT, NULL),
     FIELD(struct run_progress, paced_expected_ns, FIELD_COUNT, NULL),
     FIELD(struct run_progress, paced_actual_ns, FIELD_COUNT, NULL),
+    FIELD(struct run_progress, lasting.has_begun, FIELD_FLAG, NULL),
+    FIELD(struct run_progress, lasting.data_job, FIELD_COUNT, NULL),
+    FIELD(struct run_progress, lasting.rested_ns, FIELD_COUNT, NULL),
+    FIELD(struct run_progress, lasting.faults, FIELD_COUNT, NULL),
+    FIELD(struct run_progress, lasting.failures, FIELD_COUNT, NULL),
+    FIELD(struct run_progress, lasting.spoils, FIELD_COUNT, NULL),
+    FIELD(struct run_progress, lasting.drive_was_failing, FIELD_FLAG, NULL),
+    FIELD(struct run_progress, lasting.failure_holds, FIELD_FLAG, NULL),
+    FIELD(struct run_progress, lasting.written_bytes, FIELD_COUNT, NULL),
+    FIELD(struct run_progress, lasting.worked_ns, FIELD_COUNT, NULL),
+    FIELD(struct run_progress, lasting.cycle_ns, FIELD_COUNT, NULL),
     {0},
 };
 
@@ -46,9 +57,11 @@ static struct trial_outline read_outline(const json_t *row)
     size_t index;
     const json_t *job;
     json_array_foreach (jobs, index, job)
-        trial.jobs[index] = (struct job_outline){.pause_ns = json_get_count(job, "pause_ns"),
-                                                 .expected_ns = json_get_count(job, "expected_ns"),
-                                                 .measures = json_get_flag(job, "measures")};
+        trial.jobs[index] =
+            (struct job_outline){.pause_ns = json_get_count(job, "pause_ns"),
+                                 .expected_ns = json_get_count(job, "expected_ns"),
+                                 .measures = json_get_flag(job, "measures"),
+                                 .course = job_course_from_json(json_object_get(job, "course"))};
     return trial;
 }
 

@@ -79,7 +79,7 @@ static void advance(struct bench *bench)
         if (!bench->working[drive] || bench->end_ns[drive] > bench->now_ns)
             continue;
         bench->working[drive] = false;
-        send(bench, (struct event){.type = EVENT_JOB_END, .run = drive, .outcome = JOB_DONE});
+        send(bench, (struct event){.type = EVENT_JOB_END, .run = drive, .end.outcome = JOB_DONE});
     }
     send(bench, (struct event){.type = EVENT_HEARD});
     if (bench->now_ns >= bench->scheduler->wake_ns)

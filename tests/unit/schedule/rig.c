@@ -98,9 +98,7 @@ void rig_end_job(struct rig *rig, size_t index, enum job_outcome outcome, const 
     rig->jobs[index].end_ns = rig->now_ns;
     rig_send(rig, (struct event){.type = EVENT_JOB_END,
                                  .run = rig->jobs[index].run,
-                                 .outcome = outcome,
-                                 .reason = reason,
-                                 .ended_ns = rig->now_ns});
+                                 .end = {outcome, reason, rig->now_ns}});
 }
 
 static uint64_t next_moment_ns(const struct rig *rig, uint64_t until_ns)

@@ -178,11 +178,10 @@ static void take_report(struct world *world, const struct packet *packet)
         int64_t id = run->id;
         daemon_step(world, (struct event){.type = EVENT_CONFIRMED, .run = id});
         if (job->ended)
-            daemon_step(world, (struct event){.type = EVENT_JOB_END,
-                                              .run = id,
-                                              .outcome = job->outcome,
-                                              .reason = "bad luck",
-                                              .ended_ns = job->ended_clock_ns});
+            daemon_step(world,
+                        (struct event){.type = EVENT_JOB_END,
+                                       .run = id,
+                                       .end = {job->outcome, "bad luck", job->ended_clock_ns}});
     }
     if (job->ended)
         world_send(world,
