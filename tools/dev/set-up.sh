@@ -7,8 +7,9 @@ libraries=(
     liburing-dev libuv1-dev libxlsxwriter-dev libyaml-dev libzstd-dev zlib1g-dev
     libminizip-dev # libxlsxwriter-dev of Debian 13 needs it, but does not bring it
 )
+build_tools=(build-essential cmake ninja-build pkg-config nodejs libboost-dev)
 build_packages=(
-    build-essential cmake ninja-build pkg-config nodejs libboost-dev "${libraries[@]}"
+    "${build_tools[@]}" "${libraries[@]}"
     fonts-liberation btrfs-progs e2fsprogs smartmontools xfsprogs
 )
 packaging_packages=(dpkg-dev file)
@@ -19,7 +20,6 @@ vm_packages=(busybox cpio fdisk kmod qemu-system-x86)
 bench_packages=(chromium fio libfuse3-dev sqlite3)
 lint_packages=("${unit_packages[@]}" clang-format clang-tidy git shellcheck)
 clang_packages=(clang libclang-rt-dev)
-arm64_packages=(crossbuild-essential-arm64 pkgconf:arm64 "${libraries[@]/%/:arm64}")
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
@@ -41,7 +41,8 @@ install_packages() {
     ((${#missing[@]})) || return 0
     echo "Installing ${missing[*]}"
     as_root apt-get update -qq
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "${missing[@]}"
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends --no-remove \
+        "${missing[@]}"
 }
 
 # CMake names the libraries that are missing.
