@@ -1,6 +1,6 @@
 // Small marks: states, kinds of target, and a drive's name in its colour.
 import type { ComponentChildren } from 'preact';
-import type { Drive, Remark, Target } from '../api/types';
+import type { Acceptance, Drive, Remark, Target } from '../api/types';
 import { driveColour } from '../lib/colours';
 import { capitalise } from '../lib/format';
 import { Callout, type Tone } from './states';
@@ -29,6 +29,23 @@ const STATE_TONES: Record<string, Tone> = {
 export const StateBadge = ({ state }: { state: string }) => (
   <Badge tone={STATE_TONES[state]}>{capitalise(state)}</Badge>
 );
+
+const ACCEPTANCES: Record<Acceptance, [Tone, string]> = {
+  pass: ['good', 'Pass'],
+  fail: ['bad', 'Fail'],
+  undecided: ['warning', 'Undecided'],
+  pending: ['neutral', 'Checks pending'],
+};
+
+export function AcceptanceBadge({ acceptance }: { acceptance?: Acceptance | null }) {
+  if (!acceptance) return null;
+  const [tone, word] = ACCEPTANCES[acceptance];
+  return (
+    <Badge tone={tone} title="Its acceptance">
+      {word}
+    </Badge>
+  );
+}
 
 const TARGET_MEANINGS: Record<Target, string> = {
   real: '',

@@ -4,14 +4,15 @@ import { naturalOrder } from '../../lib/collections';
 import { formatCapacity, formatInterface, joinParts, UNKNOWN } from '../../lib/format';
 import { useQuery } from '../../lib/router';
 import { useStore } from '../../lib/store';
-import { Badge, DriveName, Marks, nameOf, StateBadge } from '../../ui/badges';
+import { AcceptanceBadge, Badge, DriveName, Marks, nameOf, StateBadge } from '../../ui/badges';
+import { ForOperators } from '../../ui/controls';
 import { Page, Panel } from '../../ui/layout';
+import { tagsOf } from '../../ui/SelectionFilters';
 import { Empty, Loading } from '../../ui/states';
 import { Table, TwoLines, type Column } from '../../ui/Table';
 import { AdmitButton } from './AdmitButton';
 import { DriveFilters, driveMatches } from './filter';
-
-const tagsOf = ({ spec }: Drive) => (Array.isArray(spec.tags) ? spec.tags : []);
+import { TagButton } from './TagButton';
 
 const COLUMNS: Column<Drive>[] = [
   {
@@ -48,6 +49,7 @@ const COLUMNS: Column<Drive>[] = [
     cell: (drive) => (
       <div class="row">
         <StateBadge state={drive.state} />
+        <AcceptanceBadge acceptance={drive.last_run?.acceptance} />
         <AdmitButton drive={drive} />
       </div>
     ),
@@ -62,7 +64,15 @@ export function DrivesPage() {
     .sort((a, b) => naturalOrder(nameOf(a), nameOf(b)));
   const empty = <Empty icon="drive" title={state?.drives.size ? 'No drive matches' : 'No drives yet'} />;
   return (
-    <Page title="Drives" subtitle="Every drive that the lab has seen, plugged in or not.">
+    <Page
+      title="Drives"
+      subtitle="Every drive that the lab has seen, plugged in or not."
+      actions={
+        <ForOperators>
+          <TagButton drives={drives} />
+        </ForOperators>
+      }
+    >
       <DriveFilters />
       <Panel flush>
         {state ? <Table columns={COLUMNS} rows={drives} keyOf={({ id }) => id} empty={empty} /> : <Loading />}

@@ -5,7 +5,7 @@ import { driveColour } from '../../lib/colours';
 import { capitalise, formatCapacity, formatInterface, joinParts, plural } from '../../lib/format';
 import { usePreferences } from '../../lib/preferences';
 import { useIsNearScreen } from '../../lib/visibility';
-import { DriveName, nameOf, StateBadge } from '../../ui/badges';
+import { AcceptanceBadge, DriveName, nameOf, StateBadge } from '../../ui/badges';
 import { Progress } from '../../ui/layout';
 import { AdmitButton } from '../drives/AdmitButton';
 import { describeFinish, Reading, Trend } from './activity';
@@ -38,7 +38,8 @@ function Resting({ drive }: { drive: Drive }) {
           capitalise(drive.reason)
         ) : last ? (
           <>
-            Last run: <a href={`/runs/${last.id}`}>{`#${last.id}, ${last.state}`}</a>
+            Last run: <a href={`/runs/${last.id}`}>{`#${last.id}, ${last.state}`}</a>{' '}
+            <AcceptanceBadge acceptance={last.acceptance} />
           </>
         ) : (
           'Not tested yet'
@@ -60,7 +61,7 @@ function Resting({ drive }: { drive: Drive }) {
 function Content({ drive, speeds }: { drive: Drive; speeds: number[] }) {
   usePreferences();
   const kind = drive.target === 'real' ? formatInterface(drive.interface) : capitalise(drive.target);
-  const facts = joinParts(formatCapacity(drive.capacity_bytes), kind, drive.path);
+  const facts = joinParts(drive.serial, formatCapacity(drive.capacity_bytes), kind, drive.path);
   return (
     <>
       <header>

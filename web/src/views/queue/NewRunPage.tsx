@@ -11,8 +11,9 @@ import { DriveName, nameOf, StateBadge } from '../../ui/badges';
 import { Search } from '../../ui/controls';
 import { Page, Panel } from '../../ui/layout';
 import { Empty, Loaded, Loading } from '../../ui/states';
-import { driveMatches } from '../drives/filter';
+import { driveMatches, DriveTraitFilters } from '../drives/filter';
 import { canTakeRuns } from './actions';
+import { OrderOptionFields, orderOptionsOf } from './OrderOptions';
 import { PlanPanel } from './PlanPanel';
 
 function DriveChoice({ drive, chosen }: { drive: Drive; chosen: number[] }) {
@@ -57,6 +58,9 @@ function DrivePicker({ chosen }: { chosen: number[] }) {
   );
   return (
     <Panel title="1. Drives" actions={actions} flush>
+      <div class="panel-body row">
+        <DriveTraitFilters />
+      </div>
       {!state && <Loading />}
       {state && drives.length === 0 && <Empty icon="drive" title="No drive to choose" />}
       <div class="choices">
@@ -96,6 +100,7 @@ function SuitePicker({ chosen }: { chosen: string }) {
           </div>
         )}
       </Loaded>
+      <OrderOptionFields />
     </Panel>
   );
 }
@@ -104,9 +109,10 @@ export function NewRunPage() {
   const query = useQuery();
   const drives = parseIds(query('drives'));
   const suite = query('suite');
-  const key = suite && drives.length > 0 ? `${suite} ${drives.join()}` : null;
+  const options = orderOptionsOf(query);
+  const key = suite && drives.length > 0 ? JSON.stringify([suite, drives, options]) : null;
   // Planning as nonstandard shows the deviations, which the operator must then accept.
-  const order = { suite, drives, nonstandard: true, dry_run: true };
+  const order = { suite, drives, ...options, nonstandard: true, dry_run: true };
   const plans = useLoaded(key, (signal) => ask<List<Plan>>('POST', '/runs', order, { signal }), { follow: 'nothing' });
   return (
     <Page title="Queue a run" parent={{ title: 'Queue', href: '/queue' }}>
@@ -119,7 +125,9 @@ export function NewRunPage() {
           <p class="muted">Choose drives and a suite to see how long it takes and what it erases.</p>
         </Panel>
       ) : (
-        <Loaded resource={plans}>{({ items }) => <PlanPanel key={key} suite={suite} plans={items} />}</Loaded>
+        <Loaded resource={plans}>
+          {({ items }) => <PlanPanel key={key} suite={suite} options={options} plans={items} />}
+        </Loaded>
       )}
     </Page>
   );

@@ -12,6 +12,7 @@ import { Panel } from '../../ui/layout';
 import { Callout } from '../../ui/states';
 import { Table, TwoLines, type Column } from '../../ui/Table';
 import { toast } from '../../ui/Toasts';
+import type { OrderOptions } from './OrderOptions';
 
 const ERASED: Column<Plan>[] = [
   {
@@ -72,7 +73,7 @@ function Trials({ plans }: { plans: Plan[] }) {
       {plans.length > 1 && (
         <Select
           label="Drive whose plan is shown"
-          options={plans.map((plan) => [String(plan.drive), nameOf(plan)])}
+          options={plans.map((plan) => [String(plan.drive), joinParts(nameOf(plan), plan.serial)])}
           value={drive}
           onChange={setDrive}
         />
@@ -87,6 +88,7 @@ const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
 function Confirmation({
   suite,
+  options,
   plans,
   nonstandard,
   isAllowed,
@@ -97,6 +99,7 @@ function Confirmation({
   const submit = async (form: FormData) => {
     const order = {
       suite,
+      ...options,
       drives: plans.map((plan) => plan.drive),
       nonstandard,
       hold: form.has('hold'),
@@ -132,10 +135,11 @@ function Confirmation({
 
 interface PlanProps {
   suite: string;
+  options: OrderOptions;
   plans: Plan[];
 }
 
-export function PlanPanel({ suite, plans }: PlanProps) {
+export function PlanPanel({ suite, options, plans }: PlanProps) {
   const [isAccepted, setAccepted] = useState(false);
   const nonstandard = plans.some((plan) => !plan.standard);
   return (
@@ -150,7 +154,13 @@ export function PlanPanel({ suite, plans }: PlanProps) {
               Run it anyway, with its results marked as nonstandard
             </Check>
           )}
-          <Confirmation suite={suite} plans={plans} nonstandard={nonstandard} isAllowed={!nonstandard || isAccepted} />
+          <Confirmation
+            suite={suite}
+            options={options}
+            plans={plans}
+            nonstandard={nonstandard}
+            isAllowed={!nonstandard || isAccepted}
+          />
         </div>
       </div>
     </Panel>

@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import type { RunSummary } from '../../api/types';
 import { toggled } from '../../lib/collections';
 import { formatCapacity, formatTime, joinParts, plural } from '../../lib/format';
-import { DriveName, Marks, nameOf, StateBadge } from '../../ui/badges';
+import { AcceptanceBadge, DriveName, Marks, nameOf, StateBadge } from '../../ui/badges';
 import { Panel } from '../../ui/layout';
 import { PagedList } from '../../ui/PagedList';
 import { Table, TwoLines, type Column } from '../../ui/Table';
@@ -24,7 +24,7 @@ export const RUN_COLUMN: Column<RunSummary> = {
 export const DRIVE_COLUMN: Column<RunSummary> = {
   title: 'Drive',
   cell: (run) => (
-    <TwoLines below={joinParts(formatCapacity(run.capacity_bytes), run.firmware, run.bench)}>
+    <TwoLines below={joinParts(run.serial, formatCapacity(run.capacity_bytes), run.firmware, run.bench)}>
       <DriveName id={run.drive} name={nameOf(run)} href={`/drives/${run.drive}`} />
     </TwoLines>
   ),
@@ -35,6 +35,7 @@ export const STATE_COLUMN: Column<RunSummary> = {
   cell: (run) => (
     <TwoLines below={run.error}>
       <StateBadge state={run.state} />
+      <AcceptanceBadge acceptance={run.acceptance} />
     </TwoLines>
   ),
 };

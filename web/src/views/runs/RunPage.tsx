@@ -4,7 +4,7 @@ import { useList, useResource } from '../../api/resource';
 import type { Facts, Kind, Run, TimelineItem } from '../../api/types';
 import { capitalise, formatCapacity, formatSize, formatTime, joinParts } from '../../lib/format';
 import { useQuery } from '../../lib/router';
-import { DriveName, Marks, nameOf, Notices, StateBadge } from '../../ui/badges';
+import { AcceptanceBadge, DriveName, Marks, nameOf, Notices, StateBadge } from '../../ui/badges';
 import { Action, ForOperators } from '../../ui/controls';
 import { FactList, factEntries, type Entry } from '../../ui/Facts';
 import { Page, Panel, Tabs } from '../../ui/layout';
@@ -14,7 +14,9 @@ import { describeWaiting } from '../lab/activity';
 import { LivePanel } from '../lab/LiveChart';
 import { DeleteButton, isActive, NoteButton, QueueControls, RepeatLink } from '../queue/actions';
 import { ResolvedTests } from '../suites/ResolvedTests';
+import { AcceptancePanel } from './Acceptance';
 import { HealthPanel } from './HealthPanel';
+import { NameButton } from './NameButton';
 import { Results } from './Results';
 import { TimelineStrip, TimelineTable } from './Timeline';
 
@@ -25,6 +27,7 @@ function RunActions({ run }: { run: Run }) {
   return (
     <>
       <ForOperators>
+        <NameButton run={run} />
         <NoteButton run={run} />
         {isActive(run) ? <QueueControls run={run} /> : <DeleteButton run={run} />}
         {!isActive(run) && run.target !== 'imported' && <Action act={analyse}>Analyse again</Action>}
@@ -85,6 +88,7 @@ function RunBody({ run }: { run: Run }) {
       {isActive(run) && <Now run={run} />}
       <Loaded resource={timeline}>{() => entries.length > 0 && <TimelineStrip entries={entries} />}</Loaded>
       {run.target !== 'imported' && <Tabs tabs={tabs} current={tab} />}
+      {tab === 'results' && <AcceptancePanel run={run} />}
       {tab === 'results' && (
         <Loaded resource={kinds}>{(known) => <Results results={run.results} kinds={known} />}</Loaded>
       )}
@@ -99,6 +103,7 @@ function RunBody({ run }: { run: Run }) {
 const describeRun = (run: Run) =>
   joinParts(
     `Run ${run.id}`,
+    run.serial,
     run.bench && `on ${run.bench}`,
     `${run.target === 'imported' ? 'imported' : 'queued'} ${formatTime(run.created_at)}${run.submitter ? ` by ${run.submitter}` : ''}`,
     run.target !== 'imported' && run.ended_at && `ended ${formatTime(run.ended_at)}`,
@@ -113,6 +118,7 @@ export function RunPage({ id }: { id: number }) {
       <DriveName id={run.drive} name={nameOf(run)} href={`/drives/${run.drive}`} />
       <span class="muted">{run.suite}</span>
       <StateBadge state={run.state} />
+      <AcceptanceBadge acceptance={run.acceptance} />
       <Marks target={run.target} deviations={run.deviations} />
     </>
   );

@@ -1,9 +1,11 @@
-import { useList, useSettled } from '../../api/resource';
-import type { SuiteSummary } from '../../api/types';
+import { lab } from '../../api/live';
+import { useList, useResource, useSettled } from '../../api/resource';
+import type { Page as List, RunSummary, SuiteSummary } from '../../api/types';
 import { capitalise } from '../../lib/format';
 import { useQuery, withQuery } from '../../lib/router';
 import { Filter, Search, type Option } from '../../ui/controls';
 import { Page } from '../../ui/layout';
+import { DateFilters, selectableOf, selectionOf, TraitFilters } from '../../ui/SelectionFilters';
 import { Empty } from '../../ui/states';
 import { QueueButton } from '../queue/actions';
 import { RunList } from './RunList';
@@ -13,13 +15,23 @@ const STATES: Option[] = [
   ...['active', 'done', 'failed', 'cancelled'].map((state): Option => [state, capitalise(state)]),
 ];
 
+const ACCEPTANCES: Option[] = [
+  ['', 'Any acceptance'],
+  ...['pass', 'fail', 'undecided', 'pending'].map((word): Option => [word, capitalise(word)]),
+];
+
 export function RunsPage() {
   const query = useQuery();
   const suites = useList<SuiteSummary>('/suites').data ?? [];
+  // Runs may have tags and firmware that no drive has today.
+  const recent = useResource<List<RunSummary>>('/runs?limit=500', { everyMs: 30_000 }).data?.items ?? [];
+  const drives = [...(lab.value?.drives.values() ?? [])].map(selectableOf);
+  const selection = selectionOf(query);
   const path = withQuery('/runs', {
     search: useSettled(query('search')),
     state: query('state'),
-    suite: query('suite'),
+    acceptance: query('acceptance'),
+    ...selection,
   });
   const empty =
     path === '/runs' ? (
@@ -39,6 +51,9 @@ export function RunsPage() {
           label="Suite"
           options={[['', 'Any suite'], ...suites.map(({ name }): Option => [name, name])]}
         />
+        <Filter name="acceptance" label="Acceptance" options={ACCEPTANCES} />
+        <TraitFilters items={[...drives, ...recent]} />
+        <DateFilters />
       </div>
       <RunList title="Newest first" path={path} empty={empty} />
     </Page>
