@@ -70,11 +70,15 @@ async function useChart(page, run) {
   await button(figure, 'Reset zoom').waitFor({ state: 'detached' });
 
   await figure.getByLabel('Save the chart').click();
-  const png = await download(page, button(figure, 'PNG, as shown'));
+  await page.getByLabel('Width in pixels').fill('900');
+  await page.getByLabel('Height in pixels').fill('500');
+  await page.waitForFunction(() => document.querySelector('dialog img').naturalHeight === 500);
+  const png = await download(page, link(figure, 'PNG'));
   assert.equal(png.toString('latin1', 1, 4), 'PNG');
   assert.ok(png.length > 10_000, 'more than a blank picture');
-  await figure.getByLabel('Save the chart').click();
+  assert.deepEqual([png.readUInt32BE(16), png.readUInt32BE(20)], [900, 500]);
   assert.match(String(await download(page, link(figure, 'SVG'))), /<svg/);
+  await button(figure, 'Close').click();
   assert.match(String(await download(page, link(page, 'Samples as CSV'))), /t_ms/);
 }
 

@@ -74,6 +74,22 @@ static void explain_marks(struct canvas *canvas)
         canvas_put_paragraph(canvas, TEXT_SMALL, buffer_text(&text));
 }
 
+static int order_by_run(const void *a, const void *b)
+{
+    const struct plot *const *first = a, *const *second = b;
+    return ((*first)->run > (*second)->run) - ((*first)->run < (*second)->run);
+}
+
+/* The chart's own order is that in which its plots cover each other. */
+static struct plot **list_in_run_order(const struct chart *chart)
+{
+    struct plot **plots = memory_new(chart->plot_count, sizeof(struct plot *));
+    for (size_t i = 0; i < chart->plot_count; i++)
+        plots[i] = chart->plots[i];
+    qsort(plots, chart->plot_count, sizeof(struct plot *), order_by_run);
+    return plots;
+}
+
 void canvas_put_apart(struct canvas *canvas)
 {
     const struct chart *chart = canvas->chart;
@@ -84,10 +100,11 @@ void canvas_put_apart(struct canvas *canvas)
     panels.width = (right - panels.left + PANEL_GAP) / (double)panels.columns - PANEL_GAP;
     panels.height = PANEL_HEIGHT + canvas->stretch / row_count;
 
+    AUTO_FREE struct plot **plots = list_in_run_order(chart);
     double top = canvas->y;
     for (size_t first = 0; first < chart->plot_count; first += panels.columns) {
         size_t rest = chart->plot_count - first;
-        put_row(&panels, chart->plots + first, rest < panels.columns ? rest : panels.columns);
+        put_row(&panels, plots + first, rest < panels.columns ? rest : panels.columns);
     }
     canvas->y -= 8;
     frame_put_value_caption(&panels.frame, false, (top + canvas->y) / 2);

@@ -3,14 +3,7 @@ import type { Chart, ChartSeries } from '../api/types';
 import { classes } from '../lib/collections';
 import { paletteColour } from '../lib/colours';
 import { formatNumber, joinParts, withUnit } from '../lib/format';
-import { axisTitle } from './geometry';
-
-/** Round ticks from 0 to at least the largest value. */
-function ticksUpTo(largest: number): number[] {
-  const power = 10 ** Math.floor(Math.log10(largest / 4));
-  const step = power * ([1, 2, 2.5, 5].find((factor) => factor * power * 4 >= largest) ?? 10);
-  return Array.from({ length: Math.ceil(largest / step) + 1 }, (_, index) => index * step);
-}
+import { axisTitle, ticksUpTo } from './geometry';
 
 /** The best first in each group, then those that cannot be ranked, then those with no value. */
 function rankedIn({ series, better }: Chart, category: number): ChartSeries[] {

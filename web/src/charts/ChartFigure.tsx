@@ -4,25 +4,32 @@ import type { Chart } from '../api/types';
 import { classes } from '../lib/collections';
 import { joinParts } from '../lib/format';
 import { useIsNearScreen } from '../lib/visibility';
-import { Action, Menu } from '../ui/controls';
 import { Icon } from '../ui/Icon';
 import { Bars } from './Bars';
 import { axisTitle } from './geometry';
-import { savePicture } from './picture';
+import { Panels } from './Panels';
+import { PictureDialog, type PictureHref } from './PictureDialog';
 import { Plot } from './Plot';
+import { Scatter } from './Scatter';
 
-/** A zoom means nothing on another axis, so a plot starts afresh when its x changes. */
-export const ChartBody = ({ chart }: { chart: Chart }) =>
-  chart.type === 'bars' ? <Bars chart={chart} /> : <Plot key={axisTitle(chart.x)} chart={chart} />;
+export function ChartBody({ chart }: { chart: Chart }) {
+  if (chart.type === 'bars') return <Bars chart={chart} />;
+  if (chart.labelled) return <Scatter chart={chart} />;
+  // A zoom means nothing on another axis, so a plot starts afresh when its x changes.
+  return <Plot key={axisTitle(chart.x)} chart={chart} />;
+}
 
-function ChartFigure({ chart, svgHref }: { chart: Chart; svgHref: string }) {
+export function ChartFigure({ chart, pictureHref }: { chart: Chart; pictureHref: PictureHref }) {
   const [figure, isNear] = useIsNearScreen<HTMLElement>({ once: true });
   const [isWide, setWide] = useState(false);
-  const save = async () => figure.current && savePicture(figure.current, `${chart.id}.png`);
+  const [isOverlaid, setOverlaid] = useState(false);
+  const [isSaving, setSaving] = useState(false);
+  const isApart = Boolean(chart.crowded) && !isOverlaid;
+  const Body = isApart ? Panels : ChartBody;
   return (
     <figure
       ref={figure}
-      class={classes('chart panel', isWide && 'wide')}
+      class={classes('chart panel', (isWide || chart.crowded) && 'wide')}
       aria-label={joinParts(chart.title, chart.subtitle)}
     >
       <figcaption>
@@ -30,35 +37,49 @@ function ChartFigure({ chart, svgHref }: { chart: Chart; svgHref: string }) {
           <h3>{chart.title}</h3>
           <p class="muted small">{joinParts(chart.subtitle, chart.better && `${chart.better} is better`)}</p>
         </div>
-        <div class="chart-tools not-in-picture">
+        <div class="chart-tools">
+          {chart.crowded ? (
+            <button class="quiet" aria-pressed={isOverlaid} onClick={() => setOverlaid(!isOverlaid)}>
+              Overlay
+            </button>
+          ) : (
+            <button
+              class="quiet square optional"
+              title="Enlarge"
+              aria-label="Enlarge"
+              aria-pressed={isWide}
+              onClick={() => setWide(!isWide)}
+            >
+              <Icon name="widen" />
+            </button>
+          )}
           <button
-            class="quiet square optional"
-            title="Enlarge"
-            aria-label="Enlarge"
-            aria-pressed={isWide}
-            onClick={() => setWide(!isWide)}
+            class="quiet square"
+            title="Save the chart"
+            aria-label="Save the chart"
+            onClick={() => setSaving(true)}
           >
-            <Icon name="widen" />
+            <Icon name="download" />
           </button>
-          <Menu label="Save the chart" icon="download">
-            <Action act={save}>PNG, as shown</Action>
-            <a href={svgHref} download={`${chart.id}.svg`}>
-              SVG
-            </a>
-          </Menu>
         </div>
       </figcaption>
-      {isNear ? <ChartBody chart={chart} /> : <div class="plot-canvas" />}
+      {isNear ? <Body chart={chart} /> : <div class="plot-canvas" />}
+      {chart.notes?.map((note) => (
+        <p key={note} class="chart-note muted small">
+          {note}
+        </p>
+      ))}
+      {isSaving && <PictureDialog chart={chart} isApart={isApart} href={pictureHref} close={() => setSaving(false)} />}
     </figure>
   );
 }
 
-export function ChartGrid({ charts, svgHref }: { charts: Chart[]; svgHref: (chart: Chart) => string }) {
+export function ChartGrid({ charts, pictureHref }: { charts: Chart[]; pictureHref: PictureHref }) {
   if (charts.length === 0) return null;
   return (
     <div class="charts">
       {charts.map((chart) => (
-        <ChartFigure key={chart.id} chart={chart} svgHref={svgHref(chart)} />
+        <ChartFigure key={chart.id} chart={chart} pictureHref={pictureHref} />
       ))}
     </div>
   );

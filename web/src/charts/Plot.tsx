@@ -7,7 +7,7 @@ import { paletteColour } from '../lib/colours';
 import { joinParts, withUnit } from '../lib/format';
 import { usePreferences } from '../lib/preferences';
 import { Swatch } from '../ui/badges';
-import { moveWindow, nearestPoint, placeSeries, wholeSpan, type Span } from './geometry';
+import { moveWindow, nearestPoint, placeSeries, wholeSpan, type Frame, type Span } from './geometry';
 import { outlineOf, plotData, plotOptions } from './plot-options';
 
 const KEYS_HELP = 'Arrow keys read values, plus and minus zoom, Shift with an arrow pans, 0 shows all.';
@@ -82,6 +82,7 @@ function useCanvas(
   data: uPlot.AlignedData,
   zoom: (window: Span) => void,
   point: (x: number | null) => void,
+  top?: number,
 ) {
   const { theme } = usePreferences();
   const element = useRef<HTMLDivElement>(null);
@@ -93,7 +94,7 @@ function useCanvas(
     const frame = element.current;
     if (!frame) return;
     const size = () => ({ width: frame.clientWidth, height: frame.clientHeight });
-    const options = plotOptions(() => latest.current.chart, { zoom, point });
+    const options = plotOptions(() => latest.current.chart, { zoom, point }, top);
     const made = new uPlot({ ...options, ...size() }, latest.current.data, frame);
     const observer = new ResizeObserver(() => {
       if (frame.clientWidth !== made.width || frame.clientHeight !== made.height) made.setSize(size());
@@ -104,19 +105,19 @@ function useCanvas(
       observer.disconnect();
       made.destroy();
     };
-  }, [outline, theme, zoom, point]);
+  }, [outline, theme, zoom, point, top]);
   useLayoutEffect(() => plot.current?.setData(data), [data]);
   return { element, plot };
 }
 
-export function Plot({ chart }: { chart: Chart }) {
+export function Plot({ chart, frame }: { chart: Chart; frame?: Frame }) {
   const [zoomed, setZoomed] = useState<Span | null>(null);
   const [hidden, setHidden] = useState<number[]>([]);
   const [at, setAt] = useState<number | null>(null);
-  const whole = useMemo(() => wholeSpan(chart), [chart]);
+  const whole = useMemo(() => frame?.span ?? wholeSpan(chart), [chart, frame]);
   const window = zoomed ?? whole;
   const data = useMemo(() => plotData(chart, window, hidden), [chart, window, hidden]);
-  const { element, plot } = useCanvas(chart, data, setZoomed, setAt);
+  const { element, plot } = useCanvas(chart, data, setZoomed, setAt, frame?.top);
 
   const singleOut = (index: number | null) =>
     plot.current?.setSeries(index === null || hidden.includes(index) ? null : index + 1, { focus: true });
@@ -155,7 +156,7 @@ export function Plot({ chart }: { chart: Chart }) {
         onDblClick={() => setZoomed(null)}
       />
       {zoomed && (
-        <button class="reset-zoom not-in-picture" onClick={() => setZoomed(null)}>
+        <button class="reset-zoom" onClick={() => setZoomed(null)}>
           Reset zoom
         </button>
       )}

@@ -3,7 +3,20 @@ import type { Axis, Chart, ChartSeries } from '../api/types';
 
 export type Span = [from: number, to: number];
 
+/** The scales that several plots share. */
+export interface Frame {
+  span: Span;
+  top: number;
+}
+
 export const axisTitle = ({ title, unit }: Axis) => (unit && unit !== title ? `${title} (${unit})` : title);
+
+/** Round ticks from 0 to at least the largest value. */
+export function ticksUpTo(largest: number): number[] {
+  const power = 10 ** Math.floor(Math.log10(largest / 4));
+  const step = power * ([1, 2, 2.5, 5].find((factor) => factor * power * 4 >= largest) ?? 10);
+  return Array.from({ length: Math.ceil(largest / step) + 1 }, (_, index) => index * step);
+}
 
 /** Curves stand at 0, 1, 2 and so on, one place for each category. */
 export const placeSeries = (chart: Chart): ChartSeries[] =>

@@ -86,10 +86,10 @@ function categoryAxis({ x, categories }: Chart): uPlot.Axis {
   };
 }
 
-function valueScale(axis: Axis): uPlot.Scale {
+function valueScale(axis: Axis, top?: number): uPlot.Scale {
   if (axis.log) return { distr: 3 };
   // From zero, so that a small difference looks small.
-  return { range: (_, low: number | null, high: number | null) => [Math.min(0, low ?? 0), (high || 1) * 1.12] };
+  return { range: (_, low: number | null, high: number | null) => [Math.min(0, low ?? 0), (top || high || 1) * 1.12] };
 }
 
 /** Bands and marks lie under the series, with their titles where there is room. */
@@ -135,7 +135,11 @@ interface Handlers {
 export const outlineOf = (chart: Chart) =>
   JSON.stringify({ ...chart, series: chart.series.map((series) => ({ ...series, x: [], y: [] })) });
 
-export function plotOptions(latest: () => Chart, { zoom, point }: Handlers): Omit<uPlot.Options, 'width' | 'height'> {
+export function plotOptions(
+  latest: () => Chart,
+  { zoom, point }: Handlers,
+  top?: number,
+): Omit<uPlot.Options, 'width' | 'height'> {
   const chart = latest();
   const onSelect = (plot: uPlot) => {
     const { left, width } = plot.select;
@@ -153,7 +157,7 @@ export function plotOptions(latest: () => Chart, { zoom, point }: Handlers): Omi
     cursor: { y: false, points: { show: false }, drag: { setScale: false }, bind: { dblclick: () => null } },
     scales: {
       x: { time: false, distr: chart.x.log && chart.type === 'series' ? 3 : 1, range: (_, from, to) => [from, to] },
-      y: valueScale(chart.y),
+      y: valueScale(chart.y, top),
       ...(chart.y2 && { y2: valueScale(chart.y2) }),
     },
     axes: [

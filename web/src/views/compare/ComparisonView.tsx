@@ -71,12 +71,13 @@ function SectionView({
   const tables = section.tables.map((table) => (
     <ReportTablePanel key={table.id} table={table} comparison={report.comparison} query={query} />
   ));
-  const svgHref = (chart: Chart) => withQuery(`${API}/compare/charts/${chart.id}`, { ...query, format: 'svg' });
+  const pictureHref = (chart: Chart, choices: Query) =>
+    withQuery(`${API}/compare/charts/${chart.id}`, { ...query, ...choices });
   return (
     <div class="stack">
       {isTitled && <h2 class="section-title">{section.title}</h2>}
       {section.id === HEADLINE && tables}
-      <ChartGrid charts={charts} svgHref={svgHref} />
+      <ChartGrid charts={charts} pictureHref={pictureHref} />
       {section.id !== HEADLINE && tables}
       <Findings section={section} comparison={report.comparison} />
     </div>

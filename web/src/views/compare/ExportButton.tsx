@@ -15,6 +15,8 @@ export const FORMATS: Option[] = [
   ['json', 'JSON'],
 ];
 
+const ARTICLE: Option = ['zip', 'Article with pictures (ZIP)'];
+
 const UNITS: Option[] = [
   ['binary', 'Binary (MiB/s)'],
   ['decimal', 'Decimal (MB/s)'],
@@ -53,7 +55,7 @@ function ExportChoices({ query, sections, close }: Props & { close: () => void }
       <div class="row">
         {chosen.length === 0 && <span class="muted">Choose at least one section.</span>}
         {chosen.length > 0 &&
-          FORMATS.map(([format, title]) => (
+          [...FORMATS, ARTICLE].map(([format, title]) => (
             <a key={format} class="button" href={hrefOf(format)} download={`${query.name || 'comparison'}.${format}`}>
               {title}
             </a>

@@ -5,7 +5,7 @@ import type { Chart, Kind, Metric, Result } from '../../api/types';
 import { ChartGrid } from '../../charts/ChartFigure';
 import { formatDuration, humanise, joinParts } from '../../lib/format';
 import { usePreferences } from '../../lib/preferences';
-import { withQuery } from '../../lib/router';
+import { withQuery, type Query } from '../../lib/router';
 import { Notices } from '../../ui/badges';
 import { ForOperators } from '../../ui/controls';
 import { FactList, type Entry } from '../../ui/Facts';
@@ -53,8 +53,8 @@ function ResultCharts({ result }: { result: Result }) {
     everyMs: 2000,
     keepPrevious: true,
   });
-  const svgHref = (chart: Chart) => withQuery(`${API}${path}/${chart.id}`, { format: 'svg', units });
-  return <Loaded resource={charts}>{(items) => <ChartGrid charts={items} svgHref={svgHref} />}</Loaded>;
+  const pictureHref = (chart: Chart, choices: Query) => withQuery(`${API}${path}/${chart.id}`, { ...choices, units });
+  return <Loaded resource={charts}>{(items) => <ChartGrid charts={items} pictureHref={pictureHref} />}</Loaded>;
 }
 
 export function ResultDetail({ result, kind }: { result: Result; kind?: Kind }) {
