@@ -1,6 +1,6 @@
 // Requests to the REST API. The session is a cookie that scripts cannot read.
 import { Store } from '../lib/store';
-import type { Caller, Page } from './types';
+import type { Caller, Page, Problem } from './types';
 
 export const API = '/api/v1';
 
@@ -19,24 +19,39 @@ export class ApiError extends Error {
   }
 }
 
+/** The user has called something off, which needs no message. */
+export class Abandoned extends Error {}
+
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
-async function readProblem(response: Response): Promise<ApiError> {
-  const problem = (await response.json().catch(() => ({}))) as { detail?: string; line?: number };
-  return new ApiError(problem.detail ?? `The daemon answered ${response.status}.`, response.status, problem.line);
+function problemOf(status: number, text: string): ApiError {
+  if (status === 401) identity.set(null);
+  try {
+    const { detail, line } = JSON.parse(text) as Problem;
+    return new ApiError(detail, status, line);
+  } catch {
+    return new ApiError(`The daemon answered ${status}.`, status);
+  }
 }
 
-async function fetchText(path: string, init: RequestInit): Promise<string> {
+const unreachable = () => new ApiError('The daemon cannot be reached.', 0);
+
+async function request(path: string, init: RequestInit): Promise<Response> {
   const response = await fetch(path.startsWith(API) ? path : API + path, init).catch(() => {
-    throw new ApiError('The daemon cannot be reached.', 0);
+    throw unreachable();
   });
-  if (response.status === 401) identity.set(null);
-  if (!response.ok) throw await readProblem(response);
-  return response.text();
+  if (!response.ok) throw problemOf(response.status, await response.text());
+  return response;
 }
 
 export async function get<Answer>(path: string, signal?: AbortSignal): Promise<Answer> {
-  return JSON.parse(await fetchText(path, { signal })) as Answer;
+  return (await (await request(path, { signal })).json()) as Answer;
+}
+
+/** With the tag that a change sends as If-Match. */
+export async function getTagged<Thing>(path: string): Promise<{ thing: Thing; tag: string }> {
+  const response = await request(path, {});
+  return { thing: (await response.json()) as Thing, tag: response.headers.get('ETag') ?? '' };
 }
 
 /** Every page of a list. */
@@ -55,21 +70,46 @@ interface Sending {
   headers?: Record<string, string>;
 }
 
+/**
+ * A page of another site cannot send the first, so it cannot borrow the cookie. With the second, the daemon refuses
+ * the change if another tab has signed in as somebody else.
+ */
+const changeHeaders = (): Record<string, string> => ({
+  'X-Ssdlab': '1',
+  ...(identity.value && { 'X-Ssdlab-Caller': encodeURIComponent(identity.value.name) }),
+});
+
 /** Text and files go as they are, anything else as JSON. Views are not told to load again. */
 export async function ask<Answer>(method: string, path: string, body?: unknown, sending: Sending = {}) {
   const isRaw = typeof body === 'string' || body instanceof Blob;
-  const text = await fetchText(path, {
+  const response = await request(path, {
     method,
     signal: sending.signal,
     body: isRaw ? body : JSON.stringify(body),
-    // A page of another site cannot send this header, so it cannot borrow the cookie.
     headers: {
-      'X-Ssdlab': '1',
+      ...changeHeaders(),
       'Content-Type': isRaw ? 'application/octet-stream' : 'application/json',
       ...sending.headers,
     },
   });
+  const text = await response.text();
   return (text ? JSON.parse(text) : null) as Answer;
+}
+
+/** Sends a file and tells the share that has gone, which fetch cannot. */
+export function upload(method: string, path: string, file: Blob, sending: Sending, tell: (share: number) => void) {
+  return new Promise<void>((resolve, reject) => {
+    const sent = new XMLHttpRequest();
+    sent.open(method, API + path);
+    for (const header of Object.entries({ ...changeHeaders(), ...sending.headers })) sent.setRequestHeader(...header);
+    sent.upload.onprogress = ({ loaded, total }) => tell(loaded / total);
+    sent.onabort = () => reject(new Abandoned());
+    sent.onerror = () => reject(unreachable());
+    sent.onload = () => (sent.status < 300 ? resolve() : reject(problemOf(sent.status, sent.responseText)));
+    sent.onloadend = () => changesMade.set(changesMade.value + 1);
+    sending.signal?.addEventListener('abort', () => sent.abort());
+    sent.send(file);
+  });
 }
 
 export async function change<Answer>(method: string, path: string, body?: unknown, sending?: Sending) {

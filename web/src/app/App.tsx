@@ -1,8 +1,8 @@
 import { useEffect, useState } from 'preact/hooks';
 import { identity, messageOf } from '../api/client';
-import { followSignInLink, resumeSession } from '../api/session';
+import { followOtherTabs, followSignInLink, resumeSession } from '../api/session';
 import { useStore } from '../lib/store';
-import { Toasts } from '../ui/Toasts';
+import { toast, Toasts } from '../ui/Toasts';
 import { Shell } from './Shell';
 import { SignIn } from './SignIn';
 
@@ -16,6 +16,7 @@ export function App() {
         (error) => setStart({ problem: messageOf(error) }),
       );
     void settle(resumeSession());
+    followOtherTabs(({ name }) => toast(`Another tab has signed in as ${name}, so this one has too.`, 'warning'));
     // Pasting a sign-in link into an open page changes only the fragment.
     addEventListener('hashchange', () => void settle(followSignInLink()));
   }, []);

@@ -7,6 +7,7 @@ import type { Caller } from '../api/types';
 import { prefer, usePreferences } from '../lib/preferences';
 import { address } from '../lib/router';
 import { useSelection, useStore } from '../lib/store';
+import { Questions } from '../ui/confirm';
 import { Action, Segments, type Option } from '../ui/controls';
 import { Icon } from '../ui/Icon';
 import { Callout } from '../ui/states';
@@ -98,7 +99,8 @@ export function Shell({ me }: { me: Caller }) {
   const main = useRef<HTMLElement>(null);
   // Figures are formatted in the preferred units as they are drawn, so a change draws everything again.
   usePreferences();
-  useEffect(followLab, []);
+  // A stream belongs to the token that opened it.
+  useEffect(followLab, [me.name]);
   return (
     <div class={since ? 'shell stale' : 'shell'}>
       <button class="skip" onClick={() => main.current?.focus()}>
@@ -116,6 +118,7 @@ export function Shell({ me }: { me: Caller }) {
         )}
         <View key={path} path={path} me={me} />
       </main>
+      <Questions />
     </div>
   );
 }

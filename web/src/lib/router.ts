@@ -1,4 +1,5 @@
 // The address bar as state: every view, filter and selection has a URL.
+import { useReducer } from 'preact/hooks';
 import { Store, useStore } from './store';
 
 export type Query = Record<string, string | number | boolean | null | undefined>;
@@ -12,16 +13,44 @@ export function withQuery(path: string, query: Query): string {
   return text ? `${path}?${text.replaceAll('%2C', ',')}` : path;
 }
 
+/** What belongs to one entry of the browser's history, beside its address. */
+const visit = () => (history.state ?? {}) as Record<string, number | undefined>;
+const noteInVisit = (key: string, value: number) => history.replaceState({ ...visit(), [key]: value }, '');
+
+/** A count that the Back button brings back. */
+export function useVisitState(key: string, initial: number): [number, (value: number) => void] {
+  const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
+  const set = (value: number) => {
+    noteInVisit(key, value);
+    redraw();
+  };
+  return [visit()[key] ?? initial, set];
+}
+
+/** A page is short until its lists have come, so the browser alone cannot return to the place in it. */
+const placeKeeper = new ResizeObserver(() => scrollTo(0, visit().scroll ?? scrollY));
+
+function keepPlaceUntilTouched() {
+  placeKeeper.observe(document.body);
+  for (const type of ['wheel', 'pointerdown', 'keydown'])
+    addEventListener(type, () => placeKeeper.disconnect(), { once: true, passive: true });
+}
+
 export function navigate(to: string, { replace = false } = {}) {
   const leavesPage = new URL(to, location.href).pathname !== location.pathname;
-  history[replace ? 'replaceState' : 'pushState'](null, '', to);
+  if (replace) {
+    history.replaceState(leavesPage ? null : visit(), '', to);
+  } else {
+    noteInVisit('scroll', scrollY);
+    history.pushState(null, '', to);
+  }
   address.set(new URL(location.href));
   if (leavesPage) scrollTo(0, 0);
 }
 
 export function changeQuery(changes: Query) {
   const query = { ...Object.fromEntries(address.value.searchParams), ...changes };
-  navigate(withQuery(location.pathname, query), { replace: true });
+  navigate(withQuery(location.pathname, query) + location.hash, { replace: true });
 }
 
 export function useQuery(): (key: string) => string {
@@ -42,6 +71,9 @@ function followLink(event: MouseEvent) {
 }
 
 export function startRouter() {
-  addEventListener('popstate', () => address.set(new URL(location.href)));
+  addEventListener('popstate', () => {
+    address.set(new URL(location.href));
+    keepPlaceUntilTouched();
+  });
   addEventListener('click', followLink);
 }

@@ -1,5 +1,13 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { Store, useStore } from './store';
+
+const printing = new Store(false);
+addEventListener('beforeprint', () => printing.set(true));
+addEventListener('afterprint', () => printing.set(false));
+
+/** Paper does not scroll, so all that waits to be seen is then drawn. */
+export const useIsPrinting = () => useStore(printing);
 
 const listeners = new WeakMap<Element, (isNear: boolean) => void>();
 const observer = new IntersectionObserver(
@@ -11,6 +19,7 @@ const observer = new IntersectionObserver(
 export function useIsNearScreen<Target extends Element>({ once = false } = {}): [RefObject<Target>, boolean] {
   const target = useRef<Target>(null);
   const [isNear, setNear] = useState(false);
+  const isPrinting = useIsPrinting();
   useLayoutEffect(() => {
     const element = target.current;
     if (!element) return;
@@ -18,5 +27,5 @@ export function useIsNearScreen<Target extends Element>({ once = false } = {}): 
     observer.observe(element);
     return () => observer.unobserve(element);
   }, [once]);
-  return [target, isNear];
+  return [target, isNear || isPrinting];
 }

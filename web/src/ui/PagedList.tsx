@@ -1,8 +1,8 @@
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
 import { get } from '../api/client';
 import { useLoaded } from '../api/resource';
 import type { Page } from '../api/types';
+import { useQuery, useVisitState } from '../lib/router';
 import { Loaded } from './states';
 
 async function getPages<Item>(path: string, count: number, signal: AbortSignal): Promise<Page<Item>> {
@@ -17,8 +17,8 @@ async function getPages<Item>(path: string, count: number, signal: AbortSignal):
 
 /** A list that may be years long: its newest page, and older ones on request. */
 export function PagedList<Item>({ path, children }: { path: string; children: (items: Item[]) => ComponentChildren }) {
-  const [wanted, setWanted] = useState({ path, count: 1 });
-  const count = wanted.path === path ? wanted.count : 1;
+  const [count, setCount] = useVisitState(`pages of ${path}`, 1);
+  const isSorted = useQuery()('sort') !== '';
   const pages = useLoaded(`${count} ${path}`, (signal) => getPages<Item>(path, count, signal), {
     keepPrevious: true,
     everyMs: 1000 * count,
@@ -29,8 +29,8 @@ export function PagedList<Item>({ path, children }: { path: string; children: (i
         <>
           {children(items)}
           {next && (
-            <button class="more" onClick={() => setWanted({ path, count: count + 1 })}>
-              Show older
+            <button class="more" onClick={() => setCount(count + 1)}>
+              Show older{isSorted && ', which are not yet in this order'}
             </button>
           )}
         </>

@@ -1,12 +1,16 @@
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
 import { plural } from '../lib/format';
+import { useVisitState } from '../lib/router';
+import { useIsPrinting } from '../lib/visibility';
+import { directionOf, SortButton, sortedBy, useOrder, type Order, type SortValue } from './sorting';
 
 const ROWS_AT_ONCE = 100;
 
 export interface Column<Row> {
   title: string;
   cell: (row: Row, index: number) => ComponentChildren;
+  /** Lets people sort by this column. */
+  sort?: (row: Row) => SortValue;
   /** "optional" gives way on a narrow screen; "actions" has no visible title. */
   kind?: 'number' | 'actions' | 'check' | 'unbroken' | 'optional' | 'optional number';
 }
@@ -22,24 +26,41 @@ interface Props<Row> {
   stacks?: boolean;
 }
 
+function Heading<Row>({ column: { title, kind, sort }, order }: { column: Column<Row>; order: Order | null }) {
+  const text = kind === 'actions' || kind === 'check' ? <span class="unseen">{title}</span> : title;
+  return (
+    <th scope="col" class={kind} aria-sort={directionOf(order, title)}>
+      {sort ? (
+        <SortButton name={title} order={order} first={kind?.includes('number') ? 'descending' : 'ascending'}>
+          {text}
+        </SortButton>
+      ) : (
+        text
+      )}
+    </th>
+  );
+}
+
 export function Table<Row>({ columns, rows, keyOf, empty, whole, stacks }: Props<Row>) {
-  const [limit, setLimit] = useState(whole ? Infinity : ROWS_AT_ONCE);
   const shown = columns.filter((column) => column !== false);
+  const [wanted, setLimit] = useVisitState(`rows of ${shown.map(({ title }) => title).join()}`, ROWS_AT_ONCE);
+  const limit = useIsPrinting() || whole ? Infinity : wanted;
+  const order = useOrder(shown.filter(({ sort }) => sort).map(({ title }) => title));
+  const sort = shown.find(({ title }) => title === order?.name)?.sort;
+  const ordered = order && sort ? sortedBy(rows, sort, order.direction) : rows;
   if (rows.length === 0 && empty) return <>{empty}</>;
   return (
     <div class="table-frame">
       <table class={stacks ? 'stacks' : undefined}>
         <thead>
           <tr>
-            {shown.map(({ title, kind }, index) => (
-              <th key={index} scope="col" class={kind}>
-                {kind === 'actions' || kind === 'check' ? <span class="unseen">{title}</span> : title}
-              </th>
+            {shown.map((column, index) => (
+              <Heading key={index} column={column} order={order} />
             ))}
           </tr>
         </thead>
         <tbody>
-          {rows.slice(0, limit).map((row, rowIndex) => (
+          {ordered.slice(0, limit).map((row, rowIndex) => (
             <tr key={keyOf?.(row) ?? rowIndex}>
               {shown.map(({ cell, kind }, index) => (
                 <td key={index} class={kind}>

@@ -3,7 +3,7 @@ import { capitalise } from '../lib/format';
 import { Store, useStore } from '../lib/store';
 import { Callout, type Tone } from './states';
 
-const SHOWN_MS = { good: 4000, bad: 10000 };
+const SHOWN_MS = { good: 4000, warning: 10000, bad: 10000 };
 
 const toasts = new Store<{ message: string; tone: Tone }[]>([]);
 

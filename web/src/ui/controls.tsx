@@ -1,7 +1,7 @@
 // Inputs and buttons.
 import type { ComponentChildren } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { messageOf } from '../api/client';
+import { Abandoned, messageOf } from '../api/client';
 import { useIsOperator } from '../api/session';
 import { changeQuery, useQuery } from '../lib/router';
 import { Icon, type IconName } from './Icon';
@@ -20,14 +20,21 @@ interface ActionProps {
   children: string;
 }
 
-/** A button that does not act twice at once, and tells why it failed. */
+/** By the second click of a double click, another button may have come under the pointer. */
+export const isSecondClick = (event: MouseEvent) => event.detail > 1;
+
+export function tellFailure(error: unknown) {
+  if (!(error instanceof Abandoned)) toast(messageOf(error), 'bad');
+}
+
+/** A button that acts once, also on a double click, and tells why it failed. */
 export function Action({ act, icon, class: extra = '', disabled, children }: ActionProps) {
   const [isBusy, setBusy] = useState(false);
-  const run = () => {
-    if (isBusy) return;
+  const run = (event: MouseEvent) => {
+    if (isBusy || isSecondClick(event)) return;
     setBusy(true);
     act()
-      .catch((error) => toast(messageOf(error), 'bad'))
+      .catch(tellFailure)
       .finally(() => setBusy(false));
   };
   const label = icon && children;

@@ -1,8 +1,9 @@
 // Forms that show why the daemon refused them and keep what was typed, on the page or in a dialog.
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { messageOf } from '../api/client';
-import { capitalise } from '../lib/format';
+import { Abandoned } from '../api/client';
+import { isSecondClick } from './controls';
+import { checkRequired, explainRefusal, markInputs, type Refusal } from './refusals';
 import { Callout } from './states';
 
 export function textOf(form: FormData, name: string): string {
@@ -11,7 +12,8 @@ export function textOf(form: FormData, name: string): string {
 }
 
 interface FormProps {
-  submit: (form: FormData) => Promise<unknown>;
+  /** The signal is given when the form is cancelled or closed. */
+  submit: (form: FormData, signal: AbortSignal) => Promise<unknown>;
   /** The words on the button that submits. */
   verb: string;
   danger?: boolean;
@@ -22,20 +24,30 @@ interface FormProps {
 }
 
 export function Form({ submit, verb, danger, disabled, onCancel, cancelVerb = 'Cancel', children }: FormProps) {
-  const [state, setState] = useState<{ isBusy?: boolean; problem?: string }>({});
+  const [{ isBusy, refusal }, setState] = useState<{ isBusy?: boolean; refusal?: Refusal }>({});
+  const [closing] = useState(() => new AbortController());
+  useLayoutEffect(() => () => closing.abort(), [closing]);
+  useLayoutEffect(() => markInputs(refusal?.inputs ?? []), [refusal]);
+  const send = async (form: HTMLFormElement) => {
+    setState({ isBusy: true });
+    try {
+      checkRequired(form);
+      await submit(new FormData(form), closing.signal);
+      setState({});
+    } catch (error) {
+      setState(error instanceof Abandoned ? {} : { refusal: explainRefusal(form, error) });
+    }
+  };
   const onSubmit = (event: SubmitEvent) => {
     event.preventDefault();
-    if (state.isBusy) return;
-    setState({ isBusy: true });
-    submit(new FormData(event.target as HTMLFormElement)).then(
-      () => setState({}),
-      (error) => setState({ problem: capitalise(messageOf(error)) }),
-    );
+    // A dialog's form may lie inside another.
+    event.stopPropagation();
+    if (!isBusy) void send(event.target as HTMLFormElement);
   };
   return (
-    <form class="stack" onSubmit={onSubmit}>
+    <form class="stack" onSubmit={onSubmit} onInput={() => refusal && setState({})}>
       {children}
-      {state.problem && <Callout tone="bad">{state.problem}</Callout>}
+      {refusal && <Callout tone="bad">{refusal.message}</Callout>}
       <div class="row end">
         {onCancel && (
           // A dialog that destroys something opens on this button, so that a stray Enter does no harm.
@@ -43,7 +55,7 @@ export function Form({ submit, verb, danger, disabled, onCancel, cancelVerb = 'C
             {cancelVerb}
           </button>
         )}
-        <button type="submit" class={danger ? 'danger' : 'primary'} disabled={disabled} aria-busy={state.isBusy}>
+        <button type="submit" class={danger ? 'danger' : 'primary'} disabled={disabled} aria-busy={isBusy}>
           {verb}
         </button>
       </div>
@@ -59,8 +71,13 @@ export function Dialog({ title, close, children }: { title: string; close: () =>
     // Closing gives the focus back to where it was.
     return () => element?.close();
   }, []);
+  const ignoreOpeningClick = (event: MouseEvent) => {
+    if (!isSecondClick(event) || !(event.target instanceof HTMLButtonElement)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
   return (
-    <dialog ref={dialog} aria-label={title} onClose={close}>
+    <dialog ref={dialog} aria-label={title} onClose={close} onClickCapture={ignoreOpeningClick}>
       <h2>{title}</h2>
       {children}
     </dialog>
@@ -73,20 +90,25 @@ interface DialogButtonProps extends Omit<FormProps, 'onCancel'> {
   title: string;
   /** Whether the dialog cannot be opened. */
   unavailable?: boolean;
+  onOpen?: () => void;
 }
 
-/** A button that opens a form, or just a question, in a dialog. */
-export function DialogButton({ label, class: extra, title, unavailable, submit, ...form }: DialogButtonProps) {
+/** A button that opens a form in a dialog. */
+export function DialogButton({ label, class: extra, title, unavailable, onOpen, submit, ...form }: DialogButtonProps) {
   const [isOpen, setOpen] = useState(false);
   const close = () => setOpen(false);
+  const open = () => {
+    onOpen?.();
+    setOpen(true);
+  };
   return (
     <>
-      <button type="button" class={extra} disabled={unavailable} onClick={() => setOpen(true)}>
+      <button type="button" class={extra} disabled={unavailable} onClick={open}>
         {label}
       </button>
       {isOpen && (
         <Dialog title={title} close={close}>
-          <Form {...form} submit={(data) => submit(data).then(close)} onCancel={close} />
+          <Form {...form} submit={(data, signal) => submit(data, signal).then(close)} onCancel={close} />
         </Dialog>
       )}
     </>
