@@ -31,7 +31,7 @@ int64_t db_save_bench(struct db *db, const json_t *hello, int64_t now_ms, struct
         " VALUES ((SELECT id FROM benches WHERE name = ?1), ?1, ?2, ?3, ?4, ?5, ?6, ?7,"
         " coalesce(?8, '[]'))"
         " ON CONFLICT DO UPDATE SET instance = ?2, session = ?3, version = ?4, slots = ?5,"
-        " facts = ?6, seen_ms = ?7, features = excluded.features RETURNING id";
+        " facts = ?6, seen_ms = ?7, features = excluded.features, removed = 0 RETURNING id";
     int64_t id = 0;
     sql_integer(
         db, sql,
@@ -50,11 +50,23 @@ bool db_mark_bench_seen(struct db *db, int64_t id, int64_t seen_ms, struct error
                    SQL_ARGS(SQL_INT(seen_ms), SQL_INT(id)), error);
 }
 
+json_t *db_get_bench_name(struct db *db, int64_t id, struct error *error)
+{
+    return sql_object(db, "SELECT name FROM benches WHERE id = ? AND NOT removed",
+                      SQL_ARGS(SQL_INT(id)), "bench", error);
+}
+
 json_t *db_list_benches(struct db *db, int64_t after, size_t limit, struct error *error)
 {
     return sql_objects(db,
                        "SELECT id, name, version, slots, seen_ms AS 'seen_at:time',"
                        " features AS 'features:json',"
-                       " facts AS 'facts:json' FROM benches WHERE id > ? ORDER BY id LIMIT ?",
+                       " facts AS 'facts:json' FROM benches WHERE id > ? AND NOT removed"
+                       " ORDER BY id LIMIT ?",
                        SQL_ARGS(SQL_INT(after), SQL_INT(limit)), error);
+}
+
+bool db_remove_bench(struct db *db, int64_t id, struct error *error)
+{
+    return sql_run(db, "UPDATE benches SET removed = 1 WHERE id = ?", SQL_ARGS(SQL_INT(id)), error);
 }

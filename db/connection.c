@@ -1,5 +1,6 @@
 #include "db/connection.h"
 
+#include "db/search.h"
 #include "proto/memory.h"
 
 enum { BUSY_TIMEOUT_MS = 10000 };
@@ -22,7 +23,8 @@ bool db_run_script(struct db *db, const char *script, struct error *error)
 struct db *db_connect(const char *path, int flags, struct error *error)
 {
     struct db *db = memory_new(1, sizeof *db);
-    if (sqlite3_open_v2(path, &db->sqlite, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
+    if (sqlite3_open_v2(path, &db->sqlite, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK ||
+        !db_add_search(db->sqlite)) {
         db_blame(db, error);
         error_prefix(error, "cannot open %s", path);
         db_disconnect(db);

@@ -5,7 +5,7 @@
 #define DRIVE_COLUMNS                                                                              \
     "d.id, b.name AS bench, d.path, d.model, d.serial, d.firmware, d.interface, d.target,"         \
     " d.capacity_bytes, coalesce(d.label, d.model) AS label, d.traits AS 'traits:json',"           \
-    " d.spec AS 'spec:json',"                                                                      \
+    " d.spec AS 'spec:json', b.removed IS 1 AS 'bench_removed:flag',"                              \
     " (SELECT json_object('id', id, 'state', state, 'error', error,"                               \
     "  'acceptance', acceptance) FROM runs"                                                        \
     "  WHERE drive = d.id AND ended_ms IS NOT NULL ORDER BY id DESC LIMIT 1) AS 'last_run:json'"
@@ -86,8 +86,8 @@ json_t *db_list_drives(struct db *db, const struct selection *selection, const c
 {
     static const char sql[] =
         "SELECT " DRIVE_COLUMNS DRIVE_TABLES " WHERE d.id > ?10 AND " DRIVE_IS_SELECTED
-        " AND (?9 IS NULL OR instr(lower(printf('%s %s %s %s %s %s', d.label, d.model, d.serial,"
-        "  d.firmware, d.interface, d.spec ->> 'tags')), lower(?9)))"
+        " AND (?9 IS NULL OR has_words(printf('%s %s %s %s %s %s', d.label, d.model, d.serial,"
+        "  d.firmware, d.interface, d.spec ->> 'tags'), ?9))"
         " ORDER BY d.id LIMIT ?11";
     return sql_objects(
         db, sql,
@@ -100,5 +100,13 @@ json_t *db_list_drive_places(struct db *db, struct error *error)
     return sql_objects(db,
                        "SELECT id, bench, target = 'simulated' AS 'simulated:flag' FROM drives"
                        " WHERE bench IS NOT NULL",
+                       NULL, error);
+}
+
+json_t *db_list_tags(struct db *db, struct error *error)
+{
+    return sql_objects(db,
+                       "SELECT value AS name FROM drives, json_each(spec, '$.tags') UNION"
+                       " SELECT value FROM runs, json_each(tags) WHERE tags != '[]' ORDER BY name",
                        NULL, error);
 }

@@ -20,3 +20,5 @@ json_t *db_list_drives(struct db *db, const struct selection *selection, const c
                        int64_t after, size_t limit, struct error *error);
 /* [{id, bench, simulated}] of those on a bench. */
 json_t *db_list_drive_places(struct db *db, struct error *error);
+/* [{name}] of those of drives and of runs. */
+json_t *db_list_tags(struct db *db, struct error *error);

@@ -44,6 +44,32 @@ bool db_start_job(struct db *db, int64_t id, const json_t *record, int64_t now_m
                    error);
 }
 
+static bool count_written(struct db *db, int64_t step, uint64_t bytes, struct error *error)
+{
+    static const char sql[] =
+        "UPDATE runs SET written_bytes = written_bytes + min(?1, 0x7fffffffffffffff - "
+        "written_bytes)"
+        " WHERE ?1 > 0 AND id = (SELECT t.run FROM steps s JOIN jobs j ON j.id = s.job"
+        "  JOIN trials t ON t.id = j.trial WHERE s.id = ?2)";
+    return sql_run(db, sql, SQL_ARGS(SQL_INT(bytes), SQL_INT(step)), error);
+}
+
+/* A step that was cut short has no report, but its samples tell what it wrote. */
+static bool count_cut_step(struct db *db, int64_t step, struct error *error)
+{
+    enum { SAMPLES_AT_A_TIME = 50000 };
+    uint64_t bytes = 0;
+    for (uint64_t first = 0;; first += SAMPLES_AT_A_TIME) {
+        AUTO_SERIES struct series samples = {0};
+        if (!db_load_samples(db, step, first, SAMPLES_AT_A_TIME, &samples, error))
+            return false;
+        for (size_t i = 0; i < samples.count; i++)
+            bytes += samples.items[i].write_bytes;
+        if (samples.count < SAMPLES_AT_A_TIME)
+            return count_written(db, step, bytes, error);
+    }
+}
+
 bool db_end_job(struct db *db, int64_t id, const char *outcome, const char *cause,
                 const json_t *flags, int64_t now_ms, struct error *error)
 {
@@ -54,8 +80,11 @@ bool db_end_job(struct db *db, int64_t id, const char *outcome, const char *caus
         !db_pack_samples(db, &cursor, error))
         return false;
     json_merge_remarks(json_object_get(job, "flags"), flags);
-    return sql_run(db, "DELETE FROM job_cursors WHERE job = ?", SQL_ARGS(SQL_INT(id)), error) &&
-           sql_run(db,
+    if (!sql_run(db, "DELETE FROM job_cursors WHERE job = ?", SQL_ARGS(SQL_INT(id)), error))
+        return false;
+    if (cursor.step != 0 && !count_cut_step(db, cursor.step, error))
+        return false;
+    return sql_run(db,
                    "UPDATE jobs SET outcome = ?, error = ?, flags = ?, ended_ms = ? WHERE id = ?",
                    SQL_ARGS(SQL_STR(outcome), SQL_STR(cause),
                             SQL_DOC(json_object_get(job, "flags")), SQL_INT(now_ms), SQL_INT(id)),
@@ -75,6 +104,8 @@ json_t *db_list_run_jobs(struct db *db, int64_t run, int64_t now_ms, struct erro
     static const char sql[] =
         "SELECT j.trial, j.attempt, j.position, j.outcome, j.error, j.pause_ns,"
         " j.started_ms AS 'started_at:time', ?2 - j.started_ms AS age_ms,"
+        " (SELECT reason FROM results WHERE trial = j.trial AND attempt = j.attempt AND NOT latest)"
+        "  AS why_void,"
         " (SELECT json_group_array(json_object('name', step ->> 'name', 'kind', step ->> 'kind',"
         "   'elapsed_s', (report ->> 'elapsed_ns') / 1e9,"
         "   'read_bytes', iif(report IS NULL, NULL, coalesce(report ->> 'read_bytes', 0)),"
@@ -98,6 +129,8 @@ int64_t db_add_step(struct db *db, int64_t job, uint64_t position, const struct 
 
 bool db_end_step(struct db *db, int64_t id, const json_t *report, struct error *error)
 {
+    if (!count_written(db, id, json_get_count(report, "write_bytes"), error))
+        return false;
     return sql_run(db, "UPDATE steps SET report = ? WHERE id = ?",
                    SQL_ARGS(SQL_DOC(report), SQL_INT(id)), error);
 }
@@ -125,6 +158,7 @@ json_t *db_find_sampled_step(struct db *db, int64_t trial, struct error *error)
         db,
         "SELECT s.id, s.step ->> 'name' AS name FROM jobs j JOIN steps s ON s.job = j.id"
         " WHERE j.trial = ? AND s.step ->> 'sample_interval_ns' IS NOT NULL"
+        " AND s.step ->> 'name' != 'pause'"
         " ORDER BY j.id DESC, s.position DESC LIMIT 1",
         SQL_ARGS(SQL_INT(trial)), error);
 }

@@ -1,5 +1,6 @@
 #include "db/runs.h"
 
+#include "db/attention.h"
 #include "db/sql.h"
 
 #define SELECT_RUNS                                                                                \
@@ -10,6 +11,8 @@
     " r.acceptance, r.baseline, r.firmware, r.capacity_bytes, r.bench,"                            \
     " r.target, r.suite, r.suite_version, r.state, r.error, r.priority, r.note, r.submitter,"      \
     " r.deviations = '[]' AS 'standard:flag', r.deviations AS 'deviations:json', r.write_bytes,"   \
+    " r.written_bytes, " RUN_NEEDS_ATTENTION " AS 'needs_attention:flag', r.acknowledged_by,"      \
+    " r.acknowledged_ms AS 'acknowledged_at:time',"                                                \
     " r.created_ms AS 'created_at:time', r.started_ms AS 'started_at:time',"                       \
     " r.ended_ms AS 'ended_at:time' FROM runs r JOIN drives d ON d.id = r.drive"
 
@@ -115,15 +118,17 @@ json_t *db_list_runs(struct db *db, const struct run_filter *filter, int64_t bef
         " WHERE r.id < ?9 AND (?10 IS NULL OR r.drive = ?10) AND " RUN_IS_SELECTED
         " AND (?11 IS NULL OR r.state = ?11 OR (?11 = 'active' AND r.ended_ms IS NULL))"
         " AND (?12 IS NULL OR r.acceptance = ?12)"
-        " AND (?13 IS NULL OR instr(lower(printf('%s %s %s %s %s %s %s %s', d.label, r.label,"
-        "  d.model, d.serial, r.firmware, d.interface, d.spec ->> 'tags', r.tags)), lower(?13)))"
+        " AND (NOT ?15 OR " RUN_NEEDS_ATTENTION ")"
+        " AND (?13 IS NULL OR has_words(printf('run #%d %s %s %s %s %s %s %s %s %s %s %s', r.id,"
+        "  r.suite, r.note, r.bench, d.label, r.label, d.model, d.serial, r.firmware, d.interface,"
+        "  d.spec ->> 'tags', r.tags), ?13))"
         " ORDER BY r.id DESC LIMIT ?14";
-    return sql_objects(db, sql,
-                       SQL_ARGS(SELECTION_ARGS(&filter->selection),
-                                SQL_INT(before != 0 ? before : INT64_MAX), SQL_ID(filter->drive),
-                                SQL_STR(filter->state), SQL_STR(filter->acceptance),
-                                SQL_STR(filter->search), SQL_INT(limit)),
-                       error);
+    return sql_objects(
+        db, sql,
+        SQL_ARGS(SELECTION_ARGS(&filter->selection), SQL_INT(before != 0 ? before : INT64_MAX),
+                 SQL_ID(filter->drive), SQL_STR(filter->state), SQL_STR(filter->acceptance),
+                 SQL_STR(filter->search), SQL_INT(limit), SQL_INT(filter->needs_attention)),
+        error);
 }
 
 json_t *db_get_run_facts(struct db *db, int64_t id, struct error *error)

@@ -42,7 +42,8 @@ struct run_filter {
     int64_t drive;
     const char *state; /* or "active": queued, running or held */
     const char *acceptance;
-    const char *search; /* in labels, model, serial, firmware, interface and tags */
+    bool needs_attention;
+    const char *search; /* words, each somewhere in its number, suite, note, bench or drive */
 };
 
 json_t *db_get_run(struct db *db, int64_t id, struct error *error);

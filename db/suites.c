@@ -10,6 +10,22 @@ json_t *db_get_suite(struct db *db, const char *name, struct error *error)
                       SQL_ARGS(SQL_STR(name)), "suite", error);
 }
 
+json_t *db_get_suite_version(struct db *db, const char *name, int64_t version, struct error *error)
+{
+    return sql_object(db, "SELECT name, version, text FROM suites WHERE name = ? AND version = ?",
+                      SQL_ARGS(SQL_STR(name), SQL_INT(version)), "version of this suite", error);
+}
+
+json_t *db_list_suite_versions(struct db *db, const char *name, struct error *error)
+{
+    static const char sql[] =
+        "SELECT version, saved_ms AS 'saved_at:time', (SELECT actor FROM audit"
+        "  WHERE subject = '/suites/' || ?1 AND action = 'suite.save'"
+        "  AND detail ->> 'version' = version ORDER BY id LIMIT 1) AS author"
+        " FROM suites WHERE name = ?1 ORDER BY version DESC";
+    return sql_objects(db, sql, SQL_ARGS(SQL_STR(name)), error);
+}
+
 json_t *db_list_suites(struct db *db, struct error *error)
 {
     return sql_objects(db,

@@ -56,11 +56,19 @@ bool db_save_trace(struct db *db, const char *name, const char *description,
     const char *hash = json_get_text(statistics, "hash");
     return sql_run(db,
                    "INSERT OR REPLACE INTO traces (name, hash, description, statistics, saved_ms)"
-                   " VALUES (?, ?, ?, ?, ?)",
+                   " VALUES (?1, ?2, coalesce(?3, (SELECT description FROM traces WHERE name = ?1),"
+                   "  ''), ?4, ?5)",
                    SQL_ARGS(SQL_STR(name), SQL_STR(hash), SQL_STR(description), SQL_DOC(statistics),
                             SQL_INT(now_ms)),
                    error) &&
            drop_unused_content(db, error) && save_content(db, hash, content, error);
+}
+
+bool db_set_trace_description(struct db *db, const char *name, const char *description,
+                              struct error *error)
+{
+    return sql_run(db, "UPDATE traces SET description = ? WHERE name = ?",
+                   SQL_ARGS(SQL_STR(description), SQL_STR(name)), error);
 }
 
 bool db_delete_trace(struct db *db, const char *name, struct error *error)

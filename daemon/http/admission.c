@@ -56,6 +56,11 @@ static bool identify(struct MHD_Connection *connection, const char *method, stru
         return REFUSE(problem, 401, "the token is not known to this lab, or has been revoked");
     if (authorization == NULL && !text_equal(method, "GET") && !shows_intent(connection))
         return REFUSE(problem, 403, "a change made with the sign-in cookie needs \"X-Ssdlab: 1\"");
+    /* All of a browser's tabs share the cookie, and the audit log must credit the right name. */
+    const char *expected = admission_header(connection, "X-Ssdlab-Caller");
+    if (expected != NULL && !text_equal(expected, call->caller.name))
+        return REFUSE(problem, 409, "this browser is now signed in as %s, so nothing was done",
+                      call->caller.name);
     return true;
 }
 
@@ -188,6 +193,8 @@ const struct route *admission_check(struct MHD_Connection *connection, const cha
                             : refuse_missing_route(call, method, "GET", problem);
         return admitted ? &dashboard_route : NULL;
     }
+    call->if_match = admission_header(connection, "If-Match");
+    call->if_none_match = admission_header(connection, "If-None-Match");
     const struct route *route = find_api_route(connection, method, path, call, problem);
     bool admitted = route != NULL && check_body(connection, route, problem) &&
                     read_query(connection, route, call, &problem->error) &&

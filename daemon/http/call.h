@@ -9,6 +9,8 @@
 
 enum { PAGE_DEFAULT_ITEMS = 1000, PAGE_MAX_ITEMS = 10000, REPLY_PIECE_BYTES = 128 << 10 };
 
+enum { REPLY_VERSION_SIZE = 17 };
+
 struct service;
 
 /* Makes a long reply piece by piece, each when the client has taken the last. */
@@ -28,7 +30,8 @@ struct reply {
     struct buffer body;
     int file; /* or -1 */
     struct reply_source source;
-    json_t *headers; /* text by name, or NULL */
+    json_t *headers;                  /* text by name, or NULL */
+    char version[REPLY_VERSION_SIZE]; /* of a thing that people edit, or "" */
     bool is_event_stream;
 };
 
@@ -44,6 +47,7 @@ struct call {
     int body_file; /* the nameless file that body maps, if an upload is not empty; else -1 */
     json_t *json;  /* of BODY_JSON: an object */
     char *idempotency_key;
+    const char *if_match, *if_none_match; /* the headers, or NULL */
 
     /* What one stage leaves for the next. It is released with the call. */
     void *state;

@@ -1,10 +1,12 @@
 #include "daemon/http/exchange.h"
 
 #include <malloc.h>
+#include <poll.h>
 #include <pthread.h>
 #include <string.h>
 
 #include "daemon/http/body.h"
+#include "daemon/http/conditions.h"
 #include "daemon/http/events.h"
 #include "daemon/http/keyring.h"
 #include "daemon/http/outbox.h"
@@ -39,7 +41,7 @@ struct exchange {
     struct pieces pieces;
     struct outbox_share share;
     enum phase phase;
-    bool is_head, is_heavy, cut_short, encoded, failed;
+    bool is_head, is_heavy, has_written, cut_short, encoded, failed;
     struct problem problem;
     uint64_t received_bytes;
     uint64_t removals; /* the keyring's count when it was admitted */
@@ -81,7 +83,10 @@ void exchange_desk_free(struct exchange_desk *desk)
 static bool run_read(struct lab_task *task, struct lab_context *lab, struct error *error)
 {
     struct exchange *exchange = (struct exchange *)task;
-    return exchange->route->read(&exchange->call, lab, error);
+    if (!exchange->route->read(&exchange->call, lab, error))
+        return false;
+    conditions_note_version(exchange->route, &exchange->call);
+    return true;
 }
 
 /* The path up to its parameter: "/runs/7" of "/runs/7/cancel". */
@@ -97,8 +102,13 @@ static bool run_write(struct lab_task *task, struct lab_context *lab, struct err
 {
     struct exchange *exchange = (struct exchange *)task;
     struct call *call = &exchange->call;
+    /* A long write comes back for further turns, by when it may itself have changed the thing. */
+    if (!exchange->has_written && !conditions_check(exchange->route, call, lab, error))
+        return false;
+    exchange->has_written = true;
     if (!exchange->route->write(call, lab, error))
         return false;
+    conditions_note_version(exchange->route, call);
     if (exchange->route->audit == NULL || call->changed_nothing || lab_goes_on(lab))
         return true;
     AUTO_FREE char *subject = subject_of(exchange);
@@ -163,10 +173,24 @@ static bool is_still_allowed(struct exchange *exchange)
     return error_set(&exchange->problem.error, ERROR_FORBIDDEN, "the token has been revoked");
 }
 
+/* Converting an upload takes a while, in which its sender may call it off. */
+static bool is_upload_withdrawn(const struct exchange *exchange)
+{
+    if (exchange->route->body != BODY_UPLOAD || exchange->phase != PHASE_READING)
+        return false;
+    const union MHD_ConnectionInfo *info =
+        MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CONNECTION_FD);
+    struct pollfd peer = {.fd = info->connect_fd, .events = POLLRDHUP};
+    return poll(&peer, 1, 0) > 0;
+}
+
 static bool may_begin_stage(struct exchange *exchange)
 {
     if (exchange->desk->closed)
         return error_set(&exchange->problem.error, ERROR_UNAVAILABLE, "the daemon is stopping");
+    if (is_upload_withdrawn(exchange))
+        return error_set(&exchange->problem.error, ERROR_MALFORMED,
+                         "the sender hung up, so nothing was stored");
     return is_still_allowed(exchange);
 }
 

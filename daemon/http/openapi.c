@@ -2,6 +2,9 @@
 
 #include <ctype.h>
 
+#include "daemon/http/conditions.h"
+#include "proto/text.h"
+
 extern const struct embedded_file openapi_files[];
 
 static void add_refusal(json_t *operation, const char *status, const char *name)
@@ -10,6 +13,20 @@ static void add_refusal(json_t *operation, const char *status, const char *name)
     if (json_object_get(responses, status) == NULL)
         json_object_set_new(responses, status,
                             json_pack("{s:s+}", "$ref", "#/components/responses/", name));
+}
+
+static void add_parameter(json_t *operation, const char *name)
+{
+    json_array_append_new(json_object_get(operation, "parameters"),
+                          json_pack("{s:s+}", "$ref", "#/components/parameters/", name));
+}
+
+static void add_conditions(json_t *operation, const struct route *route)
+{
+    add_parameter(operation, "ifMatch");
+    if (text_equal(route->method, "PUT"))
+        add_parameter(operation, "ifNoneMatch");
+    add_refusal(operation, "412", "Changed");
 }
 
 static void complete(json_t *operation, const struct route *route)
@@ -25,6 +42,8 @@ static void complete(json_t *operation, const struct route *route)
         json_set_count(operation, "x-body-limit-bytes", route_body_limit(route));
         add_refusal(operation, "413", "TooLarge");
     }
+    if (route->write != NULL && conditions_find_getter(route) != NULL)
+        add_conditions(operation, route);
     if (route->audit != NULL)
         json_set_text(operation, "x-audit-action", route->audit);
     add_refusal(operation, "default", "Problem");

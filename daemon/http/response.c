@@ -69,8 +69,8 @@ static void tag(struct call *call, const char *known_tags)
     char digits[2 * TAG_BYTES + 1];
     crypto_generichash(hash, sizeof hash, (const unsigned char *)buffer_text(&call->reply.body),
                        call->reply.body.size, NULL, 0);
-    AUTO_FREE char *value =
-        text_format("W/\"%s\"", sodium_bin2hex(digits, sizeof digits, hash, sizeof hash));
+    sodium_bin2hex(digits, sizeof digits, hash, sizeof hash);
+    AUTO_FREE char *value = text_format("W/\"%s%s\"", call->reply.version, digits);
     reply_set_header(call, "ETag", value);
     reply_set_header(call, "Cache-Control", "private, no-cache");
     reply_set_header(call, "Vary", "Accept-Encoding");
@@ -116,6 +116,10 @@ void response_encode(struct call *call, const struct negotiation *negotiation)
     }
     if (reply->status == 0)
         reply->status = reply->content_type != NULL ? 200 : 204;
+    if (!negotiation->is_get && reply->version[0] != '\0') {
+        AUTO_FREE char *value = text_format("W/\"%s\"", reply->version);
+        reply_set_header(call, "ETag", value);
+    }
     /* Only what is fetched is compressed: the reply to a change may hold a secret. */
     if (!negotiation->is_get || reply->status != 200 || reply->content_type == NULL ||
         reply->file >= 0 || reply->source.next != NULL || reply->is_event_stream)

@@ -29,6 +29,8 @@ struct route {
     /* On the server's thread, which must not block. */
     bool (*finish)(struct call *call, struct error *error);
     const char *query; /* its parameters' names, between spaces; others are refused */
+    /* Of a GET: the members of its reply that people edit, between spaces. See conditions.h. */
+    const char *editable;
     enum body_kind body;
     uint64_t body_limit_bytes; /* 0 for 1 MiB */
     const char *audit;         /* the action noted in the write's transaction, or NULL */

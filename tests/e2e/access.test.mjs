@@ -132,7 +132,7 @@ test('the audit log has each change once, and nothing that changed nothing', asy
   );
   assert.deepEqual(entries[2].detail, { ...order, runs: [1] });
   assert.equal(entries[0].detail.label, 'Scripted drive');
-  assert.equal((await lab.api.list('/audit?subject=/runs/1')).length, 2);
+  assert.equal((await lab.api.list('/audit?subject=/runs/1')).length, 3, 'with the order that made it');
   const [created] = await lab.api.list('/audit?action=token.create');
   assert.deepEqual([created.actor, created.detail], ['operator', { name: 'night-shift', role: 'operator' }]);
   assert.ok(!lab.daemon.stderr.includes(secret));

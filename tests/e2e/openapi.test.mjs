@@ -123,7 +123,12 @@ async function visitAgents(lab) {
   const [run] = await lab.submit(TINY_SUITE, ready);
   await failNextJob(bench, 'broken');
   await lab.finished(run, 'failed');
+  await lab.api.post(`/runs/${run.id}/acknowledge`);
   await lab.api.post(`/drives/${waiting.id}/admit`, { serial: waiting.serial });
+  const retired = await lab.startAgent({ bench: 'retired', simulate: ['tiny-cache'] });
+  await retired.stop();
+  const { id } = (await lab.api.list('/benches')).at(-1);
+  await until(async () => (await lab.api.request('DELETE', `/benches/${id}`)).status === 204);
 }
 
 async function visitImports({ api }) {
@@ -135,6 +140,7 @@ async function visitReports({ api }, run) {
   const result = `/results/${run.results[0].id}`;
   const ofAll = `runs=${(await api.list('/runs')).map(({ id }) => id)}`;
   const { sections } = await api.get(`/compare?${ofAll}`);
+  await api.get(`/compare/tables?${ofAll}`);
   const table = `/compare/tables/${sections[0].tables[0].id}`;
   const [compared, own] = await getAll(api, `/compare/charts?${ofAll}`, `${result}/charts`);
   const charts = [
@@ -152,6 +158,7 @@ async function visitReports({ api }, run) {
 
 async function visitTraces(lab) {
   const { hash } = await lab.api.put('/traces/own', 'fio version 2 iolog\nf add\nf open\nf read 0 4096\n');
+  await lab.api.patch('/traces/own', { description: 'mine' });
   await getAll(lab.api, '/traces', '/traces/own');
   await lab.as('agent').get(`/agent/traces/${hash}`);
   await lab.api.delete('/traces/own');
@@ -171,6 +178,8 @@ async function visitTheRest(lab) {
     '/kinds',
     '/suites',
     '/suites/own',
+    '/suites/own/versions',
+    '/tags',
     '/suites/quick',
     '/metrics',
     '/backup',

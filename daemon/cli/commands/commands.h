@@ -4,7 +4,8 @@
 #include "daemon/cli/command.h"
 
 /* drives.c */
-extern const struct command drives_command, drives_admit_command, benches_command;
+extern const struct command drives_command, drives_admit_command, benches_command,
+    benches_remove_command;
 /* The one drive in the list that goes by this name; NULL if there is not just one. */
 json_t *drives_find(const json_t *drives, const char *name, struct error *error);
 
@@ -13,15 +14,15 @@ extern const struct command drives_label_command, drives_tag_command, runs_label
     runs_tag_command;
 
 /* suites.c */
-extern const struct command suites_command, suites_show_command, suites_add_command,
-    suites_remove_command;
+extern const struct command suites_command, suites_show_command, suites_versions_command,
+    suites_add_command, suites_remove_command;
 
 /* submit.c */
 extern const struct command submit_command, watch_command;
 
 /* runs.c */
-extern const struct command runs_command, cancel_command, hold_command, resume_command,
-    delete_command, analyse_command;
+extern const struct command runs_command, cancel_command, acknowledge_command, hold_command,
+    resume_command, delete_command, analyse_command;
 
 /* compare.c */
 extern const struct command compare_command;

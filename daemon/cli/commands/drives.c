@@ -119,6 +119,26 @@ static bool list_benches(const struct invocation *call, struct error *error)
     return command_list(call, "/benches", 0, columns, "No agent has called yet.", error);
 }
 
+static bool remove_bench(const struct invocation *call, struct error *error)
+{
+    const char *name = call->arguments[0];
+    json_auto_t *benches = client_list(call->client, "/benches", 0, error);
+    if (benches == NULL)
+        return false;
+    int64_t id = 0;
+    for (size_t i = 0; i < json_array_size(benches); i++)
+        if (text_equal(json_get_text(json_array_get(benches, i), "name"), name))
+            id = json_get_integer(json_array_get(benches, i), "id");
+    if (id == 0)
+        return error_set(error, ERROR_NOT_FOUND,
+                         "there is no bench \"%.80s\"; see `ssdlab benches`", name);
+    AUTO_FREE char *path = text_format("/benches/%" PRId64, id);
+    json_auto_t *answer = client_call(call->client, "DELETE", path, NULL, error);
+    if (answer != NULL)
+        command_confirm(call, answer, "Removed the bench %s.", name);
+    return answer != NULL;
+}
+
 static const struct option_spec drives_options[] = {
     SELECTION_OPTIONS(struct drives_flags),
     {"state", OPTION_TEXT, offsetof(struct drives_flags, state), "STATE",
@@ -157,4 +177,12 @@ const struct command drives_admit_command = {
 const struct command benches_command = {
     .spec = {"ssdlab benches", NULL, "List the benches.", "  ssdlab benches\n"},
     .run = list_benches,
+};
+
+const struct command benches_remove_command = {
+    .spec = {"ssdlab benches remove", "BENCH", "Remove a retired bench. Its drives and runs stay.",
+             "  ssdlab benches remove east\n"},
+    .run = remove_bench,
+    .least_arguments = 1,
+    .most_arguments = 1,
 };

@@ -11,6 +11,7 @@ struct runs_flags {
     struct selection_flags selection;
     const char *drive, *acceptance, *state, *search;
     uint64_t limit;
+    bool attention;
 };
 
 static bool show_run(const struct invocation *call, struct error *error)
@@ -45,6 +46,7 @@ static bool list_runs(const struct invocation *call, struct error *error)
         return false;
     client_add_query(&path, "acceptance", flags->acceptance);
     client_add_query(&path, "state", flags->state);
+    client_add_query(&path, "attention", flags->attention ? "true" : NULL);
     client_add_query(&path, "search", flags->search);
     return command_list(call, path.data, flags->limit, run_columns, "No runs.", error);
 }
@@ -84,6 +86,11 @@ static bool cancel_runs(const struct invocation *call, struct error *error)
     return act_on_runs(call, "POST", "/cancel", "Cancelled", error);
 }
 
+static bool acknowledge_runs(const struct invocation *call, struct error *error)
+{
+    return act_on_runs(call, "POST", "/acknowledge", "Acknowledged", error);
+}
+
 static bool hold_runs(const struct invocation *call, struct error *error)
 {
     return act_on_runs(call, "POST", "/hold", "Holding", error);
@@ -113,8 +120,9 @@ static const struct option_spec runs_options[] = {
      "only those with pending, pass, fail or undecided"},
     {"state", OPTION_TEXT, AT(state), "STATE",
      "only those queued, running, held, done, failed or cancelled; active is the first three"},
-    {"search", OPTION_TEXT, AT(search), "TEXT",
-     "only those with this in the drive's label, model, serial, firmware or tags"},
+    {"attention", OPTION_FLAG, AT(attention), NULL, "only failures that nobody has acknowledged"},
+    {"search", OPTION_TEXT, AT(search), "WORDS",
+     "only those with each word in their number, suite, note, bench, drive or tags"},
     {"limit", OPTION_COUNT, AT(limit), "N", "the most to list; 0 for all", "50", .most = 1000000},
     {NULL},
 };
@@ -135,6 +143,15 @@ const struct command cancel_command = {
     .spec = {"ssdlab cancel", "RUN...", "Stop runs for good. Their finished results stay.",
              "  ssdlab cancel 7 8\n"},
     .run = cancel_runs,
+    .least_arguments = 1,
+    .most_arguments = ANY_NUMBER,
+};
+
+const struct command acknowledge_command = {
+    .spec = {"ssdlab acknowledge", "RUN...", "Take failed runs off the list that needs attention.",
+             "  ssdlab runs --attention\n"
+             "  ssdlab acknowledge 7 8\n"},
+    .run = acknowledge_runs,
     .least_arguments = 1,
     .most_arguments = ANY_NUMBER,
 };

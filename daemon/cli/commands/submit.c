@@ -14,7 +14,7 @@ enum { MANY_RUNS = 13 };
 struct submit_flags {
     struct common_flags common;
     struct selection_flags selection;
-    uint64_t repeats, baseline;
+    uint64_t repeats, baseline, suite_version;
     bool nonstandard, dry_run, watch, hold;
     const char *priority, *note;
 };
@@ -167,6 +167,8 @@ static bool submit(const struct invocation *call, struct error *error)
                   flags->nonstandard, "dry_run", flags->dry_run, "hold", flags->hold);
     if (flags->note != NULL)
         json_set_text(request, "note", flags->note);
+    if (flags->suite_version > 0)
+        json_set_count(request, "suite_version", flags->suite_version);
     if (flags->repeats > 0)
         json_set_count(request, "repeats", flags->repeats);
     if (flags->baseline > 0)
@@ -214,6 +216,8 @@ static const struct option_spec submit_options[] = {
     {"hold", OPTION_FLAG, AT(hold), NULL, "queue the runs on hold"},
     {"priority", OPTION_TEXT, AT(priority), "N", "higher goes first (default: 0)"},
     {"note", OPTION_TEXT, AT(note), "TEXT", "kept with each run"},
+    {"suite-version", OPTION_COUNT, AT(suite_version), "N",
+     "refuse if the suite is no longer at this version", .least = 1, .most = INT64_MAX},
     {"repeats", OPTION_COUNT, AT(repeats), "N",
      "go through the tests this often, whatever the suite says", .least = 1, .most = 100},
     {"baseline", OPTION_COUNT, AT(baseline), "RUN", "the run for limits such as `95% of baseline`",

@@ -2,6 +2,12 @@
 
 #include "daemon/cli/commands/commands.h"
 #include "daemon/cli/terminal.h"
+#include "proto/text.h"
+
+struct show_flags {
+    struct common_flags common;
+    const char *version;
+};
 
 struct add_flags {
     struct common_flags common;
@@ -23,8 +29,12 @@ static bool list_suites(const struct invocation *call, struct error *error)
 
 static bool show_suite(const struct invocation *call, struct error *error)
 {
-    AUTO_FREE char *path = client_path("/suites", call->arguments[0]);
-    json_auto_t *suite = client_call(call->client, "GET", path, NULL, error);
+    const struct show_flags *flags = call->flags;
+    AUTO_FREE char *named = client_path("/suites", call->arguments[0]);
+    AUTO_BUFFER struct buffer path = {0};
+    buffer_add_text(&path, named);
+    client_add_query(&path, "version", flags->version);
+    json_auto_t *suite = client_call(call->client, "GET", path.data, NULL, error);
     if (suite == NULL)
         return false;
     const char *text = json_get_text_or_empty(suite, "text");
@@ -33,6 +43,19 @@ static bool show_suite(const struct invocation *call, struct error *error)
     else
         terminal_print_document(text, strlen(text));
     return true;
+}
+
+static bool list_versions(const struct invocation *call, struct error *error)
+{
+    static const struct column columns[] = {
+        {"VERSION", "version", COLUMN_NUMBER},
+        {"SAVED", "saved_at", COLUMN_TIME},
+        {"BY", "author"},
+        {NULL},
+    };
+    AUTO_FREE char *named = client_path("/suites", call->arguments[0]);
+    AUTO_FREE char *path = text_format("%s/versions", named);
+    return command_list(call, path, 0, columns, "A built-in suite has no versions.", error);
 }
 
 static bool add_suite(const struct invocation *call, struct error *error)
@@ -54,6 +77,11 @@ static bool remove_suite(const struct invocation *call, struct error *error)
     return command_remove(call, "/suites", "Removed the suite", error);
 }
 
+static const struct option_spec show_options[] = {
+    {"suite-version", OPTION_TEXT, offsetof(struct show_flags, version), "N", "an earlier version"},
+    {NULL},
+};
+
 static const struct option_spec add_options[] = {
     {"dry-run", OPTION_FLAG, offsetof(struct add_flags, dry_run), NULL, "only check it"},
     {NULL},
@@ -66,8 +94,19 @@ const struct command suites_command = {
 
 const struct command suites_show_command = {
     .spec = {"ssdlab suites show", "NAME", "Print a suite as it was written.",
-             "  ssdlab suites show review-2018 > mine.yaml\n"},
+             "  ssdlab suites show review-2018 > mine.yaml\n"
+             "  ssdlab suites show mine --suite-version 2 | ssdlab suites add mine -\n",
+             show_options},
     .run = show_suite,
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .flags_bytes = sizeof(struct show_flags),
+};
+
+const struct command suites_versions_command = {
+    .spec = {"ssdlab suites versions", "NAME", "List a suite's versions, also after its removal.",
+             "  ssdlab suites versions mine\n"},
+    .run = list_versions,
     .least_arguments = 1,
     .most_arguments = 1,
 };

@@ -2,6 +2,7 @@
 
 #include "daemon/cli/commands/commands.h"
 #include "daemon/cli/describe.h"
+#include "daemon/cli/terminal.h"
 #include "proto/units.h"
 
 struct trace_flags {
@@ -40,7 +41,16 @@ static bool add_trace(const struct invocation *call, struct error *error)
 
 static bool remove_trace(const struct invocation *call, struct error *error)
 {
-    return command_remove(call, "/traces", "Removed the trace", error);
+    AUTO_BUFFER struct buffer path = {0};
+    buffer_add_text(&path, "/suites");
+    client_add_query(&path, "trace", call->arguments[0]);
+    json_auto_t *suites = client_list(call->client, path.data, 0, error);
+    if (suites == NULL || !command_remove(call, "/traces", "Removed the trace", error))
+        return false;
+    for (size_t i = 0; i < json_array_size(suites); i++)
+        terminal_say(stderr, "The suite %s still names it.",
+                     json_get_text_or_empty(json_array_get(suites, i), "name"));
+    return true;
 }
 
 static bool import_file(const struct invocation *call, struct error *error)

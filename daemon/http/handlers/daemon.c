@@ -1,6 +1,7 @@
 #include "daemon/http/handlers/daemon.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "daemon/http/events.h"
 #include "daemon/http/metrics.h"
@@ -67,6 +68,16 @@ bool handle_get_backup(struct call *call, struct lab_context *lab, struct error 
     AUTO_FREE char *name = text_format("ssdlab-%.10s.db", clock_format(clock_wall_ms()).text);
     reply_as_download(call, name);
     return reply_file(call, "application/vnd.sqlite3", copy);
+}
+
+/* A backup changes nothing, but takes the whole lab away: it is a write for the audit log's sake.
+ */
+bool handle_note_backup(struct call *call, struct lab_context *lab, struct error *error)
+{
+    struct stat copy;
+    if (fstat(call->reply.file, &copy) == 0)
+        call->audit_detail = json_pack("{s:I}", "size_bytes", (json_int_t)copy.st_size);
+    return true;
 }
 
 bool handle_count_lab(struct call *call, struct lab_context *lab, struct error *error)

@@ -20,6 +20,11 @@ bool handle_list_benches(struct call *call, struct lab_context *lab, struct erro
            reply_list(call, lab_list_benches(lab, &page, error), &page);
 }
 
+bool handle_list_tags(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_list(call, lab_list_tags(lab, error), NULL);
+}
+
 bool handle_list_drives(struct call *call, struct lab_context *lab, struct error *error)
 {
     struct page page;
@@ -54,12 +59,22 @@ bool handle_admit_drive(struct call *call, struct lab_context *lab, struct error
 
 bool handle_list_suites(struct call *call, struct lab_context *lab, struct error *error)
 {
-    return reply_list(call, lab_list_suites(lab, error), NULL);
+    return reply_list(call, lab_list_suites(lab, call_text(call, "trace"), error), NULL);
 }
 
 bool handle_get_suite(struct call *call, struct lab_context *lab, struct error *error)
 {
-    return reply_json(call, lab_get_suite(lab, call->name, error));
+    uint64_t version = 0;
+    if (!call_count(call, "version", 1, INT64_MAX, &version, error))
+        return false;
+    if (version == 0)
+        return reply_json(call, lab_get_suite(lab, call->name, error));
+    return reply_json(call, lab_get_suite_version(lab, call->name, (int64_t)version, error));
+}
+
+bool handle_list_suite_versions(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_list(call, lab_list_suite_versions(lab, call->name, error), NULL);
 }
 
 bool handle_put_suite(struct call *call, struct lab_context *lab, struct error *error)
@@ -89,6 +104,8 @@ bool handle_list_runs(struct call *call, struct lab_context *lab, struct error *
                                 .acceptance = call_text(call, "acceptance"),
                                 .state = call_text(call, "state"),
                                 .search = call_text(call, "search")};
+    if (!call_flag(call, "attention", &filter.needs_attention, error))
+        return false;
     int acceptance = 0;
     if (!call_word(call, "acceptance", acceptance_names, &acceptance, error) ||
         !call_selection(call, &filter.selection, error))

@@ -4,6 +4,7 @@
 #include "daemon/http/call.h"
 
 bool handle_list_benches(struct call *call, struct lab_context *lab, struct error *error);
+bool handle_list_tags(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_list_drives(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_get_drive(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_get_drive_live(struct call *call, struct lab_context *lab, struct error *error);
@@ -11,6 +12,7 @@ bool handle_edit_drive(struct call *call, struct lab_context *lab, struct error 
 bool handle_admit_drive(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_list_suites(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_get_suite(struct call *call, struct lab_context *lab, struct error *error);
+bool handle_list_suite_versions(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_put_suite(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_delete_suite(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_list_runs(struct call *call, struct lab_context *lab, struct error *error);

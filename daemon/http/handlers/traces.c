@@ -1,13 +1,9 @@
 #include "daemon/http/handlers/traces.h"
 
-#include <string.h>
-
 #include "daemon/http/service.h"
 #include "daemon/lab/library/traces.h"
 #include "daemon/trace/trace.h"
 #include "proto/file.h"
-
-enum { MAX_DESCRIPTION_BYTES = 2000 };
 
 struct converted_trace {
     int content;
@@ -36,9 +32,8 @@ bool handle_convert_trace(struct call *call, struct lab_context *lab, struct err
 {
     if (!lab_check_trace_name(call->name, error))
         return false;
-    if (strlen(call_text_or(call, "description", "")) > MAX_DESCRIPTION_BYTES)
-        return error_set(error, ERROR_INVALID, "a description has %d bytes at most",
-                         MAX_DESCRIPTION_BYTES);
+    if (!lab_check_trace_description(call_text_or(call, "description", ""), error))
+        return false;
     if (call->body_size == 0)
         return error_set(error, ERROR_INVALID, "the file is empty");
     struct converted_trace *trace = memory_new(1, sizeof *trace);
@@ -55,8 +50,13 @@ bool handle_put_trace(struct call *call, struct lab_context *lab, struct error *
     const struct converted_trace *trace = call->state;
     json_decref(call->audit_detail);
     call->audit_detail = json_pack("{s:s}", "hash", json_get_text(trace->statistics, "hash"));
-    return reply_json(call, lab_put_trace(lab, call->name, call_text_or(call, "description", ""),
+    return reply_json(call, lab_put_trace(lab, call->name, call_text(call, "description"),
                                           trace->statistics, trace->content, error));
+}
+
+bool handle_edit_trace(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_json(call, lab_edit_trace(lab, call->name, call->json, error));
 }
 
 bool handle_delete_trace(struct call *call, struct lab_context *lab, struct error *error)

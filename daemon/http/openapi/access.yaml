@@ -70,7 +70,7 @@ paths:
         - {$ref: '#/components/parameters/limit'}
         - {name: actor, in: query, description: A token's name., schema: {type: string}}
         - {name: action, in: query, schema: {type: string, examples: [run.cancel]}}
-        - {name: subject, in: query, schema: {type: string, examples: [/runs/7]}}
+        - {name: subject, in: query, description: 'What was done to this, with what made it.', schema: {type: string, examples: [/runs/7]}}
       responses:
         '200':
           description: The entries.

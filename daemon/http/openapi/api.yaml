@@ -21,10 +21,20 @@ components:
       name: ssdlab_8440
       description: >-
         Set by `POST /session`, and named after the daemon's port. Any method but GET also needs the header
-        `X-Ssdlab: 1`.
+        `X-Ssdlab: 1`. With `X-Ssdlab-Caller: NAME` the answer is 409 unless the cookie is of that token.
   parameters:
     id: {name: id, in: path, required: true, schema: {type: integer, minimum: 1}}
     name: {name: name, in: path, required: true, schema: {type: string}}
+    ifMatch:
+      name: If-Match
+      in: header
+      description: The ETag of the thing as you read it. The change is refused if somebody has edited it since.
+      schema: {type: string}
+    ifNoneMatch:
+      name: If-None-Match
+      in: header
+      description: '`*` refuses to replace one of the same name.'
+      schema: {type: string}
     after:
       name: after
       in: query
@@ -42,6 +52,7 @@ components:
     WrongRole: {description: The token may not do this., content: *problem}
     NotFound: {description: There is no such thing., content: *problem}
     Conflict: {description: Not possible in the present state., content: *problem}
+    Changed: {description: '`If-Match` or `If-None-Match` does not hold, and nothing was done.', content: *problem}
     TooLarge: {description: The body is above `x-body-limit-bytes`., content: *problem}
     Invalid: {description: The request can be read but is not allowed., content: *problem}
     Problem:

@@ -9,6 +9,28 @@ paths:
         '200':
           description: The benches, in the order that they first appeared.
           content: {application/json: {schema: {$ref: '#/components/schemas/BenchList'}}}
+  /benches/{id}:
+    delete:
+      operationId: removeBench
+      tags: [Drives]
+      summary: Remove a retired bench
+      description: >-
+        It must be offline, with no run waiting for it. Its drives and their runs stay, and it is listed again if its
+        agent returns.
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '204': {description: It is removed.}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
+  /tags:
+    get:
+      operationId: listTags
+      tags: [Drives]
+      summary: List the tags that drives and runs have
+      responses:
+        '200':
+          description: The tags.
+          content: {application/json: {schema: {$ref: '#/components/schemas/TagList'}}}
   /drives:
     get:
       operationId: listDrives
@@ -28,7 +50,7 @@ paths:
         - {name: state, in: query, schema: {$ref: '#/components/schemas/DriveState'}}
         - name: search
           in: query
-          description: Text to find in the label, model, serial, firmware, interface or tags.
+          description: Words to find in the label, model, serial, firmware, interface or tags, in any order and letter case.
           schema: {type: string}
       responses:
         '200':
@@ -107,6 +129,13 @@ components:
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/Bench'}}
         next: {$ref: '#/components/schemas/Next'}
+    Tag: {type: object, optional: [], properties: {name: {type: string}}}
+    TagList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Tag'}}
+        next: {$ref: '#/components/schemas/Next'}
     DriveState: {type: string, enum: [ready, busy, refused, offline]}
     Target:
       type: string
@@ -118,6 +147,7 @@ components:
       properties: &drive
         id: {type: integer}
         bench: {type: [string, 'null']}
+        bench_removed: {type: boolean}
         path: {type: [string, 'null']}
         model: {type: string}
         serial: {type: string}

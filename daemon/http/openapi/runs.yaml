@@ -21,9 +21,15 @@ paths:
           in: query
           description: '`active` is queued, running or held.'
           schema: {type: string, enum: [queued, running, held, done, failed, cancelled, active]}
+        - name: attention
+          in: query
+          description: Only runs that failed, or failed their acceptance, and that nobody has acknowledged.
+          schema: {type: boolean, default: false}
         - name: search
           in: query
-          description: Text to find in the drive's label, model, serial, firmware, interface or tags.
+          description: >-
+            Words to find in its number, suite, note, bench, labels or tags, or its drive's model, serial, firmware or
+            interface, in any order and letter case.
           schema: {type: string}
       responses:
         '200':
@@ -33,7 +39,9 @@ paths:
       operationId: submitRuns
       tags: [Runs]
       summary: Queue a suite on drives, which erases them
-      description: 422 if the suite is below the lab's policy and `nonstandard` is not set; 409 for a refused drive.
+      description: >-
+        422 if the suite is below the lab's policy and `nonstandard` is not set; 409 for a refused drive, or if the
+        suite is not at `suite_version`.
       parameters:
         - name: Idempotency-Key
           in: header
@@ -132,6 +140,18 @@ paths:
           content: {application/json: {schema: {$ref: '#/components/schemas/RunSummary'}}}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
+  /runs/{id}/acknowledge:
+    post:
+      operationId: acknowledgeRun
+      tags: [Runs]
+      summary: Acknowledge that a run failed, or failed its acceptance
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200':
+          description: The run.
+          content: {application/json: {schema: {$ref: '#/components/schemas/RunSummary'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
   /runs/{id}/analyse:
     post:
       operationId: analyseRun
@@ -153,7 +173,7 @@ components:
       optional: []
       properties:
         reason: {type: string, enum: [pause, slot, drive, agent, hold]}
-        remaining_s: {type: [number, 'null']}
+        remaining_s: {type: [number, 'null'], description: 'Of a pause. For a simulated drive, on its own clock.'}
         message: {type: string}
     RunSummary:
       type: object
@@ -193,7 +213,13 @@ components:
             test: {type: [string, 'null']}
             title: {type: [string, 'null']}
             step: {type: [string, 'null']}
-        write_bytes: {type: [integer, 'null'], description: What its plan expected it to write.}
+        write_bytes: {type: [integer, 'null'], description: Its plan's estimate of what it would write.}
+        written_bytes:
+          type: integer
+          description: What it has really written, with preparations and void attempts. It grows as each step ends.
+        needs_attention: {type: boolean, description: 'It failed, or failed its acceptance, and is not acknowledged.'}
+        acknowledged_by: {type: [string, 'null']}
+        acknowledged_at: {$ref: '#/components/schemas/TimeOrNull'}
         created_at: {$ref: '#/components/schemas/Time'}
         started_at: {$ref: '#/components/schemas/TimeOrNull'}
         ended_at: {$ref: '#/components/schemas/TimeOrNull'}
@@ -242,6 +268,7 @@ components:
       required: [suite, drives]
       properties:
         suite: {type: string, examples: [review-2018]}
+        suite_version: {type: integer, description: 'As a plan gave it, so that nothing else is queued than was looked at.'}
         drives: {type: array, minItems: 1, items: {type: integer}}
         nonstandard: {type: boolean, default: false, description: Run it although it is below the lab's policy.}
         dry_run: {type: boolean, default: false, description: Only plan it.}
@@ -269,6 +296,7 @@ components:
         bench: {type: [string, 'null']}
         target: {$ref: '#/components/schemas/Target'}
         suite: {type: string}
+        suite_version: {type: integer, description: 0 for a built-in suite.}
         standard: {type: boolean}
         deviations: {$ref: '#/components/schemas/Remarks'}
         expected_s: {type: number}

@@ -13,6 +13,7 @@ paths:
       operationId: listSuites
       tags: [Suites]
       summary: List the built-in suites and the lab's own
+      parameters: [{name: trace, in: query, description: Only those that replay this trace., schema: {type: string}}]
       responses:
         '200':
           description: The suites.
@@ -22,7 +23,9 @@ paths:
       operationId: getSuite
       tags: [Suites]
       summary: Get a suite's text, and its settings with the defaults filled in
-      parameters: [{$ref: '#/components/parameters/name'}]
+      parameters:
+        - {$ref: '#/components/parameters/name'}
+        - {name: version, in: query, description: 'An earlier one, also of a deleted suite.', schema: {type: integer, minimum: 1}}
       responses:
         '200':
           description: The suite.
@@ -57,8 +60,33 @@ paths:
         '204': {description: It is deleted.}
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
+  /suites/{name}/versions:
+    get:
+      operationId: listSuiteVersions
+      tags: [Suites]
+      summary: List a suite's versions, the newest first
+      description: They outlive its deletion. To restore one, save its text again.
+      parameters: [{$ref: '#/components/parameters/name'}]
+      responses:
+        '200':
+          description: The versions. A built-in suite has none.
+          content: {application/json: {schema: {$ref: '#/components/schemas/SuiteVersionList'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
 components:
   schemas:
+    SuiteVersion:
+      type: object
+      optional: []
+      properties:
+        version: {type: integer}
+        saved_at: {$ref: '#/components/schemas/Time'}
+        author: {type: [string, 'null'], description: The name of the token that saved it.}
+    SuiteVersionList:
+      type: object
+      required: [items, next]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/SuiteVersion'}}
+        next: {$ref: '#/components/schemas/Next'}
     SuiteSummary:
       type: object
       optional: []

@@ -26,9 +26,10 @@ paths:
       description: >
         A fio iolog, blkparse text, MSR Cambridge CSV or Process Monitor CSV, plain or gzipped, of
         up to 8 GiB. A bad line is refused with its number. Shipped traces cannot be replaced.
+        Nothing is stored if the sender hangs up before the file has been converted.
       parameters:
         - {$ref: '#/components/parameters/name'}
-        - {name: description, in: query, description: What was recorded., schema: {type: string}}
+        - {name: description, in: query, description: 'What was recorded. Without it, that of a replaced trace stays.', schema: {type: string}}
       requestBody:
         required: true
         content: {application/octet-stream: {}}
@@ -36,6 +37,21 @@ paths:
         '200':
           description: The trace.
           content: {application/json: {schema: {$ref: '#/components/schemas/Trace'}}}
+        '409': {$ref: '#/components/responses/Conflict'}
+        '422': {$ref: '#/components/responses/Invalid'}
+    patch:
+      operationId: editTrace
+      tags: [Traces]
+      summary: Change a trace's description
+      parameters: [{$ref: '#/components/parameters/name'}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, optional: [], properties: {description: {type: string}}}}}
+      responses:
+        '200':
+          description: The trace.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Trace'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
         '422': {$ref: '#/components/responses/Invalid'}
     delete:

@@ -16,6 +16,17 @@ static uint64_t seed_of_step(uint64_t job_number, uint64_t position)
     return hash[0] >> 11 | 1;
 }
 
+/* Its samples tell how far it has got, on a clock that only the agent knows. */
+static struct step simulated_pause(uint64_t pause_ns)
+{
+    enum { MOST_SAMPLES = 90 };
+    uint64_t interval_ns = pause_ns / MOST_SAMPLES;
+    return (struct step){.kind = STEP_IDLE,
+                         .name = "pause",
+                         .duration_ns = pause_ns,
+                         .sample_interval_ns = interval_ns > NS_PER_S ? interval_ns : NS_PER_S};
+}
+
 static bool load_steps(struct db *db, const struct scheduled_run *run, struct live_job *job,
                        struct error *error)
 {
@@ -25,8 +36,7 @@ static bool load_steps(struct db *db, const struct scheduled_run *run, struct li
     uint64_t pause_ns = outlook_next_job(run)->pause_ns;
     job->steps = memory_new(json_array_size(planned) + 1, sizeof *job->steps);
     if (run->drive->simulated && pause_ns > 0)
-        job->steps[job->step_count++] =
-            (struct step){.kind = STEP_IDLE, .name = "pause", .duration_ns = pause_ns};
+        job->steps[job->step_count++] = simulated_pause(pause_ns);
     for (size_t i = 0; i < json_array_size(planned); i++) {
         struct step *step = &job->steps[job->step_count++];
         if (!step_from_json(json_array_get(planned, i), step, error))

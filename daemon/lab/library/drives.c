@@ -33,6 +33,11 @@ json_t *lab_list_benches(struct lab_context *context, struct page *page, struct 
     return rows;
 }
 
+json_t *lab_list_tags(struct lab_context *context, struct error *error)
+{
+    return db_list_tags(context->db, error);
+}
+
 /* The state is not in the store, so a page by state may take several pages of rows. */
 json_t *lab_list_drives(struct lab_context *context, const struct drive_filter *filter,
                         struct page *page, struct error *error)

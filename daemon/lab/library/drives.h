@@ -13,6 +13,8 @@ struct drive_filter {
 
 /* Reads. */
 json_t *lab_list_benches(struct lab_context *context, struct page *page, struct error *error);
+/* [{name}] of all that drives and runs have. */
+json_t *lab_list_tags(struct lab_context *context, struct error *error);
 json_t *lab_list_drives(struct lab_context *context, const struct drive_filter *filter,
                         struct page *page, struct error *error);
 json_t *lab_get_drive(struct lab_context *context, int64_t id, struct error *error);

@@ -24,3 +24,17 @@ bool naming_are_tags(const json_t *value)
     }
     return json_is_array(value) && json_array_size(value) <= MAX_TAGS;
 }
+
+json_t *naming_distinct_tags(const json_t *tags)
+{
+    json_auto_t *seen = json_object();
+    json_t *distinct = json_array();
+    size_t index;
+    json_t *tag;
+    json_array_foreach (tags, index, tag) {
+        if (json_object_get(seen, json_string_value(tag)) == NULL)
+            json_array_append(distinct, tag);
+        json_object_set(seen, json_string_value(tag), tag);
+    }
+    return distinct;
+}

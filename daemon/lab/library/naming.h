@@ -8,3 +8,5 @@
 /* A blank label becomes NULL, which stands for none. */
 bool naming_settle_label(const char **label, struct error *error);
 bool naming_are_tags(const json_t *value);
+/* A new list, in which each stands once. */
+json_t *naming_distinct_tags(const json_t *tags);

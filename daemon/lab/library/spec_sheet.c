@@ -93,7 +93,10 @@ bool spec_sheet_apply(json_t *sheet, const json_t *changes, struct error *error)
         const char *wanted = what_is_wanted(entry->type, value);
         if (wanted != NULL)
             return error_set(error, ERROR_INVALID, "\"%s\" must be %s, or null", key, wanted);
-        json_object_set(sheet, key, value);
+        if (entry->type == SPEC_TAGS)
+            json_object_set_new(sheet, key, naming_distinct_tags(value));
+        else
+            json_object_set(sheet, key, value);
     }
     return json_object_get(sheet, "price") == NULL || json_object_get(sheet, "currency") != NULL ||
            error_set(error, ERROR_INVALID, "a \"price\" needs its \"currency\", such as USD");

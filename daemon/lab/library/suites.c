@@ -28,26 +28,51 @@ static struct suite *parse_source(const json_t *source, struct error *error)
     return suite_parse(json_string_value(text), json_string_length(text), error);
 }
 
-static json_t *describe(const json_t *source, bool whole, struct error *error)
+static json_t *describe(const json_t *source, struct error *error)
 {
     AUTO_SUITE struct suite *suite = parse_source(source, error);
     if (suite == NULL)
         return NULL;
     json_auto_t *resolved = suite_describe(suite);
     json_t *version = json_object_get(source, "version");
-    json_t *described = json_pack(
-        "{s:O, s:O?, s:O?, s:b, s:O, s:I}", "name", json_object_get(source, "name"), "title",
-        json_object_get(resolved, "title"), "description", json_object_get(resolved, "description"),
-        "built_in", json_is_null(version), "version", version, "tests",
-        (json_int_t)json_array_size(json_object_get(resolved, "tests")));
-    if (whole) {
-        json_object_set(described, "text", json_object_get(source, "text"));
-        json_object_set(described, "resolved", resolved);
-    }
-    return described;
+    return json_pack("{s:O, s:O?, s:O?, s:b, s:O, s:I, s:O, s:O}", "name",
+                     json_object_get(source, "name"), "title", json_object_get(resolved, "title"),
+                     "description", json_object_get(resolved, "description"), "built_in",
+                     json_is_null(version), "version", version, "tests",
+                     (json_int_t)json_array_size(json_object_get(resolved, "tests")), "text",
+                     json_object_get(source, "text"), "resolved", resolved);
 }
 
-json_t *lab_list_suites(struct lab_context *context, struct error *error)
+static bool names_trace(const json_t *resolved, const char *trace)
+{
+    size_t index;
+    const json_t *test;
+    json_array_foreach (json_object_get(resolved, "tests"), index, test) {
+        const json_t *named = json_object_get(test, "trace");
+        if (text_equal(json_string_value(named), trace))
+            return true;
+        for (size_t i = 0; i < json_array_size(named); i++)
+            if (text_equal(json_string_value(json_array_get(named, i)), trace))
+                return true;
+    }
+    return false;
+}
+
+static bool add_summary(json_t *suites, const json_t *source, const char *trace,
+                        struct error *error)
+{
+    json_auto_t *suite = describe(source, error);
+    if (suite == NULL)
+        return false;
+    if (trace != NULL && !names_trace(json_object_get(suite, "resolved"), trace))
+        return true;
+    json_object_del(suite, "text");
+    json_object_del(suite, "resolved");
+    json_array_append(suites, suite);
+    return true;
+}
+
+json_t *lab_list_suites(struct lab_context *context, const char *trace, struct error *error)
 {
     json_auto_t *suites = json_array();
     for (const struct embedded_file *file = builtin_suites; file->name != NULL; file++) {
@@ -56,13 +81,12 @@ json_t *lab_list_suites(struct lab_context *context, struct error *error)
         json_auto_t *source = find_source(context->db, name, error);
         if (source == NULL)
             return NULL;
-        if (json_get_integer(source, "version") == 0 &&
-            json_array_append_new(suites, describe(source, false, error)) != 0)
+        if (json_get_integer(source, "version") == 0 && !add_summary(suites, source, trace, error))
             return NULL;
     }
     json_auto_t *own = db_list_suites(context->db, error);
     for (size_t i = 0; i < json_array_size(own); i++)
-        if (json_array_append_new(suites, describe(json_array_get(own, i), false, error)) != 0)
+        if (!add_summary(suites, json_array_get(own, i), trace, error))
             return NULL;
     return own != NULL ? TAKE(suites) : NULL;
 }
@@ -70,7 +94,23 @@ json_t *lab_list_suites(struct lab_context *context, struct error *error)
 json_t *lab_get_suite(struct lab_context *context, const char *name, struct error *error)
 {
     json_auto_t *source = find_source(context->db, name, error);
-    return source != NULL ? describe(source, true, error) : NULL;
+    return source != NULL ? describe(source, error) : NULL;
+}
+
+json_t *lab_get_suite_version(struct lab_context *context, const char *name, int64_t version,
+                              struct error *error)
+{
+    json_auto_t *source = db_get_suite_version(context->db, name, version, error);
+    return source != NULL ? describe(source, error) : NULL;
+}
+
+json_t *lab_list_suite_versions(struct lab_context *context, const char *name, struct error *error)
+{
+    json_auto_t *versions = db_list_suite_versions(context->db, name, error);
+    if (versions == NULL || json_array_size(versions) > 0)
+        return TAKE(versions);
+    json_auto_t *built_in = find_source(context->db, name, error);
+    return built_in != NULL ? TAKE(versions) : NULL;
 }
 
 struct suite *lab_load_suite(struct lab_context *context, const char *name, int64_t *version,
@@ -104,7 +144,7 @@ json_t *lab_put_suite(struct lab_context *context, const char *name, const char 
     if (dry_run) {
         json_auto_t *source =
             json_pack("{s:s, s:i, s:s}", "name", name, "version", 0, "text", buffer_text(&utf8));
-        return describe(source, true, error);
+        return describe(source, error);
     }
     if (!db_save_suite(context->db, name, buffer_text(&utf8), clock_wall_ms(), error))
         return NULL;

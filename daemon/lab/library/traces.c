@@ -1,6 +1,7 @@
 #include "daemon/lab/library/traces.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/sendfile.h>
 
 #include "daemon/trace/trace.h"
@@ -8,6 +9,8 @@
 #include "proto/clock.h"
 #include "proto/text.h"
 #include "proto/units.h"
+
+enum { MAX_DESCRIPTION_BYTES = 2000 };
 
 json_t *lab_describe_traces(struct lab_context *context, struct error *error)
 {
@@ -64,11 +67,32 @@ bool lab_check_trace_name(const char *name, struct error *error)
     return text_check_name(name, "a trace's name", error) && check_not_shipped(name, error);
 }
 
+bool lab_check_trace_description(const char *description, struct error *error)
+{
+    if (strlen(description) <= MAX_DESCRIPTION_BYTES)
+        return true;
+    return error_set(error, ERROR_INVALID, "a description has %d bytes at most",
+                     MAX_DESCRIPTION_BYTES);
+}
+
 json_t *lab_put_trace(struct lab_context *context, const char *name, const char *description,
                       const json_t *statistics, int content, struct error *error)
 {
     if (!lab_check_trace_name(name, error) ||
         !db_save_trace(context->db, name, description, statistics, content, clock_wall_ms(), error))
+        return NULL;
+    return lab_get_trace(context, name, error);
+}
+
+json_t *lab_edit_trace(struct lab_context *context, const char *name, const json_t *changes,
+                       struct error *error)
+{
+    static const struct member_spec members[] = {{"description", MEMBER_TEXT, true}, {0}};
+    const char *description = json_get_text_or_empty(changes, "description");
+    if (!json_check_members(changes, members, error) || !check_not_shipped(name, error) ||
+        !lab_check_trace_description(description, error))
+        return NULL;
+    if (!db_set_trace_description(context->db, name, description, error))
         return NULL;
     return lab_get_trace(context, name, error);
 }

@@ -10,10 +10,13 @@ json_t *lab_list_traces(struct lab_context *context, struct error *error);
 json_t *lab_get_trace(struct lab_context *context, const char *name, struct error *error);
 
 bool lab_check_trace_name(const char *name, struct error *error);
-/* statistics and content are what trace_convert gave. Queued runs keep the trace that they were
- * planned with, here and in lab_delete_trace. */
+bool lab_check_trace_description(const char *description, struct error *error);
+/* statistics and content are what trace_convert gave. Without a description the earlier one stays.
+ * Queued runs keep the trace that they were planned with, here and in lab_delete_trace. */
 json_t *lab_put_trace(struct lab_context *context, const char *name, const char *description,
                       const json_t *statistics, int content, struct error *error);
+json_t *lab_edit_trace(struct lab_context *context, const char *name, const json_t *changes,
+                       struct error *error);
 bool lab_delete_trace(struct lab_context *context, const char *name, struct error *error);
 /* Writes the stored form to an empty file. */
 bool lab_export_trace(struct lab_context *context, const char *hash, int output,

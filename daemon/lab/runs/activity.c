@@ -52,9 +52,23 @@ static const struct live_job *working_job(const struct lab *lab, const struct sc
     return works ? &drive->job : NULL;
 }
 
-static void add_outlook(json_t *into, const struct scheduled_run *run)
+/* A simulated drive's pause is its job's first step, and passes on its own clock. */
+static void follow_simulated_pause(const struct lab *lab, const struct scheduled_run *run,
+                                   struct outlook *outlook)
+{
+    uint64_t pause_ns = outlook_next_job(run)->pause_ns;
+    const struct live_job *job = working_job(lab, run);
+    if (pause_ns == 0 || job == NULL || job->steps_begun != 1)
+        return;
+    outlook->reason = WAIT_PAUSE;
+    outlook->pause_left_ns = pause_ns > job->latest.end_ns ? pause_ns - job->latest.end_ns : 0;
+}
+
+static void add_outlook(const struct lab *lab, json_t *into, const struct scheduled_run *run)
 {
     struct outlook outlook = outlook_of_run(run, clock_boot_ns());
+    if (run->drive->simulated)
+        follow_simulated_pause(lab, run, &outlook);
     json_object_set_new(into, "waiting", describe_wait(run, &outlook));
     json_set_number(into, "progress", round(outlook.share_done * 1e4) / 1e4);
     json_set_number(into, "remaining_s", round(outlook.remaining_ns / NS_PER_S));
@@ -85,7 +99,7 @@ bool activity_add_to_run(struct lab_context *context, json_t *run, struct error 
     json_object_set_new(run, "current", json_null());
     if (live == NULL || ended)
         return true;
-    add_outlook(run, live);
+    add_outlook(context->lab, run, live);
     return !live->progress.started ||
            json_object_set_new(run, "current", describe_place(context, live, error)) == 0;
 }
@@ -101,7 +115,7 @@ static json_t *describe_activity(struct lab_context *context, const struct sched
     const struct sample *sample = job != NULL && job->latest.interval_ns > 0 ? &job->latest : NULL;
     json_set_integer(activity, "run", run->id);
     json_object_set(activity, "suite", json_object_get(stored, "suite"));
-    add_outlook(activity, run);
+    add_outlook(context->lab, activity, run);
     json_set_number(activity, "bytes_per_s", sample != NULL ? sample_bytes_per_s(sample) : NAN);
     json_set_number(activity, "iops", sample != NULL ? sample_iops(sample) : NAN);
     json_set_number(activity, "temperature_c", sample != NULL ? sample_temperature_c(sample) : NAN);
@@ -116,6 +130,8 @@ static void add_state(json_t *into, const struct scheduled_drive *drive,
     bool refused = drive != NULL && live != NULL && drive->presence == DRIVE_REFUSED;
     if (drive == NULL) {
         reason = "it is known only from imported results";
+    } else if (json_get_flag(into, "bench_removed")) {
+        reason = "its bench has been removed";
     } else if (!drive->bench->online) {
         reason = "its bench's agent is not connected";
     } else if (refused) {
@@ -137,6 +153,9 @@ bool activity_add_to_drive(struct lab_context *context, json_t *drive, struct er
     int64_t id = json_get_integer(drive, "id");
     const struct scheduled_drive *scheduled = id_map_find(&context->lab->scheduler->drives, id);
     const struct scheduled_run *first = scheduled != NULL ? scheduled->runs : NULL;
+    /* A cancelled run holds its drive until the agent has stopped it, but waits for nothing. */
+    if (first != NULL && first->progress.stop == STOP_CANCEL && !scheduled->bench->online)
+        first = first->next;
     add_state(drive, scheduled, id_map_find(&context->lab->drives, id));
     uint64_t queued = 0;
     for (const struct scheduled_run *run = first; run != NULL; run = run->next)

@@ -106,7 +106,10 @@ static bool name_run(struct db *db, int64_t id, const json_t *changes, struct er
         return error_set(error, ERROR_INVALID, "\"tags\" must be " NAMING_TAGS_WANTED);
     if (json_object_get(changes, "label") != NULL && !db_set_run_label(db, id, label, error))
         return false;
-    return tags == NULL || db_set_run_tags(db, id, json_is_array(tags) ? tags : NULL, error);
+    if (tags == NULL)
+        return true;
+    json_auto_t *distinct = naming_distinct_tags(tags);
+    return db_set_run_tags(db, id, distinct, error);
 }
 
 json_t *lab_edit_run(struct lab_context *context, int64_t id, const json_t *changes,

@@ -18,10 +18,9 @@
 enum { MAX_DRIVES = 500, MAX_KEY_BYTES = 255 };
 
 static const struct member_spec order_members[] = {
-    {"suite", MEMBER_TEXT, true}, {"drives", MEMBER_LIST, true},
-    {"nonstandard", MEMBER_FLAG}, {"dry_run", MEMBER_FLAG},
-    {"priority", MEMBER_INTEGER}, {"hold", MEMBER_FLAG},
-    {"note", MEMBER_TEXT},        {0}};
+    {"suite", MEMBER_TEXT, true}, {"drives", MEMBER_LIST, true},     {"nonstandard", MEMBER_FLAG},
+    {"dry_run", MEMBER_FLAG},     {"priority", MEMBER_INTEGER},      {"hold", MEMBER_FLAG},
+    {"note", MEMBER_TEXT},        {"suite_version", MEMBER_INTEGER}, {0}};
 
 struct submission {
     struct lab_context *context;
@@ -68,6 +67,8 @@ static bool check_drive(const json_t *drive, struct drive_traits *traits, struct
                          json_get_text(drive, "reason"));
     if (json_get_text(drive, "bench") == NULL)
         return error_set(error, ERROR_CONFLICT, "it is known only from imported results");
+    if (json_get_flag(drive, "bench_removed"))
+        return error_set(error, ERROR_CONFLICT, "its bench has been removed");
     if (!traits_from_json(json_object_get(drive, "traits"), traits, error))
         return false;
     return (traits->capacity_bytes > 0 && traits->sector_bytes > 0) ||
@@ -203,6 +204,7 @@ static json_t *describe_plan(const struct submission *submission, const json_t *
     for (size_t i = 0; i < COUNT_OF(drive_keys); i++)
         json_object_set(described, drive_keys[i], json_object_get(drive, drive_keys[i]));
     json_object_set(described, "suite", json_object_get(submission->order, "suite"));
+    json_set_integer(described, "suite_version", submission->suite_version);
     json_set_flag(described, "standard", json_array_size(json_object_get(plan, "deviations")) == 0);
     json_object_set(described, "deviations", json_object_get(plan, "deviations"));
     uint64_t expected_ns = sum_over_jobs(plan, "expected_ns") + sum_over_jobs(plan, "pause_ns");
@@ -283,6 +285,17 @@ static json_t *carry_out(const struct submission *submission, struct error *erro
     return TAKE(answers);
 }
 
+static bool check_suite_version(const json_t *order, int64_t version, struct error *error)
+{
+    const json_t *named = json_object_get(order, "suite_version");
+    if (!json_is_integer(named) || json_integer_value(named) == version)
+        return true;
+    return error_set(
+        error, ERROR_CONFLICT,
+        "the suite %s has changed: it is at version %lld, not %lld, so nothing was queued",
+        json_get_text(order, "suite"), (long long)version, json_integer_value(named));
+}
+
 static json_t *take_order(struct lab_context *context, const json_t *order, const char *submitter,
                           struct error *error)
 {
@@ -293,6 +306,8 @@ static json_t *take_order(struct lab_context *context, const json_t *order, cons
         blame_order(error);
         return NULL;
     }
+    if (!check_suite_version(order, submission.suite_version, error))
+        return NULL;
     json_auto_t *traces = lab_describe_traces(context, error);
     json_auto_t *plans_by_traits = json_object();
     submission.plans_by_traits = plans_by_traits;

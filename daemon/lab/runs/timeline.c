@@ -47,18 +47,34 @@ static json_t *add_item(struct timeline *timeline, struct place place, bool paus
 }
 
 /* fmax passes over the NaN of a figure that is not there yet. */
+static void add_running_pause(struct timeline *timeline, struct place place)
+{
+    double left_s = json_get_number(TAKE(timeline->waiting), "remaining_s");
+    add_item(timeline, place, true, "running", fmax(planned_s(place, "pause_ns") - left_s, 0));
+}
+
 static void add_released_job(struct timeline *timeline, struct place place, const json_t *job)
 {
     json_t *steps = json_object_get(job, "steps");
     const char *outcome = json_get_text(job, "outcome");
+    bool is_pausing = false;
     if (planned_s(place, "pause_ns") > 0) {
         double pause_s = json_get_number(job, "pause_ns") / NS_PER_S;
         if (timeline->simulated) {
             pause_s = json_get_number(json_array_get(steps, 0), "elapsed_s");
             json_array_remove(steps, 0);
         }
-        const char *unfinished = outcome != NULL ? outcome : "running";
-        add_item(timeline, place, true, pause_s > 0 ? "done" : unfinished, fmax(pause_s, 0));
+        if (pause_s > 0)
+            add_item(timeline, place, true, "done", pause_s);
+        else if (outcome != NULL)
+            add_item(timeline, place, true, outcome, 0);
+        else
+            is_pausing = true;
+    }
+    if (is_pausing) {
+        add_running_pause(timeline, place);
+        add_item(timeline, place, false, "pending", planned_s(place, "expected_ns"));
+        return;
     }
     double length_s = 0;
     for (size_t i = 0; i < json_array_size(steps); i++)
@@ -76,14 +92,20 @@ static void add_planned_jobs(struct timeline *timeline, struct place place)
 {
     for (; planned_job(place) != NULL; place.job++) {
         double pause_s = planned_s(place, "pause_ns");
-        double left_s = json_get_number(timeline->waiting, "remaining_s");
-        timeline->waiting = NULL;
-        if (pause_s > 0 && !isnan(left_s))
-            add_item(timeline, place, true, "running", fmax(pause_s - left_s, 0));
+        if (pause_s > 0 && !isnan(json_get_number(timeline->waiting, "remaining_s")))
+            add_running_pause(timeline, place);
         else if (pause_s > 0)
             add_item(timeline, place, true, "pending", pause_s);
+        timeline->waiting = NULL;
         add_item(timeline, place, false, "pending", planned_s(place, "expected_ns"));
     }
+}
+
+/* For an attempt that was given up between two of its jobs. */
+static void add_spoiled_pause(struct timeline *timeline, struct place place, const char *reason)
+{
+    if (planned_s(place, "pause_ns") > 0)
+        json_set_text(add_item(timeline, place, true, "spoiled", 0), "error", reason);
 }
 
 /* Returns where the trial goes on. */
@@ -91,6 +113,7 @@ static struct place add_released_jobs(struct timeline *timeline, const json_t *t
                                       const json_t *jobs)
 {
     struct place next = {trial, 1, 0};
+    const char *why_void = NULL;
     size_t index;
     const json_t *job;
     json_array_foreach (jobs, index, job) {
@@ -99,14 +122,18 @@ static struct place add_released_jobs(struct timeline *timeline, const json_t *t
         struct place place = {trial, json_get_count(job, "attempt"),
                               json_get_count(job, "position")};
         const char *outcome = json_get_text(job, "outcome");
-        if (place.attempt > next.attempt && planned_s(next, "pause_ns") > 0)
-            add_item(timeline, next, true, "spoiled", 0);
+        if (place.attempt > next.attempt)
+            add_spoiled_pause(timeline, next, why_void);
+        why_void = json_get_text(job, "why_void");
         add_released_job(timeline, place, job);
         next = outcome == NULL || text_equal(outcome, "done")
                    ? (struct place){trial, place.attempt, place.job + 1}
                    : (struct place){trial, place.attempt + 1, 0};
     }
-    return next;
+    if (why_void == NULL || next.job == 0)
+        return next;
+    add_spoiled_pause(timeline, next, why_void);
+    return (struct place){trial, next.attempt + 1, 0};
 }
 
 json_t *lab_get_timeline(struct lab_context *context, int64_t id, struct error *error)
