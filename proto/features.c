@@ -15,6 +15,8 @@ uint64_t step_needs(const struct step *step)
     uint64_t needs = 0;
     if (step_pages(step) != NULL)
         needs |= features_of(FEATURE_PAGES);
+    if (step->kind == STEP_LOAD && !load_is_plain(&step->load))
+        needs |= features_of(FEATURE_STREAMS);
     return needs;
 }
 

@@ -4,26 +4,26 @@
 #include "proto/step_load.h"
 #include "proto/text.h"
 
-static json_t *write_spread(const struct spread *spread)
+static json_t *write_mix(const struct mix *mix)
 {
-    json_t *parts = spread->count > 0 ? json_array() : NULL;
-    for (size_t i = 0; i < spread->count; i++)
+    json_t *parts = mix->count > 0 ? json_array() : NULL;
+    for (size_t i = 0; i < mix->count; i++)
         json_array_append_new(
-            parts, json_pack("[i, i]", (int)spread->parts[i].size, (int)spread->parts[i].requests));
+            parts, json_pack("[i, i]", (int)mix->parts[i].size, (int)mix->parts[i].requests));
     return parts;
 }
 
-static bool read_spread(const json_t *parts, struct spread *spread)
+static bool read_mix(const json_t *parts, struct mix *mix)
 {
-    if (!json_is_array(parts) || json_array_size(parts) > SPREAD_MAX_PARTS)
+    if (!json_is_array(parts) || json_array_size(parts) > MIX_MAX_PARTS)
         return false;
-    for (spread->count = 0; spread->count < json_array_size(parts); spread->count++) {
+    for (mix->count = 0; mix->count < json_array_size(parts); mix->count++) {
         json_int_t size = 0, requests = 0;
-        if (json_unpack(json_array_get(parts, spread->count), "[I, I!]", &size, &requests) != 0)
+        if (json_unpack(json_array_get(parts, mix->count), "[I, I!]", &size, &requests) != 0)
             return false;
-        if (size < 0 || size > INT32_MAX || requests < 0 || requests > SPREAD_WHOLE)
+        if (size < 0 || size > INT32_MAX || requests < 0 || requests > MIX_WHOLE)
             return false;
-        spread->parts[spread->count] = (struct spread_part){(uint32_t)size, (uint32_t)requests};
+        mix->parts[mix->count] = (struct mix_part){(uint32_t)size, (uint32_t)requests};
     }
     return true;
 }
@@ -57,8 +57,8 @@ static json_t *write_field(const struct field *field, const void *member)
         return *(const char *)member != '\0' ? json_text(member) : NULL;
     case FIELD_WORD:
         return json_string(field->words[*(const unsigned *)member]);
-    case FIELD_SPREAD:
-        return write_spread(member);
+    case FIELD_MIX:
+        return write_mix(member);
     case FIELD_HISTOGRAM:
         return write_histogram(*(struct histogram *const *)member);
     }
@@ -95,8 +95,8 @@ static bool read_field(const struct field *field, const json_t *value, void *mem
         *(unsigned *)member = index >= 0 ? (unsigned)index : 0;
         return index >= 0;
     }
-    case FIELD_SPREAD:
-        return read_spread(value, member);
+    case FIELD_MIX:
+        return read_mix(value, member);
     case FIELD_HISTOGRAM:
         return read_histogram(value, member);
     }

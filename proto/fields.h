@@ -11,7 +11,7 @@ enum field_type {
     FIELD_FLAG,      /* bool */
     FIELD_TEXT,      /* char[] */
     FIELD_WORD,      /* an enum, written as one of its words, even when zero */
-    FIELD_SPREAD,    /* struct spread, as [[size, requests], ...] */
+    FIELD_MIX,       /* struct mix, as [[size, requests], ...] */
     FIELD_HISTOGRAM, /* an owning struct histogram *, packed and in Base64 */
 };
 

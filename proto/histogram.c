@@ -31,6 +31,12 @@ void histogram_merge(struct histogram *into, const struct histogram *other)
         into->max_ns = other->max_ns;
 }
 
+void histogram_merge_at(struct histogram **place, const struct histogram *other)
+{
+    if (other != NULL && other->count > 0)
+        histogram_merge(histogram_at(place), other);
+}
+
 uint64_t histogram_percentile(const struct histogram *histogram, double percent)
 {
     /* The allowance keeps 99.9% of 1,000 at 999 despite rounding in the product. */

@@ -42,6 +42,8 @@ static inline void histogram_add(struct histogram *histogram, uint64_t ns, uint6
 /* The histogram that this pointer owns, made empty first if it is NULL. */
 struct histogram *histogram_at(struct histogram **place);
 void histogram_merge(struct histogram *into, const struct histogram *other);
+/* Leaves the pointer as it is if the other is NULL or empty. */
+void histogram_merge_at(struct histogram **place, const struct histogram *other);
 /* The latency that this share of the requests did not exceed; 0 if there are none. */
 uint64_t histogram_percentile(const struct histogram *histogram, double percent);
 /* The packed form is sent and stored: it must never change. */

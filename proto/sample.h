@@ -18,6 +18,7 @@ struct sample {
     uint64_t latency_sum_ns, latency_p99_ns, latency_max_ns; /* all 0 if none was timed */
     uint8_t sensor_count;                                    /* 0 without a reading */
     int16_t temperatures_centi_c[SAMPLE_MAX_SENSORS];        /* the drive's main figure first */
+    uint8_t stream; /* within the agent: which of the steps that run together it is of */
 };
 
 /* Starts as {0}. The declaring scope owns it. */

@@ -17,6 +17,42 @@ const struct step_pages *step_pages(const struct step *step)
     return step->kind == STEP_WRITE_PAGES || step->kind == STEP_CHECK_PAGES ? &step->pages : NULL;
 }
 
+static bool runs_with_next(const struct step *step)
+{
+    return step->kind == STEP_LOAD && step->load.with_next;
+}
+
+size_t step_count_streams(const struct step *first)
+{
+    size_t count = 1;
+    while (runs_with_next(&first[count - 1]))
+        count++;
+    return count;
+}
+
+static bool can_be_stream(const struct step *step)
+{
+    return step->kind == STEP_LOAD && step->filesystem[0] == '\0' && !step->checkpoint &&
+           step->load.disturbance.kind == DISTURB_NONE;
+}
+
+bool steps_check_streams(const struct step *steps, size_t count, struct error *error)
+{
+    size_t streams = 1;
+    for (size_t i = 0; i < count; i++) {
+        streams = runs_with_next(&steps[i]) ? streams + 1 : 1;
+        if (streams == 1)
+            continue;
+        if (i + 1 == count || !can_be_stream(&steps[i]) || !can_be_stream(&steps[i + 1]))
+            return error_set(error, ERROR_INVALID, "step \"%s\" cannot run with the next",
+                             steps[i].name);
+        if (streams > STEP_MAX_STREAMS)
+            return error_set(error, ERROR_INVALID, "over %d loads cannot run at once",
+                             STEP_MAX_STREAMS);
+    }
+    return true;
+}
+
 /* A kind that is not known to be harmless counts as writing. */
 bool step_writes(const struct step *step)
 {
@@ -42,11 +78,8 @@ static bool check_name(const char *name, const char *what, struct error *error)
 static bool check_load(const struct step *step, struct error *error)
 {
     const struct step_load *load = &step->load;
-    if (!is_within(load->block_bytes, STEP_MAX_BLOCK_BYTES) ||
-        !is_within(load->depth, STEP_MAX_DEPTH) || !is_within(load->threads, STEP_MAX_THREADS) ||
-        load->read_percent > 100)
-        return error_set(error, ERROR_INVALID,
-                         "block, depth, threads or read share is out of range");
+    if (!load_check(load, error))
+        return false;
     if (step->length_bytes == 0)
         return error_set(error, ERROR_INVALID, "a load needs a range");
     if (step->duration_ns == 0 && load->limit_bytes == 0)

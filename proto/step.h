@@ -6,10 +6,9 @@
 #include <stdint.h>
 
 #include "proto/hash.h"
+#include "proto/step_load.h"
 #include "proto/step_report.h"
 #include "proto/text.h"
-
-enum { STEP_MAX_DEPTH = 1024, STEP_MAX_THREADS = 64, STEP_MAX_BLOCK_BYTES = 64 << 20 };
 
 enum step_kind {
     STEP_LOAD,            /* reads and writes in the range; also every fill and preparation */
@@ -22,40 +21,6 @@ enum step_kind {
     STEP_FILES,       /* counts the drive's work, not the files' bytes; facts: {files, set_bytes} */
     STEP_WRITE_PAGES, /* data that follows from address and seed, then a flush */
     STEP_CHECK_PAGES, /* every byte of that; facts: {damage}, and of both {failed_requests} */
-};
-
-enum step_pattern {
-    PATTERN_SEQUENTIAL, /* each thread has its own slice of the range, and wraps around in it */
-    PATTERN_RANDOM,     /* uniform with replacement, aligned to the block and at least 4 KiB */
-    PATTERN_SHUFFLED,   /* each block once a pass, in random order */
-};
-
-enum disturbance_kind {
-    DISTURB_NONE,
-    DISTURB_DISCARD,
-    DISTURB_DELETE, /* the files victim-0 and on; facts: {discarded_bytes} */
-};
-
-/* What another thread does to a range while a load runs. It gives the events "trim-start" and
- * "trim-end", and the load goes on past its duration until it is over. */
-struct step_disturbance {
-    enum disturbance_kind kind;
-    uint64_t after_ns;
-    uint64_t offset_bytes, length_bytes;
-    uint64_t files;
-};
-
-struct step_load {
-    enum step_pattern pattern;
-    uint64_t read_percent;
-    uint64_t block_bytes; /* a sequential pass may end in a shorter request */
-    uint64_t depth;       /* of each thread */
-    uint64_t threads;
-    uint64_t limit_bytes; /* of all threads together, or 0: the range's length is one pass */
-    /* With a file system the load is on the start of this file. A simulated drive has no files, and
-     * keeps it in the step's range. */
-    char file[32];
-    struct step_disturbance disturbance;
 };
 
 struct step_idle {
@@ -136,6 +101,10 @@ extern const char *const step_pattern_names[];
 /* These two give NULL for a step of another kind. */
 const struct step_load *step_load(const struct step *step);
 const struct step_pages *step_pages(const struct step *step);
+/* How many steps of its list run together, from this one on. The list has been checked. */
+size_t step_count_streams(const struct step *first);
+/* Whether the loads of a job's list that are joined to the next can run with it. */
+bool steps_check_streams(const struct step *steps, size_t count, struct error *error);
 /* Whether it may change what the drive holds. */
 bool step_writes(const struct step *step);
 /* Checks all but the range against the drive, which only its holder can do. */

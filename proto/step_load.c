@@ -4,22 +4,22 @@
 
 #include "proto/memory.h"
 
-enum { PERCENT = SPREAD_WHOLE / 100 };
+enum { PERCENT = MIX_WHOLE / 100 };
 
 static bool is_within(uint64_t value, uint64_t most)
 {
     return value > 0 && value <= most;
 }
 
-static bool has_all_requests(const struct spread *spread)
+static bool has_all_requests(const struct mix *mix)
 {
     uint64_t requests = 0;
-    for (size_t i = 0; i < spread->count; i++)
-        requests += spread->parts[i].requests;
-    return spread->count == 0 || requests == SPREAD_WHOLE;
+    for (size_t i = 0; i < mix->count; i++)
+        requests += mix->parts[i].requests;
+    return mix->count == 0 || requests == MIX_WHOLE;
 }
 
-static bool are_sizes_sound(const struct spread *sizes, uint64_t largest_bytes)
+static bool are_sizes_sound(const struct mix *sizes, uint64_t largest_bytes)
 {
     for (size_t i = 0; i < sizes->count; i++)
         if (!is_within(sizes->parts[i].size, largest_bytes))
@@ -27,15 +27,15 @@ static bool are_sizes_sound(const struct spread *sizes, uint64_t largest_bytes)
     return has_all_requests(sizes);
 }
 
-static bool are_zones_sound(const struct spread *zones)
+static bool are_zones_sound(const struct mix *zones)
 {
     uint64_t space = 0;
     for (size_t i = 0; i < zones->count; i++)
         space += zones->parts[i].size;
-    return zones->count == 0 || (space == SPREAD_WHOLE && has_all_requests(zones));
+    return zones->count == 0 || (space == MIX_WHOLE && has_all_requests(zones));
 }
 
-static bool has_mixed_sizes(const struct step_load *load)
+bool load_has_mixed_sizes(const struct step_load *load)
 {
     return load->read_sizes.count > 0 || load->write_sizes.count > 0;
 }
@@ -52,7 +52,7 @@ bool load_check(const struct step_load *load, struct error *error)
         return error_set(error, ERROR_INVALID, "its sizes make no whole, or exceed its block");
     if (!are_zones_sound(&load->zones))
         return error_set(error, ERROR_INVALID, "its zones make no whole");
-    if (load->pattern == PATTERN_SHUFFLED && has_mixed_sizes(load))
+    if (load->pattern == PATTERN_SHUFFLED && load_has_mixed_sizes(load))
         return error_set(error, ERROR_INVALID, "a shuffled load has one size");
     if (load->rate_ios_per_s > 0 && load->rate_bytes_per_s > 0)
         return error_set(error, ERROR_INVALID, "a load has one rate at most");
@@ -62,7 +62,7 @@ bool load_check(const struct step_load *load, struct error *error)
 bool load_is_plain(const struct step_load *load)
 {
     return load_keeps_queue_full(load) && !load->with_next && !load->shares_range &&
-           !has_mixed_sizes(load) && load->zones.count == 0 && load->align_bytes == 0 &&
+           !load_has_mixed_sizes(load) && load->zones.count == 0 && load->align_bytes == 0 &&
            load->sequential_percent == 0;
 }
 
@@ -78,12 +78,12 @@ bool load_keeps_queue_full(const struct step_load *load)
 
 double load_mean_bytes_of(const struct step_load *load, bool writes)
 {
-    const struct spread *sizes = writes ? &load->write_sizes : &load->read_sizes;
+    const struct mix *sizes = writes ? &load->write_sizes : &load->read_sizes;
     if (sizes->count == 0)
         return (double)load->block_bytes;
     double bytes = 0;
     for (size_t i = 0; i < sizes->count; i++)
-        bytes += (double)sizes->parts[i].size * sizes->parts[i].requests / SPREAD_WHOLE;
+        bytes += (double)sizes->parts[i].size * sizes->parts[i].requests / MIX_WHOLE;
     return bytes;
 }
 
@@ -103,7 +103,7 @@ double load_offered_iops(const struct step_load *load)
 
 uint64_t load_find_partial_sector(const struct step_load *load, uint64_t sector_bytes)
 {
-    const struct spread *both[] = {&load->read_sizes, &load->write_sizes};
+    const struct mix *both[] = {&load->read_sizes, &load->write_sizes};
     for (size_t direction = 0; direction < COUNT_OF(both); direction++)
         for (size_t i = 0; i < both[direction]->count; i++)
             if (both[direction]->parts[i].size % sector_bytes != 0)
@@ -115,7 +115,7 @@ uint64_t load_find_partial_sector(const struct step_load *load, uint64_t sector_
 
 void load_make_jesd219(struct step_load *load, uint64_t sector_bytes)
 {
-    static const struct spread_part sizes[] = {
+    static const struct mix_part sizes[] = {
         {512, 4 * PERCENT},   {1024, PERCENT},      {1536, PERCENT},      {2048, PERCENT},
         {2560, PERCENT},      {3072, PERCENT},      {3584, PERCENT},      {4096, 67 * PERCENT},
         {8192, 10 * PERCENT}, {16384, 7 * PERCENT}, {32768, 3 * PERCENT}, {65536, 3 * PERCENT}};
@@ -125,11 +125,11 @@ void load_make_jesd219(struct step_load *load, uint64_t sector_bytes)
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         load->block_bytes = roundup(sizes[i].size, sector_bytes);
         load->read_sizes.parts[i] =
-            (struct spread_part){(uint32_t)load->block_bytes, sizes[i].requests};
+            (struct mix_part){(uint32_t)load->block_bytes, sizes[i].requests};
     }
     load->write_sizes = load->read_sizes;
     load->align_bytes = MAX(4096, sector_bytes);
-    load->zones = (struct spread){
+    load->zones = (struct mix){
         3,
         {{5 * PERCENT, 50 * PERCENT}, {15 * PERCENT, 30 * PERCENT}, {80 * PERCENT, 20 * PERCENT}}};
 }

@@ -7,7 +7,7 @@
 #include "proto/error.h"
 
 enum { STEP_MAX_DEPTH = 1024, STEP_MAX_THREADS = 64, STEP_MAX_BLOCK_BYTES = 64 << 20 };
-enum { STEP_MAX_STREAMS = 16, SPREAD_MAX_PARTS = 17, SPREAD_WHOLE = 1000000 };
+enum { STEP_MAX_STREAMS = 16, MIX_MAX_PARTS = 17, MIX_WHOLE = 1000000 };
 
 enum step_pattern {
     PATTERN_SEQUENTIAL, /* each thread has its own slice of the range, and wraps around in it */
@@ -30,16 +30,16 @@ struct step_disturbance {
     uint64_t files;
 };
 
-struct spread_part {
+struct mix_part {
     uint32_t size;     /* of a request in bytes, or of a zone in millionths of the range */
     uint32_t requests; /* in millionths */
 };
 
 /* How requests are spread over sizes, or over zones that follow one another. The parts, if there
  * are any, make a whole. */
-struct spread {
+struct mix {
     uint32_t count;
-    struct spread_part parts[SPREAD_MAX_PARTS];
+    struct mix_part parts[MIX_MAX_PARTS];
 };
 
 struct step_load {
@@ -55,10 +55,10 @@ struct step_load {
     struct step_disturbance disturbance;
 
     /* The rest needs the feature `streams`, unless it is all zero. */
-    bool with_next;    /* the next step is a load that runs at the same time */
-    bool shares_range; /* each thread goes through all of it, instead of a slice */
-    struct spread read_sizes, write_sizes; /* none: block_bytes */
-    struct spread zones;                   /* of random requests; none: evenly */
+    bool with_next;                     /* the next step is a load that runs at the same time */
+    bool shares_range;                  /* each thread goes through all of it, instead of a slice */
+    struct mix read_sizes, write_sizes; /* none: block_bytes */
+    struct mix zones;                   /* of random requests; none: evenly */
     uint64_t align_bytes;        /* of random requests; 0: the block in whole pages, or a page */
     uint64_t sequential_percent; /* of a random load's requests follow on from the last */
     uint64_t rate_ios_per_s, rate_bytes_per_s; /* of all threads together; one at most */
@@ -68,6 +68,7 @@ struct step_load {
 bool load_check(const struct step_load *load, struct error *error);
 /* Whether an agent without the feature `streams` would understand all of it. */
 bool load_is_plain(const struct step_load *load);
+bool load_has_mixed_sizes(const struct step_load *load);
 bool load_has_rate(const struct step_load *load);
 /* Without a rate or flushes it always has its depth of requests pending. */
 bool load_keeps_queue_full(const struct step_load *load);

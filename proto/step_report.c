@@ -43,6 +43,17 @@ bool step_report_find_event(const struct step_report *report, const char *name, 
     return false;
 }
 
+void step_report_set_latencies(struct step_report *report, const struct histogram *reads,
+                               const struct histogram *writes)
+{
+    histogram_merge_at(&report->latency, reads);
+    histogram_merge_at(&report->latency, writes);
+    if (reads == NULL || reads->count == 0 || writes == NULL || writes->count == 0)
+        return;
+    histogram_merge_at(&report->read_latency, reads);
+    histogram_merge_at(&report->write_latency, writes);
+}
+
 void step_report_add_stream(struct step_report *total, const struct step_report *stream)
 {
     if (stream->elapsed_ns > total->elapsed_ns)
@@ -52,10 +63,8 @@ void step_report_add_stream(struct step_report *total, const struct step_report 
     total->read_bytes += stream->read_bytes;
     total->write_bytes += stream->write_bytes;
     total->cpu_ns += stream->cpu_ns;
-    if (stream->latency != NULL)
-        histogram_merge(histogram_at(&total->latency), stream->latency);
-    if (stream->flush_latency != NULL)
-        histogram_merge(histogram_at(&total->flush_latency), stream->flush_latency);
+    histogram_merge_at(&total->latency, stream->latency);
+    histogram_merge_at(&total->flush_latency, stream->flush_latency);
 }
 
 json_t *step_report_to_json(const struct step_report *report)

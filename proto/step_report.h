@@ -29,6 +29,9 @@ struct step_report {
 struct step_report step_report_new(void);
 void step_report_add_event(struct step_report *report, const char *name, uint64_t t_ns);
 bool step_report_find_event(const struct step_report *report, const char *name, uint64_t *t_ns);
+/* Once, from those of its reads and of its writes. Either may be NULL or empty. */
+void step_report_set_latencies(struct step_report *report, const struct histogram *reads,
+                               const struct histogram *writes);
 /* Adds a stream's counts, latencies and flushes to those of all that ran at once. */
 void step_report_add_stream(struct step_report *total, const struct step_report *stream);
 json_t *step_report_to_json(const struct step_report *report);

@@ -41,6 +41,16 @@ static const struct field load_fields[] = {
     STEP_FIELD("victim_offset_bytes", load.disturbance.offset_bytes, FIELD_COUNT, NULL),
     STEP_FIELD("victim_length_bytes", load.disturbance.length_bytes, FIELD_COUNT, NULL),
     STEP_FIELD("victim_files", load.disturbance.files, FIELD_COUNT, NULL),
+    STEP_FIELD("with_next", load.with_next, FIELD_FLAG, NULL),
+    STEP_FIELD("shares_range", load.shares_range, FIELD_FLAG, NULL),
+    STEP_FIELD("read_sizes", load.read_sizes, FIELD_MIX, NULL),
+    STEP_FIELD("write_sizes", load.write_sizes, FIELD_MIX, NULL),
+    STEP_FIELD("zones", load.zones, FIELD_MIX, NULL),
+    STEP_FIELD("align_bytes", load.align_bytes, FIELD_COUNT, NULL),
+    STEP_FIELD("sequential_percent", load.sequential_percent, FIELD_COUNT, NULL),
+    STEP_FIELD("rate_ios_per_s", load.rate_ios_per_s, FIELD_COUNT, NULL),
+    STEP_FIELD("rate_bytes_per_s", load.rate_bytes_per_s, FIELD_COUNT, NULL),
+    STEP_FIELD("flush_every", load.flush_every, FIELD_COUNT, NULL),
     {0},
 };
 

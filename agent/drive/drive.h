@@ -9,6 +9,7 @@
 
 #include <stdio.h>
 
+#include "agent/stamps/stamps.h"
 #include "proto/json.h"
 #include "proto/options.h"
 #include "proto/sample.h"
@@ -76,6 +77,8 @@ void drive_end_job(struct drive *drive, bool ends_run, json_t *record);
 
 /* Read-write and O_DIRECT. Any thread may use it during the job; none may close it. */
 int drive_descriptor(const struct drive *drive);
+/* What the agent knows of the data on it. */
+struct stamps *drive_stamps(struct drive *drive);
 
 /* Around every step, with no request in flight. What the kernel counted beyond the report's
  * read_bytes and write_bytes and this module's own discards is another program's, and adds a flag

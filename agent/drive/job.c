@@ -239,6 +239,11 @@ int drive_descriptor(const struct drive *drive)
     return drive->descriptor;
 }
 
+struct stamps *drive_stamps(struct drive *drive)
+{
+    return &drive->stamps;
+}
+
 bool drive_reserve_uuid(struct drive *drive, struct uuid *uuid, struct error *error)
 {
     snprintf(uuid->text, sizeof uuid->text, "%08x-%04x-4%03x-8%03x-%04x%08x", randombytes_random(),

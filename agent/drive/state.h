@@ -58,6 +58,7 @@ struct drive {
     bool was_unplugged;
 
     struct job_state job;
+    struct stamps stamps; /* like `job`, it belongs to the thread of the job */
 };
 
 struct drive_set {

@@ -1,1 +1,1 @@
-add_module(engine USES proto Threads::Threads m PACKAGES liburing libsodium)
+add_module(engine USES stamps proto Threads::Threads m PACKAGES liburing libsodium)

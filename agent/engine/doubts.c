@@ -49,7 +49,8 @@ void doubts_flag_load(const struct step *step, const struct worker *workers, uin
     if (report->elapsed_ns < shortest_judged_ns)
         return;
     flag_cpu(step, workers, report);
-    flag_depth(step, workers, start_ns, report);
+    if (load_keeps_queue_full(&step->load))
+        flag_depth(step, workers, start_ns, report);
 }
 
 void doubts_flag_sampling(const struct sampler *sampler, uint64_t overslept_ns,

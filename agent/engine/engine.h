@@ -33,7 +33,9 @@ struct engine {
 
     /* Gives each sample to control_take_sample as its interval ends, and fills in the report,
      * which is fresh from step_report_new. Once control_stopping it returns soon: that is no
-     * failure, and the samples and the report cover what was done. So they do after a failure. */
+     * failure, and the samples and the report cover what was done. So they do after a failure.
+     * A load that runs with the next is the first of step_count_streams steps, and as many reports.
+     */
     bool (*run_step)(void *drive, const struct step *step, struct control *control,
                      struct step_report *report, struct error *error);
 
@@ -41,6 +43,7 @@ struct engine {
     void (*end_job)(void *drive, bool ends_run, json_t *record);
 };
 
-/* Whether the step's ranges lie on a drive of this size, in whole sectors. */
+/* Whether the ranges of the step, and of those that run with it, lie on a drive of this size, in
+ * whole sectors. */
 bool engine_check_ranges(const struct step *step, uint64_t capacity_bytes, uint64_t sector_bytes,
                          struct error *error);

@@ -57,6 +57,7 @@ void tally_merge(struct tally *into, const struct tally *other)
     for (int direction = 0; direction < 2; direction++) {
         into->ios[direction] += other->ios[direction];
         into->bytes[direction] += other->bytes[direction];
+        if (other->latency[direction].count > 0)
+            histogram_merge(&into->latency[direction], &other->latency[direction]);
     }
-    histogram_merge(&into->latency, &other->latency);
 }

@@ -12,7 +12,7 @@ enum { METER_TALLIES = 8 };
 struct tally {
     uint64_t interval;         /* its number, from 0 */
     uint64_t ios[2], bytes[2]; /* reads, then writes */
-    struct histogram latency;
+    struct histogram latency[2];
 };
 
 struct meter {
@@ -44,5 +44,5 @@ static inline void tally_add(struct tally *tally, bool is_write, uint64_t bytes,
 {
     tally->ios[is_write]++;
     tally->bytes[is_write] += bytes;
-    histogram_add(&tally->latency, latency_ns, 1);
+    histogram_add(&tally->latency[is_write], latency_ns, 1);
 }

@@ -7,9 +7,18 @@ struct request {
     uint64_t offset_bytes;
     uint32_t length_bytes;
     bool is_write;
+    uint64_t due_ns; /* on the boot clock, in a load with a rate */
 };
 
+/* Of the places where a request may start. */
+struct zone {
+    uint64_t first, count;
+};
+
+/* It borrows its step. */
 struct pattern {
+    const struct step_load *load;
+    bool is_varied; /* in its sizes, zones, alignment or order */
     enum step_pattern order;
     uint64_t start_bytes, length_bytes, block_bytes, read_percent;
     uint64_t stride_bytes;   /* between the places where a request may start */
@@ -17,7 +26,9 @@ struct pattern {
     uint64_t first, end, at; /* this thread's turns in a pass, and the next of them */
     uint64_t left_bytes;     /* of this thread's share of the limit */
     uint64_t dice;
-    uint64_t shuffle_key; /* the same for all threads in the same pass */
+    uint64_t shuffle_key;  /* the same for all threads in the same pass */
+    uint64_t cursor_bytes; /* of a varied load: where its last request ended */
+    struct zone zones[MIX_MAX_PARTS];
 };
 
 bool pattern_check(const struct step *step, struct error *error);

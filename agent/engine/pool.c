@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 #include "proto/units.h"
 
@@ -42,13 +43,13 @@ bool pool_open(struct pool *pool, const struct step_load *load, struct error *er
     madvise(memory, pool->memory_bytes, MADV_DONTFORK);
 
     size_t count = load->depth + pool->spares;
-    pool->fresh.buffers = memory_new(count, sizeof(char *));
-    pool->spent.buffers = memory_new(count, sizeof(char *));
+    pool->fresh.buffers = memory_new(count, sizeof(struct pool_buffer));
+    pool->spent.buffers = memory_new(count, sizeof(struct pool_buffer));
     fresh_data_open(&pool->data);
     for (size_t i = count; i-- > 0;) {
         char *buffer = pool->memory + i * round_up(pool->block_bytes, PAGE_BYTES);
         fresh_data_fill(&pool->data, buffer, pool->block_bytes);
-        pool->fresh.buffers[pool->fresh.count++] = buffer;
+        pool->fresh.buffers[pool->fresh.count++] = (struct pool_buffer){buffer, 0};
     }
     return true;
 }
@@ -62,30 +63,29 @@ void pool_close(struct pool *pool)
     *pool = (struct pool){0};
 }
 
-static char *pop(struct pool_stack *stack)
+static struct pool_buffer pop(struct pool_stack *stack)
 {
     return stack->buffers[--stack->count];
 }
 
 static void refresh_one(struct pool *pool)
 {
-    char *buffer = pop(&pool->spent);
-    fresh_data_fill(&pool->data, buffer, pool->block_bytes);
-    pool->fresh.buffers[pool->fresh.count++] = buffer;
+    struct pool_buffer buffer = pop(&pool->spent);
+    fresh_data_fill(&pool->data, buffer.data, buffer.stale_bytes);
+    pool->fresh.buffers[pool->fresh.count++] = (struct pool_buffer){buffer.data, 0};
 }
 
-char *pool_take(struct pool *pool, size_t write_bytes)
+struct pool_buffer pool_take(struct pool *pool, size_t length_bytes, bool fresh)
 {
-    if (write_bytes == 0 && pool->spent.count > 0)
-        return pop(&pool->spent);
-    if (pool->fresh.count > 0)
-        return pop(&pool->fresh);
-    char *buffer = pop(&pool->spent);
-    fresh_data_fill(&pool->data, buffer, write_bytes);
+    bool takes_spent = fresh ? pool->fresh.count == 0 : pool->spent.count > 0;
+    struct pool_buffer buffer = pop(takes_spent ? &pool->spent : &pool->fresh);
+    if (fresh && takes_spent)
+        fresh_data_fill(&pool->data, buffer.data, length_bytes);
+    buffer.stale_bytes = MAX(buffer.stale_bytes, length_bytes);
     return buffer;
 }
 
-void pool_give_back(struct pool *pool, char *buffer)
+void pool_give_back(struct pool *pool, struct pool_buffer buffer)
 {
     pool->spent.buffers[pool->spent.count++] = buffer;
 }

@@ -5,8 +5,13 @@
 #include "agent/engine/fresh_data.h"
 #include "proto/step.h"
 
+struct pool_buffer {
+    char *data;
+    size_t stale_bytes; /* at its start: written once already, or read into */
+};
+
 struct pool_stack {
-    char **buffers;
+    struct pool_buffer *buffers;
     size_t count;
 };
 
@@ -24,9 +29,9 @@ uint64_t pool_size_bytes(const struct step_load *load);
 bool pool_open(struct pool *pool, const struct step_load *load, struct error *error);
 void pool_close(struct pool *pool);
 
-/* Its first write_bytes, 0 for a read, are data that has never been written. */
-char *pool_take(struct pool *pool, size_t write_bytes);
-void pool_give_back(struct pool *pool, char *buffer);
+/* For a request of this length. If fresh, that much of it is data that has never been written. */
+struct pool_buffer pool_take(struct pool *pool, size_t length_bytes, bool fresh);
+void pool_give_back(struct pool *pool, struct pool_buffer buffer);
 bool pool_is_low(const struct pool *pool);
 /* Makes one more buffer fresh, if the pool is low. */
 void pool_restock(struct pool *pool);

@@ -90,11 +90,14 @@ void queue_add(struct queue *queue, const struct request *request)
     queue->unsent++;
     slot->request = *request;
     bool needs_fresh_data = request->is_write && queue->handler.fill == NULL;
-    slot->buffer = pool_take(&queue->pool, needs_fresh_data ? request->length_bytes : 0);
+    slot->buffer = pool_take(&queue->pool, request->length_bytes, needs_fresh_data);
+    char *data = slot->buffer.data;
     if (request->is_write && !needs_fresh_data)
-        queue->handler.fill(queue->handler.context, request, slot->buffer);
+        queue->handler.fill(queue->handler.context, request, data);
+    if (request->is_write && queue->stamps != NULL)
+        stamps_put(queue->stamps, data, request->offset_bytes, request->length_bytes);
     struct io_uring_sqe *entry = io_uring_get_sqe(&queue->ring);
-    io_uring_prep_rw(opcode_for(queue, request->is_write), entry, queue->file, slot->buffer,
+    io_uring_prep_rw(opcode_for(queue, request->is_write), entry, queue->file, data,
                      request->length_bytes, request->offset_bytes);
     io_uring_sqe_set_flags(entry, queue->file_registered ? IOSQE_FIXED_FILE : 0);
     io_uring_sqe_set_data(entry, slot);
@@ -128,45 +131,74 @@ static bool has_completions(const struct queue *queue)
            (IO_URING_READ_ONCE(*queue->ring.sq.kflags) & IORING_SQ_TASKRUN) != 0;
 }
 
-static uint64_t stamp_unsent(struct queue *queue)
+static void time_unsent(struct queue *queue)
 {
     uint64_t now_ns = clock_boot_ns();
     for (; queue->unsent > 0; queue->unsent--)
         queue->order[queue->depth - queue->pending + queue->unsent - 1]->submitted_ns = now_ns;
-    return now_ns;
 }
 
-void queue_submit_and_wait_until(struct queue *queue, uint64_t boot_ns)
+/* While the drive works on what is handed over here. */
+static void make_data_ahead(struct queue *queue, uint64_t until_ns)
 {
-    uint64_t now_ns = stamp_unsent(queue);
-    uint64_t left_ns = boot_ns > now_ns ? boot_ns - now_ns : 0;
-    struct __kernel_timespec left = {(int64_t)(left_ns / NS_PER_S), (int64_t)(left_ns % NS_PER_S)};
-    struct io_uring_cqe *first = NULL;
-    if (boot_ns == UINT64_MAX)
-        enter(queue, 1);
-    else
-        check_entry(queue, io_uring_submit_and_wait_timeout(&queue->ring, &first, 1, &left, NULL));
+    if (!pool_is_low(&queue->pool))
+        return;
+    enter(queue, 0);
+    /* A completion that waited for this would seem slower than it was. */
+    while (pool_is_low(&queue->pool) && !has_completions(queue) &&
+           (until_ns == UINT64_MAX || clock_boot_ns() < until_ns))
+        pool_restock(&queue->pool);
+}
+
+static bool needs_no_wait(const struct queue *queue)
+{
+    return io_uring_sq_ready(&queue->ring) == 0 && io_uring_cq_ready(&queue->ring) > 0;
 }
 
 void queue_submit_and_wait(struct queue *queue)
 {
-    stamp_unsent(queue);
-    if (pool_is_low(&queue->pool)) {
-        enter(queue, 0);
-        /* A completion that waited for this would seem slower than it was. */
-        while (pool_is_low(&queue->pool) && !has_completions(queue))
-            pool_restock(&queue->pool);
-    }
-    bool needs_no_wait =
-        io_uring_sq_ready(&queue->ring) == 0 && io_uring_cq_ready(&queue->ring) > 0;
-    if (queue->pending > 0 && !needs_no_wait)
+    time_unsent(queue);
+    make_data_ahead(queue, UINT64_MAX);
+    if (queue->pending > 0 && !needs_no_wait(queue))
         enter(queue, 1);
+}
+
+void queue_submit_and_wait_until(struct queue *queue, uint64_t boot_ns)
+{
+    if (boot_ns == UINT64_MAX) {
+        queue_submit_and_wait(queue);
+        return;
+    }
+    time_unsent(queue);
+    make_data_ahead(queue, boot_ns);
+    if (needs_no_wait(queue))
+        return;
+    uint64_t now_ns = clock_boot_ns();
+    uint64_t left_ns = boot_ns > now_ns ? boot_ns - now_ns : 0;
+    struct __kernel_timespec left = {(int64_t)(left_ns / NS_PER_S), (int64_t)(left_ns % NS_PER_S)};
+    struct io_uring_cqe *first = NULL;
+    check_entry(queue, io_uring_submit_and_wait_timeout(&queue->ring, &first, 1, &left, NULL));
+}
+
+static void count_request(struct queue *queue, const struct queue_slot *slot, struct tally *tally,
+                          uint64_t now_ns)
+{
+    const struct request *request = &slot->request;
+    tally_add(tally, request->is_write, request->length_bytes, now_ns - slot->submitted_ns);
+    if (queue->response != NULL)
+        histogram_add(queue->response, now_ns - request->due_ns, 1);
+    if (!request->is_write && queue->stamps != NULL)
+        stamps_check(queue->stamps, slot->buffer.data, request->offset_bytes, request->length_bytes,
+                     &queue->checks);
 }
 
 uint64_t queue_reap(struct queue *queue, struct meter *meter, const struct timetable *timetable)
 {
     /* Counted before the clock is read, so that none is later than the time that it is given. */
     unsigned ready = queue->pending > 0 ? io_uring_cq_ready(&queue->ring) : 0;
+    /* A visit to the meter is the sign that the drive does not hang. */
+    if (ready == 0 && queue->pending > 0)
+        return clock_boot_ns();
     uint64_t now_ns;
     struct tally *tally = meter_enter(meter, timetable, &now_ns);
     const struct io_uring_cq *completed = &queue->ring.cq;
@@ -175,12 +207,12 @@ uint64_t queue_reap(struct queue *queue, struct meter *meter, const struct timet
             &completed->cqes[(*completed->khead + i) & completed->ring_mask];
         struct queue_slot *slot = io_uring_cqe_get_data(entry);
         if (entry->res == (int)slot->request.length_bytes)
-            tally_add(tally, slot->request.is_write, slot->request.length_bytes,
-                      now_ns - slot->submitted_ns);
+            count_request(queue, slot, tally, now_ns);
         else if (queue->handler.take == NULL)
             note_fault(queue, entry->res, slot->request);
         if (queue->handler.take != NULL)
-            queue->handler.take(queue->handler.context, &slot->request, slot->buffer, entry->res);
+            queue->handler.take(queue->handler.context, &slot->request, slot->buffer.data,
+                                entry->res);
         pool_give_back(&queue->pool, slot->buffer);
         queue->order[queue->depth - queue->pending--] = slot;
     }

@@ -8,10 +8,11 @@
 #include "agent/engine/meter.h"
 #include "agent/engine/pattern.h"
 #include "agent/engine/pool.h"
+#include "agent/stamps/stamps.h"
 
 struct queue_slot {
     struct request request;
-    char *buffer;
+    struct pool_buffer buffer;
     uint64_t submitted_ns;
 };
 
@@ -39,7 +40,12 @@ struct queue {
     struct queue_slot **order; /* the first `depth - pending` are free; the unsent follow them */
     unsigned depth, pending, unsent;
     struct queue_fault fault;
-    struct queue_handler handler; /* none unless it is set after opening */
+    struct spot_checks checks;
+
+    /* None unless it is set after opening. */
+    struct queue_handler handler;
+    const struct stamps *stamps;
+    struct histogram *response; /* takes each request's time since it fell due */
 };
 
 /* For the load's depth and block size. It needs closing whether or not this succeeds. */
@@ -52,7 +58,7 @@ void queue_close(struct queue *queue);
 void queue_add(struct queue *queue, const struct request *request);
 /* Hands over what was added, and waits for a completion. */
 void queue_submit_and_wait(struct queue *queue);
-/* Likewise, until the boot clock reads this at most, and without making data ahead. */
+/* Likewise, until the boot clock reads this at most, even with nothing pending. */
 void queue_submit_and_wait_until(struct queue *queue, uint64_t boot_ns);
 /* Counts what has completed, and gives the boot clock's time. */
 uint64_t queue_reap(struct queue *queue, struct meter *meter, const struct timetable *timetable);

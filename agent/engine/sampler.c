@@ -38,6 +38,8 @@ static void close_sample(struct sampler *sampler, uint64_t last_interval, uint64
     for (size_t i = 0; i < sampler->meter_count; i++)
         meter_collect(&sampler->meters[i], last_interval, tally);
     tally_merge(&sampler->total, tally);
+    struct histogram *latency = &tally->latency[0];
+    histogram_merge(latency, &tally->latency[1]);
     struct sample sample = {
         .end_ns = end_ns,
         .interval_ns = end_ns - sampler->interval * sampler->timetable.interval_ns,
@@ -45,9 +47,10 @@ static void close_sample(struct sampler *sampler, uint64_t last_interval, uint64
         .write_ios = tally->ios[1],
         .read_bytes = tally->bytes[0],
         .write_bytes = tally->bytes[1],
-        .latency_sum_ns = tally->latency.sum_ns,
-        .latency_p99_ns = histogram_percentile(&tally->latency, 99),
-        .latency_max_ns = tally->latency.max_ns,
+        .latency_sum_ns = latency->sum_ns,
+        .latency_p99_ns = histogram_percentile(latency, 99),
+        .latency_max_ns = latency->max_ns,
+        .stream = sampler->stream,
     };
     sampler->interval++;
     if (sampler->thermometer.read != NULL)
@@ -80,10 +83,7 @@ void sampler_finish(struct sampler *sampler, uint64_t end_ns, struct step_report
     report->write_ios = total->ios[1];
     report->read_bytes = total->bytes[0];
     report->write_bytes = total->bytes[1];
-    if (total->latency.count > 0) {
-        report->latency = memory_new(1, sizeof *report->latency);
-        *report->latency = total->latency;
-    }
+    step_report_set_latencies(report, &total->latency[0], &total->latency[1]);
     free(sampler->meters);
     free(sampler);
 }

@@ -17,6 +17,7 @@ struct sampler {
     struct thermometer thermometer;
     struct timetable timetable;
     bool gives_samples;
+    uint8_t stream;       /* for its samples; 0 unless it is set */
     struct meter *meters; /* one for each load thread */
     size_t meter_count;
     uint64_t interval; /* the next one to close */

@@ -1,10 +1,16 @@
 #include "agent/engine/worker.h"
 
+#include <errno.h>
 #include <string.h>
+#include <sys/param.h>
+#include <sys/prctl.h>
 
 #include "agent/engine/wakeup.h"
 #include "proto/clock.h"
 #include "proto/file.h"
+
+/* A thread that waits for its next request looks this often whether it should stop. */
+static const uint64_t longest_sleep_ns = 200 * NS_PER_MS;
 
 /* 0 on a kernel that keeps no scheduler statistics. */
 static uint64_t own_wait_for_cpu_ns(void)
@@ -40,6 +46,79 @@ static void keep_queue_full(struct worker *worker, struct queue *queue)
     worker->ended_ns = now_ns;
 }
 
+static void add_due_requests(struct worker *worker, struct queue *queue, uint64_t now_ns,
+                             uint64_t *writes_until_flush)
+{
+    struct request request;
+    while (queue->pending<queue->depth && * writes_until_flush> 0) {
+        request.due_ns = worker->crew->timetable->start_ns + pace_due_ns(&worker->pace);
+        if (request.due_ns > now_ns || !pattern_next(&worker->pattern, &request))
+            return;
+        queue_add(queue, &request);
+        pace_count(&worker->pace, request.length_bytes);
+        *writes_until_flush -= request.is_write;
+    }
+}
+
+/* Once the writes that it is to cover have completed. */
+static bool flush(struct worker *worker)
+{
+    uint64_t began_ns = clock_boot_ns();
+    if (fdatasync(worker->crew->descriptor) != 0) {
+        error_write_errno(&worker->error, errno, "the drive failed a flush");
+        return error_blame_drive(&worker->error);
+    }
+    histogram_add(&worker->flush_latency, clock_boot_ns() - began_ns, 1);
+    return true;
+}
+
+static uint64_t next_request_ns(const struct worker *worker, uint64_t now_ns)
+{
+    uint64_t due_ns = worker->crew->timetable->start_ns + pace_due_ns(&worker->pace);
+    uint64_t stop_at_ns = atomic_load(&worker->crew->stop_at_ns);
+    return MIN(MIN(due_ns, stop_at_ns), now_ns + longest_sleep_ns);
+}
+
+static void count_unserved(struct worker *worker)
+{
+    const struct crew *crew = worker->crew;
+    const struct step_load *load = &crew->step->load;
+    uint64_t due_ns = crew->timetable->start_ns + pace_due_ns(&worker->pace);
+    uint64_t end_ns = MIN(worker->ended_ns, atomic_load(&crew->stop_at_ns));
+    if (load_has_rate(load) && worker->pattern.left_bytes > 0 && due_ns < end_ns)
+        pace_add_unserved(&worker->response, load_offered_iops(load) / (double)load->threads,
+                          end_ns - due_ns);
+}
+
+/* For a load with a rate, or with flushes. */
+static void keep_schedule(struct worker *worker, struct queue *queue)
+{
+    const struct crew *crew = worker->crew;
+    const struct step_load *load = &crew->step->load;
+    uint64_t writes_until_flush = load->flush_every > 0 ? load->flush_every : UINT64_MAX;
+    uint64_t now_ns = crew->timetable->start_ns;
+    queue->response = load_has_rate(load) ? &worker->response : NULL;
+    while (!worker->failed) {
+        bool goes_on = may_go_on(crew, queue, now_ns) && worker->pattern.left_bytes > 0;
+        if (goes_on)
+            add_due_requests(worker, queue, now_ns, &writes_until_flush);
+        if (queue->pending == 0 && writes_until_flush == 0) {
+            worker->failed = !flush(worker);
+            writes_until_flush = load->flush_every;
+        } else if (queue->pending == 0 && !goes_on) {
+            break;
+        } else {
+            bool has_room = goes_on && queue->pending < queue->depth && writes_until_flush > 0 &&
+                            worker->pattern.left_bytes > 0;
+            queue_submit_and_wait_until(queue,
+                                        has_room ? next_request_ns(worker, now_ns) : UINT64_MAX);
+        }
+        now_ns = queue_reap(queue, worker->meter, crew->timetable);
+    }
+    worker->ended_ns = now_ns;
+    count_unserved(worker);
+}
+
 static void count_down(atomic_uint *count)
 {
     if (atomic_fetch_sub(count, 1) == 1)
@@ -53,22 +132,30 @@ void *worker_run(void *argument)
     pthread_setname_np(pthread_self(), "load");
     /* First, so that its memory comes from the drive's node. */
     sched_setaffinity(0, sizeof worker->cpus, &worker->cpus);
+    /* By default the kernel may wake it 50 µs late, which would count as response time. */
+    prctl(PR_SET_TIMERSLACK, 1);
     struct queue queue;
     worker->failed = !queue_open(&queue, crew->descriptor, &crew->step->load, &worker->error);
+    queue.stamps = crew->stamps;
     if (worker->failed)
         control_stop(crew->control);
     uint64_t cpu_before_ns = clock_thread_cpu_ns(), wanting_before_ns = own_wait_for_cpu_ns();
 
-    count_down(&crew->preparing);
-    while (atomic_load(&crew->started) == 0)
-        wakeup_wait(&crew->started, 0, UINT64_MAX);
-    keep_queue_full(worker, &queue);
-    if (!queue_explain(&queue.fault, &worker->error)) {
+    count_down(&crew->gate->preparing);
+    while (atomic_load(&crew->gate->started) == 0)
+        wakeup_wait(&crew->gate->started, 0, UINT64_MAX);
+    if (load_keeps_queue_full(&crew->step->load))
+        keep_queue_full(worker, &queue);
+    else
+        keep_schedule(worker, &queue);
+    if (!queue_explain(&queue.fault, &worker->error))
         worker->failed = true;
+    if (worker->failed)
         control_stop(crew->control);
-    }
-    count_down(&crew->working);
+    atomic_fetch_sub(&crew->working, 1);
+    count_down(&crew->gate->working);
 
+    worker->checks = queue.checks;
     worker->cpu_ns = clock_thread_cpu_ns() - cpu_before_ns;
     worker->wanting_cpu_ns = own_wait_for_cpu_ns() - wanting_before_ns;
     queue_close(&queue);

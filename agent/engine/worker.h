@@ -1,11 +1,17 @@
-/* One load thread: it gets ready, waits for the common start, and keeps its queue full until the
+/* One load thread: it gets ready, waits for the common start, and makes its requests until the
  * load ends. The load owns its workers and their crew. */
 #pragma once
 
 #include <pthread.h>
 
 #include "agent/engine/control.h"
+#include "agent/engine/pace.h"
 #include "agent/engine/queue.h"
+
+/* What the threads of all loads that run together share. */
+struct gate {
+    atomic_uint preparing, started, working;
+};
 
 /* What the threads of one load share. */
 struct crew {
@@ -13,7 +19,9 @@ struct crew {
     int descriptor;
     struct control *control;
     const struct timetable *timetable; /* valid once started */
-    atomic_uint preparing, started, working;
+    const struct stamps *stamps;       /* or NULL */
+    struct gate *gate;
+    atomic_uint working;
     _Atomic uint64_t stop_at_ns; /* no request is made from then on */
 };
 
@@ -21,6 +29,7 @@ struct worker {
     struct crew *crew;
     struct meter *meter;
     struct pattern pattern;
+    struct pace pace;
     cpu_set_t cpus;
     pthread_t thread;
 
@@ -30,6 +39,8 @@ struct worker {
     uint64_t ended_ns;       /* its last completion */
     uint64_t cpu_ns;         /* on a CPU */
     uint64_t wanting_cpu_ns; /* ready to run, and waiting for one */
+    struct spot_checks checks;
+    struct histogram response, flush_latency;
 };
 
 /* The thread's function; it takes a struct worker. */

@@ -106,6 +106,7 @@ static bool run_load(struct file_step *run, struct error *error)
     struct load_target target = {.descriptor = file,
                                  .numa_node = drive_numa_node(run->volume.drive),
                                  .thermometer = run->thermometer,
+                                 .stamps = drive_stamps(run->volume.drive),
                                  .disturb = delete_victims,
                                  .context = &run->volume};
     uint64_t discarded_bytes = volume_count(&run->volume).discarded_bytes;

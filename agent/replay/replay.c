@@ -98,6 +98,7 @@ static bool do_replay(struct errand *errand, void *context, struct error *error)
         .read_percent = 100, .block_bytes = step->block_bytes, .depth = step->depth};
     bool played = queue_open(&replay->queue, replay->target->descriptor, &shape, error);
     if (played) {
+        replay->queue.stamps = replay->target->stamps;
         replay->sampler = errand_start_clock(errand);
         played = play_requests(replay, error);
         drain_to(replay, 0);
@@ -115,5 +116,6 @@ bool replay_run(const struct replay_target *target, struct feed *feed, struct co
     struct errand_order order = {do_replay, NULL, &replay, target->thermometer};
     bool played = errand_run(&order, feed->step, control, report, error);
     report->busy_ns = replay.busy_ns;
+    spot_checks_report(&replay.queue.checks, feed->step, report);
     return played;
 }

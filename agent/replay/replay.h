@@ -4,6 +4,7 @@
 
 #include "agent/engine/sampler.h"
 #include "agent/replay/feed.h"
+#include "agent/stamps/stamps.h"
 
 struct replay_target {
     int descriptor; /* O_DIRECT; the step's range has been checked against it */
@@ -11,6 +12,7 @@ struct replay_target {
     bool (*discard)(void *context, uint64_t offset_bytes, uint64_t length_bytes,
                     struct error *error);
     void *context;
+    const struct stamps *stamps; /* or NULL */
 };
 
 /* As an engine's run_step, for the feed's step. */

@@ -91,6 +91,9 @@ struct slice model_serve(struct model *model, const struct traffic *traffic, dou
     }
 
     struct slice slice = {.seconds = most_s, .collecting = path.collecting && written_each > 0};
+    double work_s =
+        (double)traffic->depth * timing_blend(read, traffic->read_share, write).saturated_s;
+    slice.write_slowness = timing_latency_s(write, work_s) / timing_latency_s(read, work_s);
     slice.requests = iops * slice.seconds;
     if (slice.requests > most_requests) {
         slice.requests = most_requests;
@@ -103,6 +106,108 @@ struct slice model_serve(struct model *model, const struct traffic *traffic, dou
     pass_time(model, slice.seconds, slice.requests * read_each, slice.requests * written_each);
     model->quiet_s = 0;
     return slice;
+}
+
+static struct traffic traffic_of(const struct step *step, enum step_pattern pattern, bool writes)
+{
+    return (struct traffic){.span = {step->offset_bytes, step->length_bytes},
+                            .pattern = pattern,
+                            .read_share = (double)step->load.read_percent / 100,
+                            .block_bytes = (uint64_t)load_mean_bytes_of(&step->load, writes)};
+}
+
+static struct cost cost_of(struct model *model, const struct step *step, enum step_pattern pattern,
+                           bool writes)
+{
+    struct flash *flash = &model->flash;
+    struct traffic traffic = traffic_of(step, pattern, writes);
+    if (!writes)
+        return timing_read(model->profile, &traffic, flash_inspect(flash, traffic.span));
+    struct write_path path = flash_plan_write(flash, pattern != PATTERN_SEQUENTIAL);
+    return timing_write(flash, &traffic, &path, model->buffered);
+}
+
+static struct cost mean_cost_of(struct model *model, const struct step *step, bool writes)
+{
+    struct cost own = cost_of(model, step, step->load.pattern, writes);
+    if (step->load.sequential_percent == 0)
+        return own;
+    return timing_blend(cost_of(model, step, PATTERN_SEQUENTIAL, writes),
+                        (double)step->load.sequential_percent / 100, own);
+}
+
+/* What the drive's state allows the next slice of streams. */
+struct allowance {
+    double speed, most_s, most_written_bytes;
+    bool collecting;
+};
+
+static struct allowance price_claims(struct model *model, struct claim *claims, size_t count,
+                                     double most_s)
+{
+    struct allowance allowance = {.most_s = most_s, .most_written_bytes = INFINITY};
+    double speed = speed_left(model, &allowance.most_s), housekeeping = 1;
+    for (size_t i = 0; i < count; i++) {
+        const struct step *step = claims[i].step;
+        struct traffic traffic = traffic_of(step, step->load.pattern, true);
+        struct write_path path =
+            flash_plan_write(&model->flash, step->load.pattern != PATTERN_SEQUENTIAL);
+        claims[i].read = mean_cost_of(model, step, false);
+        claims[i].write = mean_cost_of(model, step, true);
+        claims[i].flush_s = model->buffered ? model->profile->write.unbuffered_latency_s : 0;
+        claims[i].speed = draw_noise(model, &traffic, &path);
+        if (step->load.read_percent == 100)
+            continue;
+        allowance.collecting |= path.collecting;
+        housekeeping = fmin(housekeeping, path.speed);
+        allowance.most_s = fmin(allowance.most_s, path.most_s);
+        allowance.most_written_bytes = fmin(allowance.most_written_bytes, path.most_bytes);
+    }
+    allowance.speed = speed * housekeeping;
+    return allowance;
+}
+
+static double written_per_s(const struct claim *claim)
+{
+    const struct step_load *load = &claim->step->load;
+    return claim->iops * (double)(100 - load->read_percent) / 100 * load_mean_bytes_of(load, true);
+}
+
+static void take_claims(struct model *model, const struct claim *claims, size_t count,
+                        double seconds)
+{
+    double read_bytes = 0, written_bytes = 0, unspent_s = seconds;
+    for (size_t i = 0; i < count; i++) {
+        const struct step *step = claims[i].step;
+        struct traffic traffic = traffic_of(step, step->load.pattern, false);
+        read_bytes += claims[i].iops * seconds * traffic.read_share * (double)traffic.block_bytes;
+        if (step->load.read_percent == 100)
+            continue;
+        double bytes = written_per_s(&claims[i]) * seconds;
+        flash_write(&model->flash, traffic.span, bytes, unspent_s,
+                    traffic.pattern != PATTERN_SEQUENTIAL, traffic.pattern == PATTERN_RANDOM);
+        wear_add(model, &traffic, bytes);
+        written_bytes += bytes;
+        unspent_s = 0; /* the flash's time passes once */
+    }
+    pass_time(model, seconds, read_bytes, written_bytes);
+    model->quiet_s = 0;
+}
+
+struct slice model_serve_streams(struct model *model, struct claim *claims, size_t count,
+                                 double most_s)
+{
+    struct allowance allowance = price_claims(model, claims, count, most_s);
+    sharing_divide(model->profile, claims, count, allowance.speed);
+    double seconds = allowance.most_s, all_written_per_s = 0;
+    for (size_t i = 0; i < count; i++) {
+        seconds = fmin(seconds, sharing_lasts_s(&claims[i]));
+        all_written_per_s += written_per_s(&claims[i]);
+    }
+    if (all_written_per_s > 0)
+        seconds = fmin(seconds, allowance.most_written_bytes / all_written_per_s);
+    take_claims(model, claims, count, seconds);
+    return (struct slice){.seconds = seconds, .collecting = allowance.collecting};
 }
 
 void model_idle(struct model *model, double seconds)

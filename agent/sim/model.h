@@ -3,7 +3,7 @@
 #pragma once
 
 #include "agent/sim/flash.h"
-#include "agent/sim/timing.h"
+#include "agent/sim/sharing.h"
 
 struct model {
     const struct profile *profile;
@@ -24,14 +24,18 @@ struct model {
 /* A stretch of time in which the drive's speed did not change. */
 struct slice {
     double seconds;
-    double requests; /* not whole; 0 in a stall */
-    bool collecting; /* latencies have a longer tail */
+    double requests;       /* not whole; 0 in a stall */
+    bool collecting;       /* latencies have a longer tail */
+    double write_slowness; /* the latency of a write over that of a read */
 };
 
 void model_open(struct model *model, const struct profile *profile, uint64_t seed);
 /* Ends at either limit, or sooner if the drive's state changes. Noise and heat hold for a slice. */
 struct slice model_serve(struct model *model, const struct traffic *traffic, double most_s,
                          double most_requests);
+/* Likewise for streams at once. What each is given is in its claim, not in the slice. */
+struct slice model_serve_streams(struct model *model, struct claim *claims, size_t count,
+                                 double most_s);
 void model_idle(struct model *model, double seconds);
 /* Takes no time itself: gives the seconds until the command completes. */
 double model_discard(struct model *model, struct span span);

@@ -19,7 +19,7 @@ static const struct latency_class {
     {0.15, 0.78, 0.35}, {0.40, 0.88, 0.5}, {0.65, 0.97, 0.7}, {0.85, 1.08, 1.1}, {0.95, 1.25, 2},
     {0.985, 1.5, 3.5},  {0.996, 1.9, 6},   {0.9995, 2.8, 11}, {0.99995, 5, 20},  {1, 11, 45},
 };
-enum { P99_CLASS = 6 };
+enum { P99_CLASS = 6, LATENESS_GROUPS = 16 };
 
 static uint64_t least(uint64_t a, uint64_t b)
 {
@@ -41,7 +41,7 @@ static void give_sample(struct playback *playback)
             (int16_t)(10 * round(10 * playback->model->temperature_c));
     }
     control_take_sample(playback->control, sample);
-    *sample = (struct sample){0};
+    *sample = (struct sample){.stream = sample->stream};
 }
 
 static void keep_pace(struct playback *playback, uint64_t real_ns)
@@ -72,16 +72,31 @@ static uint64_t room_ns(const struct playback *playback, uint64_t until_ns)
                  interval_ns > 0 ? interval_ns - playback->sample.interval_ns : NS_PER_S);
 }
 
-static void add_latency(struct playback *playback, uint64_t ns, uint64_t count)
+static void add_response(struct playback *playback, const struct served *served, uint64_t ns,
+                         uint64_t count)
 {
-    struct step_report *report = playback->report;
+    struct histogram *response = histogram_at(&playback->report->response);
+    uint64_t groups = served->first_late_ns == served->last_late_ns ? 1 : LATENESS_GROUPS;
+    for (uint64_t group = 0; group < groups; group++) {
+        double along = ((double)group + 0.5) / (double)groups;
+        double late_ns =
+            served->first_late_ns + along * (served->last_late_ns - served->first_late_ns);
+        histogram_add(response, ns + (uint64_t)late_ns,
+                      count * (group + 1) / groups - count * group / groups);
+    }
+}
+
+static void add_latency(struct playback *playback, const struct served *served, uint64_t ns,
+                        uint64_t count)
+{
     if (count == 0)
         return;
-    if (report->latency == NULL)
-        report->latency = memory_new(1, sizeof *report->latency);
-    histogram_add(report->latency, ns, count);
+    histogram_add(histogram_at(&playback->latencies[served->are_writes]), ns, count);
     playback->sample.latency_sum_ns += ns * count;
     playback->sample.latency_max_ns = most(playback->sample.latency_max_ns, ns);
+    const struct step_load *load = step_load(playback->step);
+    if (load != NULL && load_has_rate(load))
+        add_response(playback, served, ns, count);
 }
 
 static double class_factor(size_t index, bool collecting)
@@ -90,9 +105,10 @@ static double class_factor(size_t index, bool collecting)
 }
 
 /* The classes are filled in proportion, and then scaled so that their mean is exact. */
-static void spread_latencies(struct playback *playback, uint64_t count, double mean_ns,
-                             bool collecting)
+static void spread_latencies(struct playback *playback, const struct served *served)
 {
+    uint64_t count = served->count - served->delayed;
+    bool collecting = served->collecting;
     uint64_t counts[COUNT_OF(latency_classes)];
     double dither = chance_uniform(&playback->model->chance);
     double weight = 0;
@@ -103,43 +119,67 @@ static void spread_latencies(struct playback *playback, uint64_t count, double m
         placed += counts[i];
         weight += (double)counts[i] * class_factor(i, collecting);
     }
-    double unit_ns = mean_ns * (double)count / weight;
+    double unit_ns = served->mean_ns * (double)count / weight;
     for (size_t i = 0; i < COUNT_OF(counts); i++)
-        add_latency(playback, (uint64_t)(unit_ns * class_factor(i, collecting)), counts[i]);
+        add_latency(playback, served, (uint64_t)(unit_ns * class_factor(i, collecting)), counts[i]);
     struct sample *sample = &playback->sample;
     uint64_t p99_ns = (uint64_t)(unit_ns * class_factor(P99_CLASS, collecting));
     sample->latency_p99_ns = least(most(sample->latency_p99_ns, p99_ns), sample->latency_max_ns);
 }
 
-static void time_requests(struct playback *playback, const struct slice *slice, uint64_t count,
-                          uint64_t depth)
+void playback_add(struct playback *playback, const struct served *served)
 {
-    /* Little's law. */
-    double mean_ns = (double)depth * slice->seconds * NS_PER_S / slice->requests;
-    uint64_t delayed = playback->stalled_ns > 0 ? least(count, depth) : 0;
-    add_latency(playback, playback->stalled_ns + (uint64_t)mean_ns, delayed);
-    playback->stalled_ns = 0;
-    if (count > delayed)
-        spread_latencies(playback, count - delayed, mean_ns, slice->collecting);
-    if (delayed * 100 > count)
-        playback->sample.latency_p99_ns = playback->sample.latency_max_ns;
+    struct sample *sample = &playback->sample;
+    struct step_report *report = playback->report;
+    if (served->are_writes) {
+        sample->write_ios += served->count;
+        sample->write_bytes += served->bytes;
+        report->write_ios += served->count;
+        report->write_bytes += served->bytes;
+    } else {
+        sample->read_ios += served->count;
+        sample->read_bytes += served->bytes;
+        report->read_ios += served->count;
+        report->read_bytes += served->bytes;
+    }
+    /* These were made in time, and then waited at the drive. */
+    add_latency(playback, &(struct served){.are_writes = served->are_writes},
+                playback->stalled_ns + (uint64_t)served->mean_ns, served->delayed);
+    if (served->count > served->delayed)
+        spread_latencies(playback, served);
+    if (served->delayed * 100 > served->count)
+        sample->latency_p99_ns = sample->latency_max_ns;
+}
+
+void playback_pass_busy(struct playback *playback, uint64_t length_ns)
+{
+    playback->report->busy_ns += length_ns;
+    if (length_ns > 0)
+        advance(playback, length_ns, 1);
 }
 
 /* The last request of all may be short, so bytes can be under count blocks. */
-static void count_requests(struct playback *playback, const struct traffic *traffic, uint64_t count,
-                           uint64_t bytes)
+static void add_requests(struct playback *playback, const struct traffic *traffic,
+                         const struct slice *slice, uint64_t count, uint64_t bytes)
 {
     double dither = chance_uniform(&playback->model->chance);
-    uint64_t reads = least(count, (uint64_t)(traffic->read_share * (double)count + dither));
-    uint64_t read_bytes = least(bytes, reads * traffic->block_bytes);
-    playback->sample.read_ios += reads;
-    playback->sample.write_ios += count - reads;
-    playback->sample.read_bytes += read_bytes;
-    playback->sample.write_bytes += bytes - read_bytes;
-    playback->report->read_ios += reads;
-    playback->report->write_ios += count - reads;
-    playback->report->read_bytes += read_bytes;
-    playback->report->write_bytes += bytes - read_bytes;
+    /* Little's law. */
+    double mean_ns = (double)traffic->depth * slice->seconds * NS_PER_S / slice->requests;
+    uint64_t delayed = playback->stalled_ns > 0 ? least(count, traffic->depth) : 0;
+    struct served reads = {.collecting = slice->collecting};
+    reads.count = least(count, (uint64_t)(traffic->read_share * (double)count + dither));
+    reads.bytes = least(bytes, reads.count * traffic->block_bytes);
+    reads.mean_ns =
+        mean_ns / (traffic->read_share + (1 - traffic->read_share) * slice->write_slowness);
+    reads.delayed = delayed * reads.count / count;
+    playback_add(playback, &reads);
+    playback_add(playback, &(struct served){.are_writes = true,
+                                            .count = count - reads.count,
+                                            .bytes = bytes - reads.bytes,
+                                            .mean_ns = reads.mean_ns * slice->write_slowness,
+                                            .collecting = slice->collecting,
+                                            .delayed = delayed - reads.delayed});
+    playback->stalled_ns = 0;
 }
 
 /* Noise and heat are worked out each second. Only a load that lasts for months is sampled less than
@@ -151,12 +191,16 @@ static uint64_t slice_limit_ns(const struct playback *playback)
     return coarse ? interval_ns : NS_PER_S;
 }
 
+uint64_t playback_room_ns(const struct playback *playback, uint64_t until_ns)
+{
+    return least(room_ns(playback, until_ns), slice_limit_ns(playback));
+}
+
 static uint64_t play_slice(struct playback *playback, const struct traffic *traffic,
                            uint64_t left_bytes, uint64_t most_ns)
 {
     uint64_t left = (left_bytes - 1) / traffic->block_bytes + 1;
     double wanted = (double)left - playback->begun_request;
-    most_ns = least(most_ns, slice_limit_ns(playback));
     struct slice slice = model_serve(playback->model, traffic, (double)most_ns / NS_PER_S, wanted);
     uint64_t length_ns = least(most_ns, (uint64_t)ceil(slice.seconds * NS_PER_S));
 
@@ -167,13 +211,9 @@ static uint64_t play_slice(struct playback *playback, const struct traffic *traf
     playback->begun_request = done - (double)count;
     if (slice.requests == 0)
         playback->stalled_ns += length_ns;
-    if (count > 0) {
-        count_requests(playback, traffic, count, bytes);
-        time_requests(playback, &slice, count, traffic->depth);
-    }
-    playback->report->busy_ns += length_ns;
-    if (length_ns > 0)
-        advance(playback, length_ns, 1);
+    if (count > 0)
+        add_requests(playback, traffic, &slice, count, bytes);
+    playback_pass_busy(playback, length_ns);
     return bytes;
 }
 
@@ -187,8 +227,8 @@ uint64_t playback_traffic(struct playback *playback, const struct traffic *traff
     uint64_t done_bytes = 0;
     while (done_bytes < limit_bytes && playback->report->elapsed_ns < until_ns &&
            !control_stopping(playback->control))
-        done_bytes +=
-            play_slice(playback, traffic, limit_bytes - done_bytes, room_ns(playback, until_ns));
+        done_bytes += play_slice(playback, traffic, limit_bytes - done_bytes,
+                                 playback_room_ns(playback, until_ns));
     return done_bytes;
 }
 
@@ -210,6 +250,9 @@ uint64_t playback_discard(struct playback *playback, struct span span)
 
 void playback_finish(struct playback *playback)
 {
+    AUTO_FREE struct histogram *reads = TAKE(playback->latencies[0]);
+    AUTO_FREE struct histogram *writes = TAKE(playback->latencies[1]);
+    step_report_set_latencies(playback->report, reads, writes);
     if (playback->step->sample_interval_ns > 0 && playback->sample.interval_ns > 0)
         give_sample(playback);
 }

@@ -3,6 +3,8 @@
 #include "agent/engine/engine.h"
 #include "agent/sim/pages.h"
 #include "agent/sim/real_work.h"
+#include "agent/sim/spot_check.h"
+#include "agent/sim/streams.h"
 #include "agent/sim/wear.h"
 #include "proto/clock.h"
 
@@ -56,7 +58,10 @@ static bool play_kind(struct playback *playback, struct error *error)
     struct span span = {step->offset_bytes, step->length_bytes};
     switch (step->kind) {
     case STEP_LOAD:
-        play_load(playback);
+        if (load_is_plain(&step->load))
+            play_load(playback);
+        else
+            sim_play_streams(playback);
         return true;
     case STEP_DISCARD:
         playback_idle(playback, playback_discard(playback, span));
@@ -90,6 +95,15 @@ static bool play_kind(struct playback *playback, struct error *error)
     return error_set(error, ERROR_INVALID, "a simulated drive cannot take this kind of step");
 }
 
+static void note_throttling(const struct model *model, const struct step *step,
+                            uint64_t count_before, struct step_report *report)
+{
+    if (step->kind != STEP_LOAD || !step->read_sensors || model->profile->heat.limit_c == 0)
+        return;
+    json_set_count(report->facts, "throttle_count", model->throttle_count - count_before);
+    json_set_number(report->facts, "throttle_c", model->profile->heat.limit_c);
+}
+
 bool sim_play_step(struct playback *playback, struct error *error)
 {
     struct model *model = playback->model;
@@ -99,14 +113,16 @@ bool sim_play_step(struct playback *playback, struct error *error)
     if (!engine_check_ranges(step, (uint64_t)model->profile->capacity_bytes, SIM_SECTOR_BYTES,
                              error))
         return false;
+    double idle_s = model->quiet_s;
     bool played = play_kind(playback, error);
     playback_finish(playback);
-    if (step->kind == STEP_LOAD && step->read_sensors && model->profile->heat.limit_c > 0) {
-        json_t *facts = playback->report->facts;
-        json_set_count(facts, "throttle_count", model->throttle_count - throttle_count);
-        json_set_number(facts, "throttle_c", model->profile->heat.limit_c);
+    bool writes = false;
+    for (size_t i = 0; i < step_count_streams(step); i++) {
+        note_throttling(model, &step[i], throttle_count, &playback->report[i]);
+        sim_spot_check(model, &step[i], idle_s, &playback->report[i]);
+        writes |= step_writes(&step[i]);
     }
-    if (played && step_writes(step) && wear_is_dead(model))
+    if (played && writes && wear_is_dead(model))
         return error_set(error, ERROR_DRIVE, "the drive failed a write: it is worn out");
     return played;
 }

@@ -70,14 +70,29 @@ struct cost timing_write(const struct flash *flash, const struct traffic *traffi
     return cost;
 }
 
+struct cost timing_blend(struct cost one, double share, struct cost other)
+{
+    return (struct cost){share * one.alone_s + (1 - share) * other.alone_s,
+                         share * one.saturated_s + (1 - share) * other.saturated_s};
+}
+
+double timing_interference(const struct profile *profile, double read_share)
+{
+    return 1 + profile->mixed_penalty * 4 * read_share * (1 - read_share);
+}
+
+/* A rounded knee between the two limits: exact at depth 1, and as the depth grows. */
+double timing_latency_s(struct cost cost, double work_s)
+{
+    double own = fmax(0, pow(cost.alone_s, 3) - pow(cost.saturated_s, 3));
+    return cbrt(own + pow(fmax(work_s, cost.saturated_s), 3));
+}
+
 double timing_interval_s(const struct profile *profile, const struct traffic *traffic,
                          struct cost read, struct cost write)
 {
-    double reads = traffic->read_share;
-    double writes = 1 - reads;
-    double interference = 1 + profile->mixed_penalty * 4 * reads * writes;
-    double deep = pow(reads * read.saturated_s + writes * write.saturated_s, 3);
-    double alone = fmax(deep, pow(reads * read.alone_s + writes * write.alone_s, 3));
-    /* A rounded knee between the two limits: exact at depth 1, and as the depth grows. */
-    return interference * cbrt(deep + (alone - deep) / pow((double)traffic->depth, 3));
+    struct cost mix = timing_blend(read, traffic->read_share, write);
+    double depth = (double)traffic->depth;
+    return timing_interference(profile, traffic->read_share) *
+           timing_latency_s(mix, depth * mix.saturated_s) / depth;
 }

@@ -22,6 +22,12 @@ struct cost timing_read(const struct profile *profile, const struct traffic *tra
                         struct holding holding);
 struct cost timing_write(const struct flash *flash, const struct traffic *traffic,
                          const struct write_path *path, bool buffered);
+/* Of one cost for this share of the requests, and another for the rest. */
+struct cost timing_blend(struct cost one, double share, struct cost other);
+/* By how much reads and writes get in each other's way; 1 without a mix. */
+double timing_interference(const struct profile *profile, double read_share);
+/* Of a request while the drive has work_s of requests pending, its own among them. */
+double timing_latency_s(struct cost cost, double work_s);
 /* The time between completions of the mix at its depth. */
 double timing_interval_s(const struct profile *profile, const struct traffic *traffic,
                          struct cost read, struct cost write);

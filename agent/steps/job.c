@@ -36,6 +36,7 @@ struct job {
     bool has_thread;
     atomic_bool running;
     unsigned overdue_ticks;
+    bool was_cut_short; /* its latest step */
 
     atomic_bool was_stopped; /* `stop` is not written once this is set */
     struct ending stop;
@@ -116,24 +117,34 @@ static struct ending find_ending(struct job *job)
     return ending;
 }
 
+static bool run_step(struct job *job, size_t position, struct error *error)
+{
+    const struct step *step = &job->order.steps[position];
+    size_t streams = step_count_streams(step);
+    struct step_report reports[STEP_MAX_STREAMS];
+    for (size_t i = 0; i < streams; i++)
+        reports[i] = step_report_new();
+    recorder_start_step(&job->recorder, position, streams);
+    bool done = job->engine.run_step(job->engine.drive, step, &job->control, reports, error);
+    job->was_cut_short = control_stopping(&job->control);
+    recorder_end_step(&job->recorder, reports);
+    for (size_t i = 0; i < streams; i++)
+        step_report_free(&reports[i]);
+    return done;
+}
+
 static struct ending run_steps(struct job *job)
 {
-    for (size_t i = 0; i < job->order.step_count; i++) {
+    for (size_t i = 0; i < job->order.step_count; i += step_count_streams(&job->order.steps[i])) {
         if (control_stopping(&job->control))
             return find_ending(job);
         const struct step *step = &job->order.steps[i];
-        AUTO_STEP_REPORT struct step_report report = step_report_new();
         struct ending failure = {JOB_FAILED};
-        recorder_start_step(&job->recorder, i);
-        bool done =
-            job->engine.run_step(job->engine.drive, step, &job->control, &report, &failure.cause);
-        bool cut_short = control_stopping(&job->control);
-        recorder_end_step(&job->recorder, &report);
-        if (!done) {
+        if (!run_step(job, i, &failure.cause)) {
             error_write_prefix(&failure.cause, "step \"%s\"", step->name);
             return failure;
         }
-        if (cut_short)
+        if (job->was_cut_short)
             return find_ending(job);
         if (step->checkpoint)
             job->recorder.outlet.hurry(job->recorder.outlet.context);

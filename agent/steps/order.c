@@ -16,7 +16,7 @@ bool order_read(const json_t *json, struct order *order, struct error *error)
         order->job.writes |= step_writes(step);
         order->job.needs_data |= step_pages(step) != NULL && step->pages.kept;
     }
-    return true;
+    return steps_check_streams(order->steps, order->step_count, error);
 }
 
 void order_free(struct order *order)

@@ -49,6 +49,7 @@ static bool run_load(const struct task *task, struct error *error)
     struct load_target target = {.descriptor = drive_descriptor(task->drive),
                                  .numa_node = drive_numa_node(task->drive),
                                  .thermometer = task->thermometer,
+                                 .stamps = drive_stamps(task->drive),
                                  .disturb = discard_victim,
                                  .context = task->drive};
     return load_run(&target, task->step, task->control, task->report, error);
@@ -58,13 +59,14 @@ static bool discard_for_replay(void *context, uint64_t offset_bytes, uint64_t le
                                struct error *error)
 {
     const struct task *task = context;
+    stamps_forget(drive_stamps(task->drive), offset_bytes, length_bytes);
     return discard_range(task->drive, offset_bytes, length_bytes, task->control, error);
 }
 
 static bool run_replay(const struct task *task, struct error *error)
 {
     struct replay_target target = {drive_descriptor(task->drive), task->thermometer,
-                                   discard_for_replay, (void *)task};
+                                   discard_for_replay, (void *)task, drive_stamps(task->drive)};
     AUTO_FEED struct feed feed = {0};
     return feed_open(&feed, task->control->state, task->step,
                      drive_get_traits(task->drive).sector_bytes, error) &&
@@ -150,6 +152,27 @@ static bool run_task(const struct task *task, struct error *error)
     return error_set(error, ERROR_INVALID, "this agent cannot run this kind of step");
 }
 
+static bool run_stamped(const struct task *task, struct error *error)
+{
+    struct stamps *stamps = drive_stamps(task->drive);
+    stamps_begin_step(stamps, task->step);
+    if (!run_task(task, error))
+        return false;
+    if (!control_stopping(task->control))
+        stamps_end_step(stamps, task->step, task->report);
+    return true;
+}
+
+/* What the bench saw of the drive meanwhile bears on all steps that ran together. */
+static void share_observations(const struct step_report *total, struct step_report *reports,
+                               size_t streams)
+{
+    for (size_t i = 0; i < streams; i++) {
+        json_merge_remarks(reports[i].flags, total->flags);
+        json_object_update(reports[i].facts, total->facts);
+    }
+}
+
 static bool run_step(void *drive, const struct step *step, struct control *control,
                      struct step_report *report, struct error *error)
 {
@@ -160,11 +183,15 @@ static bool run_step(void *drive, const struct step *step, struct control *contr
     drive_begin_step(drive, step->kind);
     struct sensors *sensors = sensors_start(drive, step, control);
     struct task task = {drive, step, control, sensors_thermometer(sensors), report};
-    bool done = run_task(&task, error);
+    bool done = run_stamped(&task, error);
     control_note_progress(control);
-    sensors_stop(sensors, report);
+    AUTO_STEP_REPORT struct step_report total = step_report_new();
+    for (size_t i = 0; i < step_count_streams(step); i++)
+        step_report_add_stream(&total, &report[i]);
+    sensors_stop(sensors, &total);
     bool counted_all = done && json_get_count(report->facts, "failed_requests") == 0;
-    drive_end_step(drive, report, counted_all);
+    drive_end_step(drive, &total, counted_all);
+    share_observations(&total, report, step_count_streams(step));
     if (!done)
         drive_explain_failure(drive, error);
     return done;
@@ -180,6 +207,8 @@ static enum engine_start begin_job(void *drive, const struct engine_job *job,
     struct drive_job claim = {job->id, job->after_job, job->opens_run, job->writes,
                               job->needs_data};
     enum drive_start start = drive_begin_job(drive, &claim, record, error);
+    if (start == DRIVE_STARTED && job->opens_run)
+        stamps_forget_all(drive_stamps(drive));
     if (start == DRIVE_STARTED)
         return ENGINE_STARTED;
     return start == DRIVE_SPOILED ? ENGINE_SPOILED : ENGINE_REFUSED;

@@ -10,8 +10,9 @@ struct recorder {
     pthread_mutex_t lock;
     struct job_outlet outlet;
     struct control *control;
-    size_t step;
-    struct series gathered;
+    size_t step, streams; /* the first of the steps that are running, and their number */
+    struct series gathered[STEP_MAX_STREAMS];
+    unsigned flushes;
     bool ended;
     bool refused; /* the outlet wants no more, and the job has been told to stop */
     struct error refusal;
@@ -22,10 +23,12 @@ void recorder_close(struct recorder *recorder);
 
 /* Borrows the record. */
 void recorder_start_job(struct recorder *recorder, json_t *record);
-void recorder_start_step(struct recorder *recorder, size_t step);
+/* With those that run together with it. */
+void recorder_start_step(struct recorder *recorder, size_t step, size_t streams);
 void recorder_add_sample(struct recorder *recorder, const struct sample *sample);
 void recorder_flush(struct recorder *recorder);
-void recorder_end_step(struct recorder *recorder, const struct step_report *report);
+/* One report for each stream. */
+void recorder_end_step(struct recorder *recorder, const struct step_report *reports);
 /* Borrows the record. Only the first end counts. */
 void recorder_end_job(struct recorder *recorder, json_t *record);
 

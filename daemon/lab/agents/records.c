@@ -7,6 +7,7 @@
 #include "db/jobs.h"
 #include "db/runs.h"
 #include "db/samples.h"
+#include "db/steps.h"
 #include "proto/text.h"
 
 static const char *const outcome_names[] = {
@@ -22,12 +23,35 @@ struct intake {
     struct series samples; /* of the records just before, to be stored as one */
 };
 
+/* Of the steps that began last and run together, the first. It is the cursor's. */
+static size_t first_running(const struct live_job *job)
+{
+    size_t first = job->steps_begun - 1;
+    while (first > 0 && step_count_streams(&job->steps[first - 1]) > 1)
+        first--;
+    return first;
+}
+
 static bool check_running_step(const struct intake *intake, const json_t *record,
                                struct error *error)
 {
-    return (intake->cursor.step != 0 &&
-            json_get_count(record, "step") + 1 == intake->job->steps_begun) ||
-           error_set(error, ERROR_INVALID, "it is for a step that is not running");
+    uint64_t position = json_get_count(record, "step");
+    if (intake->cursor.step != 0 && position >= first_running(intake->job) &&
+        position < intake->job->steps_begun)
+        return true;
+    return error_set(error, ERROR_INVALID, "it is for a step that is not running");
+}
+
+/* Whether it is for a step that runs beside the cursor's. */
+static bool is_for_further_stream(const struct intake *intake, const json_t *record)
+{
+    return json_get_count(record, "step") != first_running(intake->job);
+}
+
+static int64_t find_step(const struct intake *intake, const json_t *record, struct error *error)
+{
+    return db_find_step(intake->context->db, intake->job->id, json_get_count(record, "step"),
+                        error);
 }
 
 static bool take_job_start(struct intake *intake, const json_t *record, struct error *error)
@@ -42,22 +66,44 @@ static bool take_step_start(struct intake *intake, const json_t *record, struct 
 {
     struct live_job *job = intake->job;
     uint64_t position = json_get_count(record, "step");
-    if (intake->cursor.step != 0 || position != job->steps_begun || position >= job->step_count)
+    bool joins = position == job->steps_begun && position > 0 &&
+                 step_count_streams(&job->steps[position - 1]) > 1;
+    if ((intake->cursor.step != 0) != joins || position != job->steps_begun ||
+        position >= job->step_count)
         return error_set(error, ERROR_INVALID, "it starts a step out of turn");
     job->steps_begun++;
     job->latest = (struct sample){0};
-    intake->cursor.step =
-        db_add_step(intake->context->db, job->id, position, &job->steps[position], error);
-    return intake->cursor.step != 0;
+    int64_t id = db_add_step(intake->context->db, job->id, position, &job->steps[position], error);
+    if (!joins)
+        intake->cursor.step = id;
+    return id != 0;
+}
+
+/* A further stream has no place in the journal: its samples come several at a time. */
+static bool store_stream_samples(struct intake *intake, const json_t *record,
+                                 const struct buffer *packed, struct error *error)
+{
+    AUTO_SERIES struct series samples = {0};
+    if (!samples_unpack(packed->data, packed->size, &samples, error))
+        return false;
+    int64_t step = find_step(intake, record, error);
+    if (step == 0)
+        return false;
+    intake->context->lab->batch_samples += samples.count;
+    return db_store_samples(intake->context->db, step, &samples, error);
 }
 
 static bool take_samples(struct intake *intake, const json_t *record, struct error *error)
 {
     AUTO_BUFFER struct buffer packed = {0};
+    if (!check_running_step(intake, record, error))
+        return false;
+    if (!json_decode_base64(json_object_get(record, "samples"), &packed, error))
+        return false;
+    if (is_for_further_stream(intake, record))
+        return store_stream_samples(intake, record, &packed, error);
     size_t sound = intake->samples.count;
-    if (check_running_step(intake, record, error) &&
-        json_decode_base64(json_object_get(record, "samples"), &packed, error) &&
-        samples_unpack(packed.data, packed.size, &intake->samples, error))
+    if (samples_unpack(packed.data, packed.size, &intake->samples, error))
         return true;
     intake->samples.count = sound;
     return false;
@@ -92,9 +138,15 @@ static bool take_step_end(struct intake *intake, const json_t *record, struct er
     struct db *db = intake->context->db;
     const json_t *json = json_object_get(record, "report");
     AUTO_STEP_REPORT struct step_report report = {0};
-    if (!check_running_step(intake, record, error) ||
-        !step_report_from_json(json, &report, error) ||
-        !db_end_step(db, intake->cursor.step, json, error) ||
+    if (!check_running_step(intake, record, error))
+        return false;
+    if (!step_report_from_json(json, &report, error))
+        return false;
+    if (is_for_further_stream(intake, record)) {
+        int64_t step = find_step(intake, record, error);
+        return step != 0 && db_end_step(db, step, json, error);
+    }
+    if (!db_end_step(db, intake->cursor.step, json, error) ||
         !db_pack_samples(db, &intake->cursor, error))
         return false;
     intake->cursor.step = 0;

@@ -1,0 +1,1 @@
+add_module(stamps USES proto PACKAGES libsodium)
