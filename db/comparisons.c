@@ -1,13 +1,9 @@
 #include "db/comparisons.h"
 
 #include "db/sql.h"
+#include "db/stored_results.h"
 #include "proto/clock.h"
 #include "proto/text.h"
-
-/* In the order of enum result_text, then the numbers. */
-#define RESULT_COLUMNS                                                                             \
-    "test, kind, title, point, definition, state, deviations, flags, metrics, verdicts,"           \
-    " corrections, reason, note, sentence, findings, id, pause_ns, headline, excluded"
 
 /* The run that a row of comparison_runs, m, stands for today; NULL if none is left. */
 #define PRESENT_RUN                                                                                \
@@ -42,52 +38,6 @@ json_t *db_get_compared_run(struct db *db, int64_t frozen, int64_t run, struct e
     return json_incref(json_object_get(row, "run"));
 }
 
-static bool take_result(sqlite3_stmt *statement, void *context, struct error *error)
-{
-    enum { ID = RESULT_TEXT_COUNT, PAUSE, HEADLINE, EXCLUDED };
-    const struct result_visitor *visitor = context;
-    struct result_row row = {
-        .id = sqlite3_column_int64(statement, ID),
-        .pause_ns = sqlite3_column_type(statement, PAUSE) != SQLITE_NULL
-                        ? sqlite3_column_int64(statement, PAUSE)
-                        : -1,
-        .headline = sqlite3_column_int(statement, HEADLINE),
-        .excluded = sqlite3_column_int(statement, EXCLUDED),
-    };
-    for (int column = 0; column < RESULT_TEXT_COUNT; column++)
-        row.texts[column] = (const char *)sqlite3_column_text(statement, column);
-    visitor->visit(&row, visitor->context);
-    return true;
-}
-
-bool db_visit_run_results(struct db *db, int64_t frozen, int64_t run, struct result_visitor visitor,
-                          struct error *error)
-{
-    if (frozen == 0)
-        return sql_each(db,
-                        "SELECT " RESULT_COLUMNS
-                        " FROM results WHERE run = ? AND latest ORDER BY trial, position",
-                        SQL_ARGS(SQL_INT(run)), take_result, &visitor, error);
-    return sql_each(
-        db,
-        "SELECT " RESULT_COLUMNS
-        " FROM frozen_results WHERE comparison = ? AND run = ? ORDER BY trial, position",
-        SQL_ARGS(SQL_INT(frozen), SQL_INT(run)), take_result, &visitor, error);
-}
-
-bool db_visit_result(struct db *db, int64_t id, struct result_visitor visitor, struct error *error)
-{
-    return sql_each(db, "SELECT " RESULT_COLUMNS " FROM results WHERE id = ?",
-                    SQL_ARGS(SQL_INT(id)), take_result, &visitor, error);
-}
-
-bool db_find_result_run(struct db *db, int64_t result, int64_t *run, struct error *error)
-{
-    return sql_integer(db, "SELECT run FROM results WHERE id = ?", SQL_ARGS(SQL_INT(result)), run,
-                       error) &&
-           (*run != 0 || error_set(error, ERROR_NOT_FOUND, "there is no such result"));
-}
-
 json_t *db_get_comparison(struct db *db, const char *name, struct error *error)
 {
     return sql_object(db, SELECT_COMPARISONS " WHERE name = ?", SQL_ARGS(SQL_STR(name)),
@@ -108,8 +58,9 @@ static bool add_run(struct db *db, int64_t comparison, size_t position, const js
                     const json_t *settings, struct error *error)
 {
     static const char copy_results[] =
-        "INSERT INTO frozen_results (comparison, run, trial, position, " RESULT_COLUMNS ")"
-        " SELECT ?, run, trial, position, " RESULT_COLUMNS " FROM results WHERE run = ? AND latest";
+        "INSERT INTO frozen_results (comparison, trial, position, " FROZEN_RESULT_COLUMNS ")"
+        " SELECT ?, trial, position, " FROZEN_RESULT_COLUMNS
+        " FROM results WHERE run = ? AND latest";
     int64_t id = json_get_integer(run, "id");
     bool frozen = text_equal(json_get_text(settings, "mode"), "frozen");
     return sql_run(db, "INSERT INTO comparison_runs VALUES (?, ?, ?, ?, ?, ?, ?)",

@@ -2,16 +2,6 @@
 
 #include "db/sql.h"
 
-#define SELECT_RESULTS                                                                             \
-    "SELECT id, run, test, kind, title, point AS 'point:json', headline AS 'headline:flag',"       \
-    " definition AS 'definition:json', deviations AS 'deviations:json', state, reason, attempt,"   \
-    " pause_ns / 1e9 AS pause_s, flags AS 'flags:json', metrics AS 'metrics:json',"                \
-    " verdicts AS 'verdicts:json', corrections AS 'corrections:json',"                             \
-    " excluded AS 'excluded:flag', note, sentence, analysis_version,"                              \
-    " coalesce(findings -> 'phases', '[]') AS 'phases:json',"                                      \
-    " coalesce(findings -> 'events', '[]') AS 'events:json',"                                      \
-    " coalesce(findings -> 'details', '{}') AS 'details:json' FROM results"
-
 bool db_start_results(struct db *db, int64_t trial, struct error *error)
 {
     return sql_run(db, "UPDATE results SET state = 'running' WHERE trial = ? AND state = 'pending'",
@@ -63,7 +53,7 @@ bool db_save_outcome(struct db *db, int64_t id, const json_t *outcome, const jso
         "NULL),"
         " analysis_version = ?6, findings = nullif(?7, '{}'), flags = coalesce(?8, '[]'),"
         " pause_ns = iif(?9 < 0, NULL, ?9) WHERE id = ?1";
-    static const char *const finding_keys[] = {"phases", "events", "details"};
+    static const char *const finding_keys[] = {"phases", "events", "details", "reasons"};
     json_auto_t *findings = json_object();
     for (size_t i = 0; i < COUNT_OF(finding_keys); i++) {
         json_t *finding = json_object_get(outcome, finding_keys[i]);
@@ -89,15 +79,12 @@ bool db_save_result_edits(struct db *db, int64_t id, const json_t *result, struc
                    error);
 }
 
-json_t *db_get_result(struct db *db, int64_t id, struct error *error)
+json_t *db_get_result_edits(struct db *db, int64_t id, struct error *error)
 {
-    return sql_object(db, SELECT_RESULTS " WHERE id = ?", SQL_ARGS(SQL_INT(id)), "result", error);
-}
-
-json_t *db_list_results(struct db *db, int64_t run, struct error *error)
-{
-    return sql_objects(db, SELECT_RESULTS " WHERE run = ? AND latest ORDER BY trial, position",
-                       SQL_ARGS(SQL_INT(run)), error);
+    return sql_object(db,
+                      "SELECT note, excluded AS 'excluded:flag', corrections AS 'corrections:json'"
+                      " FROM results WHERE id = ?",
+                      SQL_ARGS(SQL_INT(id)), "result", error);
 }
 
 json_t *db_list_attempts(struct db *db, int64_t result, struct error *error)

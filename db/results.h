@@ -14,12 +14,11 @@ bool db_close_results(struct db *db, int64_t run, const char *running_state,
 
 /* [{id, position, planned_flags}] of the latest attempt, without the skipped ones. */
 json_t *db_list_trial_results(struct db *db, int64_t trial, struct error *error);
-/* From an outcome of method_analyse's. pause_ns is negative if there was no pause. */
+/* From a document of outcome_to_json's. pause_ns is negative if there was no pause. */
 bool db_save_outcome(struct db *db, int64_t id, const json_t *outcome, const json_t *flags,
                      int64_t pause_ns, struct error *error);
-/* From a row of db_get_result's: its note, exclusion and corrections. */
+/* {note, excluded, corrections} */
+json_t *db_get_result_edits(struct db *db, int64_t id, struct error *error);
 bool db_save_result_edits(struct db *db, int64_t id, const json_t *result, struct error *error);
 
-json_t *db_get_result(struct db *db, int64_t id, struct error *error);
-json_t *db_list_results(struct db *db, int64_t run, struct error *error);
 json_t *db_list_attempts(struct db *db, int64_t result, struct error *error);

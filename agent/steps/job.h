@@ -4,8 +4,7 @@
 
 #include "agent/engine/engine.h"
 #include "proto/http_client.h"
-
-enum job_outcome { JOB_DONE, JOB_SPOILED, JOB_INTERRUPTED, JOB_CANCELLED, JOB_FAILED };
+#include "proto/job.h"
 
 /* Where a job's records go. The calls come from any thread, but `add` never from two at once. */
 struct job_outlet {

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "daemon/method/outcome.h"
 #include "proto/text.h"
 
 const char *const file_plan_filesystem_words[] = {"ext4", "xfs", "btrfs", NULL};
@@ -60,7 +59,7 @@ struct step file_plan_write(const struct plan *plan, const char *file, uint64_t 
     return file_plan_load(plan, plan_sequential_write(plan, 0, length_bytes), file, place_bytes);
 }
 
-void file_outcome_note_filesystem(const struct trial_record *record, json_t *outcome)
+void file_outcome_note_filesystem(const struct trial_record *record, struct outcome *outcome)
 {
     const struct step_record *made = record_find(record, "make-filesystem");
     if (made == NULL)

@@ -21,4 +21,4 @@ struct step file_plan_write(const struct plan *plan, const char *file, uint64_t 
                             uint64_t length_bytes);
 
 /* Gives an outcome the detail `filesystem`: how it was made and mounted. */
-void file_outcome_note_filesystem(const struct trial_record *record, json_t *outcome);
+void file_outcome_note_filesystem(const struct trial_record *record, struct outcome *outcome);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdarg.h>
+#include <stdio.h>
 
 #include "daemon/method/kind.h"
 #include "daemon/method/suite.h"
@@ -14,43 +15,74 @@ static const double NOMINAL_ERASE_S = 2, NOMINAL_SETTLING_S = 300;
 
 #define PAGE_BYTES (4 * KIB)
 
-static struct figure size_text(uint64_t bytes)
+struct figure plan_size_text(uint64_t bytes)
 {
     return units_format_size((double)bytes, UNITS_BINARY);
 }
 
+struct figure plan_access_text(const struct step *load)
+{
+    struct figure figure;
+    const char *order = load->load.pattern == PATTERN_SEQUENTIAL ? "Sequential" : "Random";
+    if (load->load.read_percent % 100 == 0)
+        snprintf(figure.text, sizeof figure.text, "%s %s", order,
+                 load->load.read_percent == 0 ? "write" : "read");
+    else
+        snprintf(figure.text, sizeof figure.text, "%s %d%% read", order,
+                 (int)load->load.read_percent);
+    return figure;
+}
+
+struct figure plan_queue_text(const struct step *load)
+{
+    struct figure figure;
+    int length = snprintf(figure.text, sizeof figure.text, "%.12s, depth %d",
+                          plan_size_text(load->load.block_bytes).text, (int)load->load.depth);
+    if (load->load.threads > 1)
+        snprintf(figure.text + length, sizeof figure.text - length, ", %d threads",
+                 (int)load->load.threads);
+    return figure;
+}
+
 void plan_trial(struct plan *plan, const json_t *settings)
 {
-    plan->settings = json_deep_copy(settings);
-    plan->trial = json_pack("{s:s, s:s, s:o, s:[], s:[]}", "test", plan->test->id, "kind",
-                            plan->test->kind, "settings", plan->settings, "jobs", "results");
-    plan->job = plan->result = NULL;
-    json_array_append_new(plan->trials, plan->trial);
+    struct run_plan *run = plan->run;
+    plan->settings = arena_keep(&run->arena, json_deep_copy(settings));
+    plan->trial = ARENA_APPEND(&run->arena, run->trials, run->trial_count);
+    *plan->trial = (struct planned_trial){
+        .test = arena_copy(&run->arena, plan->test->id),
+        .kind = arena_copy(&run->arena, plan->test->kind),
+        .settings = plan->settings,
+    };
+    plan->job = NULL;
+    plan->result = NULL;
 }
 
 static void note_deviations(const struct plan *plan, const json_t *settings)
 {
-    json_t *deviations = json_object_get(plan->result, "deviations");
+    struct arena *arena = &plan->run->arena;
+    struct remarks *deviations = &plan->result->deviations;
     const struct lab_policy *policy = &plan->inputs->policy;
     uint64_t fills = setting_number(settings, "fills");
     uint64_t pause_ns = setting_number(settings, "pause");
     bool trims = json_get_flag(settings, "trim");
     if (fills < policy->fills)
-        json_add_remark(deviations, "fills", "The number of fills is %d; the lab's policy is %d.",
-                        (int)fills, (int)policy->fills);
+        remarks_add(arena, deviations, "fills",
+                    arena_format(arena, "The number of fills is %d; the lab's policy is %d.",
+                                 (int)fills, (int)policy->fills));
     if (!trims && policy->trim)
-        json_add_remark(deviations, "trim",
-                        "The drive is not discarded before the test, as the lab's policy asks.");
+        remarks_add(arena, deviations, "trim",
+                    "The drive is not discarded before the test, as the lab's policy asks.");
     if (trims && !plan->drive->can_discard) {
-        json_add_remark(policy->trim ? deviations : json_object_get(plan->result, "flags"),
-                        "no-discard",
-                        "The drive cannot discard, so it is not trimmed before the test.");
-        json_set_flag(json_object_get(plan->result, "definition"), "trim", false);
+        remarks_add(arena, policy->trim ? deviations : &plan->result->flags, "no-discard",
+                    "The drive cannot discard, so it is not trimmed before the test.");
+        json_set_flag(plan->result->definition, "trim", false);
     }
     if (pause_ns < policy->pause_ns)
-        json_add_remark(deviations, "pause", "The pause is %s; the lab's policy is %s.",
-                        units_format_duration((double)pause_ns).text,
-                        units_format_duration((double)policy->pause_ns).text);
+        remarks_add(arena, deviations, "pause",
+                    arena_format(arena, "The pause is %s; the lab's policy is %s.",
+                                 units_format_duration((double)pause_ns).text,
+                                 units_format_duration((double)policy->pause_ns).text));
 }
 
 static bool is_headline(json_t *headline, const json_t *settings)
@@ -66,13 +98,13 @@ static bool is_headline(json_t *headline, const json_t *settings)
 void plan_result(struct plan *plan, const json_t *settings, const char *title, const char *detail,
                  json_t *point)
 {
+    struct arena *arena = &plan->run->arena;
+    struct planned_trial *trial = plan->trial;
     const struct test *test = plan->test;
     if (test->title != NULL)
         title = test->title;
     else if (title == NULL)
         title = kind_find(test->kind)->title;
-    AUTO_FREE char *whole_title =
-        text_format("%s%s%s", title, detail != NULL ? ", " : "", detail != NULL ? detail : "");
     if (point == NULL)
         point = json_object();
     json_t *definition = json_pack("{s:s}", "kind", test->kind);
@@ -80,13 +112,15 @@ void plan_result(struct plan *plan, const json_t *settings, const char *title, c
     json_object_update_missing_new(definition, json_deep_copy(point));
     if (json_object_get(definition, "block") != NULL)
         json_object_del(definition, "block_bytes");
-    plan->result = json_pack("{s:o, s:o, s:b, s:o, s:[], s:[]}", "title", json_text(whole_title),
-                             "point", point, "headline", is_headline(test->headline, settings),
-                             "definition", definition, "deviations", "flags");
-    json_t *results = json_object_get(plan->trial, "results");
-    json_array_append_new(results, plan->result);
-    if (json_array_size(results) > 1)
-        json_set_text(plan->trial, "title", title);
+    plan->result = ARENA_APPEND(arena, trial->results, trial->result_count);
+    *plan->result = (struct planned_result){
+        .title = detail != NULL ? arena_format(arena, "%s, %s", title, detail)
+                                : arena_copy(arena, title),
+        .point = arena_keep(arena, point),
+        .definition = arena_keep(arena, definition),
+        .headline = is_headline(test->headline, settings),
+    };
+    trial->title = trial->result_count == 1 ? plan->result->title : arena_copy(arena, title);
     note_deviations(plan, settings);
 }
 
@@ -102,7 +136,16 @@ json_t *plan_load_point(const struct step *load)
 
 void plan_define(struct plan *plan, const char *key, json_t *value)
 {
-    json_object_set_new(json_object_get(plan->result, "definition"), key, value);
+    json_object_set_new(plan->result->definition, key, value);
+}
+
+void plan_flag(struct plan *plan, const char *code, const char *format, ...)
+{
+    struct arena *arena = &plan->run->arena;
+    va_list arguments;
+    va_start(arguments, format);
+    remarks_add(arena, &plan->result->flags, code, arena_vformat(arena, format, arguments));
+    va_end(arguments);
 }
 
 void plan_skip(struct plan *plan, const char *format, ...)
@@ -111,20 +154,20 @@ void plan_skip(struct plan *plan, const char *format, ...)
         return;
     va_list arguments;
     va_start(arguments, format);
-    json_object_set_new(plan->result, "skipped", json_vsprintf(format, arguments));
+    plan->result->skipped = arena_vformat(&plan->run->arena, format, arguments);
     va_end(arguments);
 }
 
 bool plan_is_skipped(const struct plan *plan)
 {
-    return json_object_get(plan->result, "skipped") != NULL;
+    return plan->result->skipped != NULL;
 }
 
 void plan_require_room(struct plan *plan, const char *what, uint64_t bytes)
 {
     if (bytes > plan->drive->capacity_bytes)
-        plan_skip(plan, "%s needs %s, and the drive holds %s.", what, size_text(bytes).text,
-                  size_text(plan->drive->capacity_bytes).text);
+        plan_skip(plan, "%s needs %s, and the drive holds %s.", what, plan_size_text(bytes).text,
+                  plan_size_text(plan->drive->capacity_bytes).text);
 }
 
 void plan_require_load(struct plan *plan, const struct step *load)
@@ -132,13 +175,14 @@ void plan_require_load(struct plan *plan, const struct step *load)
     uint64_t sector_bytes = plan->drive->sector_bytes;
     if (load->load.block_bytes % sector_bytes != 0)
         plan_skip(plan, "A block of %s is %s the drive's sector of %s.",
-                  size_text(load->load.block_bytes).text,
+                  plan_size_text(load->load.block_bytes).text,
                   load->load.block_bytes < sector_bytes ? "smaller than" : "not a multiple of",
-                  size_text(sector_bytes).text);
+                  plan_size_text(sector_bytes).text);
     plan_require_room(plan, "The region", load->offset_bytes + load->length_bytes);
     if (load->length_bytes < load->load.block_bytes * load->load.threads)
         plan_skip(plan, "The region of %s is too small for a block of %s%s.",
-                  size_text(load->length_bytes).text, size_text(load->load.block_bytes).text,
+                  plan_size_text(load->length_bytes).text,
+                  plan_size_text(load->load.block_bytes).text,
                   load->load.threads > 1 ? " in each thread" : "");
 }
 
@@ -175,9 +219,8 @@ struct step plan_load(const struct plan *plan, const json_t *settings)
 
 void plan_job(struct plan *plan, uint64_t pause_ns, bool measures)
 {
-    plan->job = json_pack("{s:I, s:b, s:i, s:i, s:[]}", "pause_ns", (json_int_t)pause_ns,
-                          "measures", measures, "expected_ns", 0, "write_bytes", 0, "steps");
-    json_array_append_new(json_object_get(plan->trial, "jobs"), plan->job);
+    plan->job = ARENA_APPEND(&plan->run->arena, plan->trial->jobs, plan->trial->job_count);
+    *plan->job = (struct planned_job){.pause_ns = pause_ns, .measures = measures};
 }
 
 void plan_prepare(struct plan *plan)
@@ -190,7 +233,7 @@ void plan_prepare(struct plan *plan)
 void plan_pause(struct plan *plan)
 {
     /* A pause counts from the end of a job, so there is one even with nothing to prepare. */
-    if (plan->job != NULL && json_array_size(json_object_get(plan->job, "steps")) == 0)
+    if (plan->job != NULL && plan->job->step_count == 0)
         plan_idle(plan, "prepare", NS_PER_MS);
     plan_job(plan, setting_number(plan->settings, "pause"), true);
 }
@@ -202,15 +245,13 @@ static double nominal_bytes_per_s(const struct step *load)
     return fmax(1, fmin(NOMINAL_BYTES_PER_S, iops * (double)load->load.block_bytes));
 }
 
-static void add_expectation(json_t *job, double seconds, double written)
+static void add_expectation(struct planned_job *job, double seconds, double written)
 {
-    json_set_count(job, "expected_ns",
-                   json_get_count(job, "expected_ns") + (uint64_t)llround(seconds * NS_PER_S));
-    json_set_count(job, "write_bytes",
-                   json_get_count(job, "write_bytes") + (uint64_t)llround(written));
+    job->expected_ns += (uint64_t)llround(seconds * NS_PER_S);
+    job->write_bytes += (uint64_t)llround(written);
 }
 
-static void add_estimate(json_t *job, const struct step *step)
+static void add_estimate(struct planned_job *job, const struct step *step)
 {
     double seconds = (double)step->duration_ns / NS_PER_S, written = 0;
     if (step->kind == STEP_LOAD) {
@@ -241,7 +282,7 @@ void plan_expect(struct plan *plan, uint64_t requests, uint64_t read_bytes, uint
 void plan_step(struct plan *plan, const char *name, struct step step)
 {
     text_copy(step.name, sizeof step.name, name);
-    json_array_append_new(json_object_get(plan->job, "steps"), step_to_json(&step));
+    *ARRAY_APPEND(plan->job->steps, plan->job->step_count) = step;
     add_estimate(plan->job, &step);
 }
 
@@ -276,9 +317,8 @@ void plan_evict(struct plan *plan, uint64_t kept_bytes)
         return;
     uint64_t capacity_bytes = plan->drive->capacity_bytes;
     if (kept_bytes + MIB > capacity_bytes) {
-        json_t *results = json_object_get(plan->trial, "results");
-        for (size_t i = 0; i < json_array_size(results); i++) {
-            plan->result = json_array_get(results, i);
+        for (size_t i = 0; i < plan->trial->result_count; i++) {
+            plan->result = &plan->trial->results[i];
             plan_skip(plan, "The test's own data leaves no room on the drive for the eviction.");
         }
         return;

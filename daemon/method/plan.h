@@ -15,9 +15,11 @@ struct plan {
     const struct drive_traits *drive;
     const struct plan_inputs *inputs;
     const struct test *test;
-    json_t *trials;
+    struct run_plan *run;
     /* The latest of each. */
-    json_t *trial, *result, *job;
+    struct planned_trial *trial;
+    struct planned_result *result;
+    struct planned_job *job;
     json_t *settings; /* the trial's, as its analysis will get them: a kind may add to them */
 };
 
@@ -30,6 +32,14 @@ void plan_result(struct plan *plan, const json_t *settings, const char *title, c
 json_t *plan_load_point(const struct step *load);
 /* Adds to the latest result's definition, and takes the value over. */
 void plan_define(struct plan *plan, const char *key, json_t *value);
+
+/* Flags the latest result. */
+void plan_flag(struct plan *plan, const char *code, const char *format, ...) PRINTF_LIKE(3);
+
+/* For titles and reasons: "4 KiB", "Random read", "4 KiB, depth 32". */
+struct figure plan_size_text(uint64_t bytes);
+struct figure plan_access_text(const struct step *load);
+struct figure plan_queue_text(const struct step *load);
 
 /* Skips the latest result. The first reason stays. */
 void plan_skip(struct plan *plan, const char *format, ...) PRINTF_LIKE(2);

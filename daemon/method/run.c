@@ -1,35 +1,75 @@
 /* Joins the tests' trials and the fills into the plan of a run. */
+#include <string.h>
+
 #include "daemon/method/kind.h"
 #include "daemon/method/suite.h"
 
 enum { MAX_RUN_STEPS = 50000 };
 
-/* Returns how many steps are left in the trial. */
-static size_t finish_trial(json_t *trial, json_t *deviations)
+static bool is_wanted(const struct planned_trial *trial)
 {
-    json_t *jobs = json_object_get(trial, "jobs"), *item;
-    size_t index, steps = 0;
-    bool wanted = false;
-    json_array_foreach (json_object_get(trial, "results"), index, item) {
-        json_merge_remarks(deviations, json_object_get(item, "deviations"));
-        wanted = wanted || json_object_get(item, "skipped") == NULL;
-    }
-    if (!wanted)
-        json_array_clear(jobs);
-    json_array_foreach (jobs, index, item)
-        steps += json_array_size(json_object_get(item, "steps"));
+    for (size_t i = 0; i < trial->result_count; i++)
+        if (trial->results[i].skipped == NULL)
+            return true;
+    return false;
+}
+
+/* Returns how many steps are left in the trial. */
+static size_t finish_trial(struct run_plan *run, struct planned_trial *trial)
+{
+    size_t steps = 0;
+    for (size_t i = 0; i < trial->result_count; i++)
+        remarks_merge(&run->arena, &run->deviations, &trial->results[i].deviations);
+    if (!is_wanted(trial))
+        planned_trial_clear(trial);
+    for (size_t i = 0; i < trial->job_count; i++)
+        steps += trial->jobs[i].step_count;
     return steps;
 }
 
-static void plan_fills(const struct plan_inputs *inputs, uint64_t count, json_t *trials)
+static void insert_fills(struct run_plan *run, const struct plan_inputs *inputs, uint64_t count,
+                         size_t place)
 {
     const struct test fill = {.id = "fill", .kind = "fill"};
-    struct plan plan = {&inputs->drive, inputs, &fill, trials};
+    struct plan plan = {&inputs->drive, inputs, &fill, run};
     json_auto_t *settings = json_pack("{s:i}", "fills", (int)count);
     plan_trial(&plan, settings);
+    plan.trial->title = "Fill the drive";
     plan_job(&plan, 0, false);
     for (uint64_t i = 0; i < count; i++)
         plan_write(&plan, "fill", 0, inputs->drive.capacity_bytes);
+    struct planned_trial trial = *plan.trial;
+    memmove(&run->trials[place + 1], &run->trials[place],
+            (run->trial_count - 1 - place) * sizeof trial);
+    run->trials[place] = trial;
+}
+
+static bool check_step(const struct step *step, uint64_t capacity_bytes, struct error *error)
+{
+    if (step->length_bytes > capacity_bytes ||
+        step->offset_bytes > capacity_bytes - step->length_bytes)
+        return error_set(error, ERROR_INVALID, "its range is not on the drive");
+    return step_check(step, error);
+}
+
+/* A step that an agent would refuse must never be queued. */
+static bool check_trial(const struct planned_trial *trial, uint64_t capacity_bytes,
+                        struct error *error)
+{
+    for (const struct planned_job *job = trial->jobs; job < trial->jobs + trial->job_count; job++)
+        for (size_t i = 0; i < job->step_count; i++)
+            if (!check_step(&job->steps[i], capacity_bytes, error))
+                return error_prefix(error, "the test \"%s\": the step \"%s\"", trial->test,
+                                    job->steps[i].name);
+    return true;
+}
+
+static void add_estimates(struct run_plan *run, const struct planned_trial *trial)
+{
+    for (size_t i = 0; i < trial->job_count; i++) {
+        run->expected_ns += trial->jobs[i].pause_ns + trial->jobs[i].expected_ns;
+        run->write_bytes += trial->jobs[i].write_bytes;
+    }
 }
 
 static bool check_drive(const struct drive_traits *drive, struct error *error)
@@ -56,34 +96,44 @@ static bool check_traces(const struct suite *suite, const json_t *library, struc
     return true;
 }
 
-json_t *plan_run(const struct suite *suite, const struct plan_inputs *inputs, struct error *error)
+static bool plan_tests(struct run_plan *run, const struct suite *suite,
+                       const struct plan_inputs *inputs, struct error *error)
 {
-    if (!check_drive(&inputs->drive, error) || !check_traces(suite, inputs->traces, error))
-        return NULL;
-    json_auto_t *deviations = json_array(), *trials = json_array();
     uint64_t fills_done = 0;
     size_t run_steps = 0;
     for (const struct test *test = suite->tests; test < suite->tests + suite->test_count; test++) {
-        json_auto_t *test_trials = json_array();
-        struct plan plan = {&inputs->drive, inputs, test, test_trials};
+        size_t first = run->trial_count, steps = 0;
+        struct plan plan = {&inputs->drive, inputs, test, run};
         kind_find(test->kind)->plan(&plan, test->settings);
-        size_t steps = 0;
-        for (size_t i = 0; i < json_array_size(test_trials); i++)
-            steps += finish_trial(json_array_get(test_trials, i), deviations);
+        for (size_t i = first; i < run->trial_count; i++)
+            steps += finish_trial(run, &run->trials[i]);
 
         /* A fill comes before the first test that asks for it and is not skipped. */
         uint64_t fills = setting_number(test->settings, "fills");
         if (steps > 0 && fills > fills_done) {
-            plan_fills(inputs, fills - fills_done, trials);
+            insert_fills(run, inputs, fills - fills_done, first);
             fills_done = fills;
         }
-        json_array_extend(trials, test_trials);
         run_steps += steps;
-        if (run_steps > MAX_RUN_STEPS) {
-            error_write(error, ERROR_INVALID, "with the test \"%s\" the run has over %d steps",
-                        test->id, MAX_RUN_STEPS);
-            return NULL;
-        }
+        if (run_steps > MAX_RUN_STEPS)
+            return error_set(error, ERROR_INVALID, "with the test \"%s\" the run has over %d steps",
+                             test->id, MAX_RUN_STEPS);
     }
-    return json_pack("{s:O, s:O}", "deviations", deviations, "trials", trials);
+    return true;
+}
+
+struct run_plan *plan_run(const struct suite *suite, const struct plan_inputs *inputs,
+                          struct error *error)
+{
+    if (!check_drive(&inputs->drive, error) || !check_traces(suite, inputs->traces, error))
+        return NULL;
+    AUTO_RUN_PLAN struct run_plan *run = memory_new(1, sizeof *run);
+    if (!plan_tests(run, suite, inputs, error))
+        return NULL;
+    for (size_t i = 0; i < run->trial_count; i++) {
+        if (!check_trial(&run->trials[i], inputs->drive.capacity_bytes, error))
+            return NULL;
+        add_estimates(run, &run->trials[i]);
+    }
+    return TAKE(run);
 }

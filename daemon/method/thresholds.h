@@ -18,6 +18,7 @@
 #define LEAST_SAMPLES 5            /* with fewer nothing is decided */
 #define START_BURST_RATIO 1.5      /* a single first sample below this is start-up, not a cache */
 #define SECOND_STAGE_OF_DRIVE 0.85 /* a second drop later than this is not the cache's */
+#define MOST_STAGE_DROPS 3         /* with more the speed slides, and no second stage stands out */
 #define NOTABLE_DIP 0.8            /* of the sustained speed: a sentence names deeper ones */
 #define SAWTOOTH_FALLS 3
 #define SAWTOOTH_LOW 0.25 /* of the peak */
@@ -42,9 +43,16 @@
 #define TRIM_SLOWDOWN 0.8
 #define TRIM_UNEVEN_BASELINE 0.4 /* with this share of slow samples it is no baseline */
 #define TRIM_ABOVE_BASELINE 1.5  /* slow samples must be this much commoner than in it */
-#define TRIM_NEARBY_S 2.0 /* a slow interval farther from the TRIM and from others is chance */
+#define TRIM_NEARBY_S 2.0  /* a slow interval farther from the TRIM and from others is chance */
+#define TRIM_DISCARDED 0.9 /* of the deleted files: with less they were only partly trimmed */
+
+/* Files */
+#define CPU_LIMITED_PERCENT 80.0 /* with its one thread this busy, the time is the processor's */
 
 /* Throttling */
+#define READING_REACH_S                                                                            \
+    5.0 /* sensors lag, so the temperature at a fall is the highest this near                      \
+         */
 #define THROTTLE_DROP 0.1
 #define THROTTLE_HOT_C 70.0 /* below this a fall needs the drive's counters or its limit */
 #define THROTTLE_NEAR_C 3.0 /* this close to the limit or the peak is at it */
@@ -54,3 +62,8 @@
 #define STEADY_WINDOW_ROUNDS 5
 #define STEADY_RANGE 0.2
 #define STEADY_SLOPE 0.1
+
+/* How far an idle step's reported length may be from what was asked */
+#define IDLE_SHORT_SHARE 0.01
+#define IDLE_LONG_SHARE 0.05
+#define IDLE_LONG_S 2.0 /* if that is more */

@@ -2,21 +2,11 @@
  * with comparison_new, add each run's results, then call comparison_rank. It owns all in it. */
 #pragma once
 
-#include "daemon/method/method.h"
-#include "daemon/report/arena.h"
+#include "daemon/method/kind.h"
+#include "proto/arena.h"
 #include "proto/units.h"
 
 enum { COMPARISON_MAX_RUNS = 200, PALETTE_COLOURS = 12 };
-
-/* A result as the store has it. Documents are JSON text with sorted keys. */
-struct stored_result {
-    int64_t id;
-    const char *test, *kind, *title, *point, *definition, *state;
-    const char *deviations, *flags, *metrics, *verdicts, *corrections;
-    const char *reason, *note, *sentence, *findings; /* each may be NULL */
-    int64_t pause_ns;                                /* below 0 if there is none */
-    bool headline, excluded;
-};
 
 struct compared_run {
     int64_t id;
@@ -30,34 +20,32 @@ struct compared_run {
 };
 
 /* A list of flags or of deviations. Results with equal lists share one. */
-struct remarks {
-    const json_t *list;
+struct worded_remarks {
+    struct remarks list;
     const char *codes;   /* as a JSON array */
     const char *summary; /* "Nonstandard: all the messages" */
 };
 
 struct compared_result {
-    int64_t id; /* 0 if the run has none on this line */
+    const struct result *source; /* NULL if the run has none on this line */
+    int64_t id;                  /* then 0 */
     bool done, excluded;
     bool ranked;        /* it is in the line's comparable group */
     const char *reason; /* why it has no figures or is not ranked; NULL if it is ranked */
-    const char *note, *sentence, *findings_text;
-    const json_t *findings;                   /* until it is needed, only as text */
-    const struct remarks *deviations, *flags; /* NULL for none */
-    const json_t *corrections;
-    int64_t pause_ns;
+    const struct worded_remarks *deviations, *flags; /* NULL for none */
     size_t variant;
 };
 
 struct cell {
-    double value;     /* NaN if there is none */
-    const char *word; /* in a verdict's row; NULL if there is none */
-    unsigned rank;    /* 0 for none */
+    double value;                    /* NaN if there is none */
+    const struct verdict_word *word; /* in a verdict's row; NULL if there is none */
+    const char *reason; /* why the analysis has no value, or none to rank; may be NULL */
+    unsigned rank;      /* 0 for none */
 };
 
 /* One metric or verdict of a line, with a cell for each run. */
 struct row {
-    struct metric_spec metric;
+    const struct metric_spec *metric;
     const char *own_unit; /* of an outside result; else NULL */
     bool is_verdict;
     double best; /* NaN if nothing is ranked */
@@ -66,14 +54,16 @@ struct row {
 
 /* The results of a line that are comparable with each other. */
 struct variant {
-    const char *definition, *target;
+    const struct point *definition;
+    const char *target;
     const char *mismatch; /* how it differs from the ranked one */
 };
 
 /* One point of one test, with a result for each run. */
 struct line {
-    const char *test, *kind, *title, *point_text;
-    const json_t *point;
+    const char *test, *title, *kind_name;
+    const struct kind *kind;
+    const struct point *point;
     const char *section;    /* set by the layout */
     enum unit_system units; /* likewise */
     bool headline;
@@ -94,7 +84,6 @@ struct comparison {
     json_t *notes; /* [{code, message}] */
 
     size_t likely_line;
-    json_t *known_remarks;
 };
 
 #define AUTO_COMPARISON CLEANUP(comparison_release)
@@ -103,9 +92,9 @@ struct comparison {
  * suite, state, ended_at, deviations, spec, bench_facts (as text)}]. The reference is one's id, or
  * 0. */
 NEVER_NULL struct comparison *comparison_new(const json_t *runs, int64_t reference);
-/* Copies what it needs. A run's results come in suite order; run is its place in the list. */
-void comparison_add_result(struct comparison *comparison, size_t run,
-                           const struct stored_result *stored);
+/* The comparison's arena must own it. A run's results come finished and in suite order; run is its
+ * place in the list. */
+void comparison_add_result(struct comparison *comparison, size_t run, const struct result *result);
 void comparison_rank(struct comparison *comparison);
 void comparison_release(struct comparison **comparison);
 
@@ -113,7 +102,9 @@ void comparison_release(struct comparison **comparison);
 struct row *line_find_row(const struct line *line, const char *name);
 
 /* That of its ranked results. */
-const json_t *line_parse_definition(struct arena *arena, const struct line *line);
+const struct point *line_definition(const struct line *line);
+/* One that has that definition. */
+const struct result *line_example(const struct line *line);
 
 /* For a row that is not among the line's own. */
 void row_rank(struct row *row, const struct line *line, size_t run_count);
@@ -122,8 +113,9 @@ const char *row_base_unit(const struct row *row);
 
 /* Why the cell has no value or no rank; NULL if nothing is amiss. */
 const char *cell_reason(const struct line *line, const struct row *row, size_t run);
-/* {value, note, computed}, or NULL if the cell is as computed. */
-const json_t *cell_correction(const struct line *line, const struct row *row, size_t run);
+/* NULL if the cell is as computed. */
+const struct correction *cell_correction(const struct line *line, const struct row *row,
+                                         size_t run);
 /* False for temperatures: 40 °C is not half of 80 °C. */
 bool row_has_ratios(const struct row *row);
 /* Each is NaN where it does not apply. */

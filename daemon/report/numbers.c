@@ -11,28 +11,6 @@ static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6, 
                                        1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18};
 enum { MOST_DECIMALS = COUNT_OF(powers_of_ten) - 1 };
 
-const char *number_scan(const char *text, double *value)
-{
-    uint64_t mantissa = 0;
-    const char *at = text, *point = NULL;
-    for (; at - text <= EXACT_DIGITS; at++) {
-        if (*at >= '0' && *at <= '9')
-            mantissa = mantissa * 10 + (uint64_t)(*at - '0');
-        else if (*at == '.' && point == NULL)
-            point = at;
-        else
-            break;
-    }
-    /* One division of two exact doubles rounds as strtod would. */
-    if (at > text && (*at == ',' || *at == '}')) {
-        *value = (double)mantissa / powers_of_ten[point != NULL ? at - point - 1 : 0];
-        return at;
-    }
-    char *end;
-    *value = strtod(text, &end);
-    return end > text ? end : NULL;
-}
-
 /* Writes units / 10^decimals. */
 static char *put_decimal(char *out, uint64_t units, int decimals, bool grouped)
 {
@@ -142,19 +120,4 @@ struct scale scale_choose(enum metric_unit unit, enum unit_system system, struct
     if (unit == METRIC_PERCENT && scale.decimals > 2)
         scale.decimals = 2;
     return scale;
-}
-
-const char *metric_base_unit(enum metric_unit unit)
-{
-    static const char *const names[] = {
-        [METRIC_IOPS] = "IOPS",  [METRIC_BYTES_PER_S] = "B/s", [METRIC_BYTES] = "B",
-        [METRIC_NS] = "ns",      [METRIC_SECONDS] = "s",       [METRIC_PERCENT] = "%",
-        [METRIC_CELSIUS] = "°C", [METRIC_RATIO] = "×",         [METRIC_COUNT] = "",
-    };
-    return names[unit];
-}
-
-const char *metric_better_word(enum metric_direction direction)
-{
-    return direction == HIGHER_IS_BETTER ? "higher" : direction == LOWER_IS_BETTER ? "lower" : NULL;
 }

@@ -1,5 +1,5 @@
-/* Numbers to and from text, and the units that they are shown in. A large comparison has several
- * hundred thousand of them, which is too many for printf and strtod. */
+/* Numbers as text, and the units that they are shown in. A large comparison has several
+ * hundred thousand of them, which is too many for printf. */
 #pragma once
 
 #include "daemon/method/method.h"
@@ -10,8 +10,6 @@ enum { NUMBER_MAX_BYTES = 40, EXACT_DIGITS = 15 };
 /* By enum unit_system; NULL ends it. */
 extern const char *const unit_system_names[];
 
-/* Reads a JSON number. Returns its end, or NULL if there is none. */
-const char *number_scan(const char *text, double *value);
 /* Writes a finite number as in JSON, to this many significant digits but with all the whole ones.
  * It needs NUMBER_MAX_BYTES, and returns the end, where it puts no NUL. */
 char *number_put(char *out, double value, int digits);
@@ -36,7 +34,3 @@ struct scale {
 };
 
 struct scale scale_choose(enum metric_unit unit, enum unit_system system, struct spread spread);
-/* "B/s", "ns": the unit of the stored values. */
-const char *metric_base_unit(enum metric_unit unit);
-/* "higher", "lower" or NULL. */
-const char *metric_better_word(enum metric_direction direction);

@@ -36,9 +36,8 @@ static const char *explain_mismatch(struct arena *arena, const struct variant *v
     /* Another program's settings have nothing in common with ours to list. */
     bool one_imported = text.size > 0 && (text_equal(variant->target, "imported") ||
                                           text_equal(ranked->target, "imported"));
-    if (!one_imported && !text_equal(variant->definition, ranked->definition))
-        settings_add_differences(&text, arena_parse(arena, variant->definition),
-                                 arena_parse(arena, ranked->definition));
+    if (!one_imported && !text_equal(variant->definition->text, ranked->definition->text))
+        settings_add_differences(&text, variant->definition->members, ranked->definition->members);
     return arena_format(arena, "Not comparable: %s",
                         text.size > 0 ? buffer_text(&text) : "its test is defined differently");
 }
@@ -51,9 +50,10 @@ static void judge_result(struct comparison *comparison, struct line *line,
     } else if (!result->done) {
         return;
     } else if (result->excluded) {
-        result->reason = result->note != NULL
-                             ? arena_format(&comparison->arena, "Excluded: %s", result->note)
-                             : "Excluded by an operator";
+        result->reason =
+            result->source->note != NULL
+                ? arena_format(&comparison->arena, "Excluded: %s", result->source->note)
+                : "Excluded by an operator";
     } else if (result->variant == line->ranked_variant) {
         result->ranked = true;
     } else {
@@ -70,17 +70,18 @@ static void judge_result(struct comparison *comparison, struct line *line,
 
 void row_rank(struct row *row, const struct line *line, size_t run_count)
 {
-    if (row->metric.direction == NOT_RANKED)
+    if (row->metric->direction == NOT_RANKED)
         return;
 
-    double sign = row->metric.direction == LOWER_IS_BETTER ? -1 : 1;
+    double sign = row->metric->direction == LOWER_IS_BETTER ? -1 : 1;
     struct entry {
         double score;
         size_t run;
     } order[COMPARISON_MAX_RUNS];
     size_t count = 0;
     for (size_t run = 0; run < run_count; run++) {
-        if (!line->results[run].ranked || isnan(row->cells[run].value))
+        if (!line->results[run].ranked || isnan(row->cells[run].value) ||
+            row->cells[run].reason != NULL)
             continue;
         struct entry entry = {sign * row->cells[run].value, run};
         size_t place = count++;
@@ -98,12 +99,14 @@ void row_rank(struct row *row, const struct line *line, size_t run_count)
         row->best = sign * order[0].score;
 }
 
-/* Such as a ratio to another test, which is not stored: its row would claim a gap that is none. */
+/* A row of a lesser figure that no run has would claim a gap that is none. */
 static void drop_unused_asides(struct line *line, size_t run_count)
 {
     size_t kept = 0;
     for (const struct row *row = line->rows; row < line->rows + line->row_count; row++) {
-        bool wanted = row->metric.main || row->metric.direction != NOT_RANKED;
+        const struct metric_spec *metric = row->metric;
+        bool usual = !metric->occasional && !metric->detail;
+        bool wanted = usual && (metric->main || metric->direction != NOT_RANKED);
         for (size_t run = 0; !wanted && run < run_count; run++)
             wanted = !isnan(row->cells[run].value);
         if (wanted)
@@ -130,18 +133,20 @@ const char *cell_reason(const struct line *line, const struct row *row, size_t r
     if (line->results[run].reason != NULL)
         return line->results[run].reason;
     const struct cell *cell = &row->cells[run];
-    return isnan(cell->value) && cell->word == NULL ? "The test did not find this figure" : NULL;
+    if (cell->reason != NULL)
+        return cell->reason;
+    return isnan(cell->value) && cell->word == NULL ? "The result does not have this figure" : NULL;
 }
 
-const json_t *cell_correction(const struct line *line, const struct row *row, size_t run)
+const struct correction *cell_correction(const struct line *line, const struct row *row, size_t run)
 {
-    const json_t *corrections = line->results[run].corrections;
-    return corrections != NULL ? json_object_get(corrections, row->metric.name) : NULL;
+    const struct compared_result *result = &line->results[run];
+    return result->done ? result_correction(result->source, row->metric->name) : NULL;
 }
 
 bool row_has_ratios(const struct row *row)
 {
-    return row->metric.unit != METRIC_CELSIUS;
+    return row->metric->unit != METRIC_CELSIUS;
 }
 
 static double percent_of(double part, double whole)
@@ -156,8 +161,8 @@ double cell_percent_of_best(const struct row *row, size_t run)
     const struct cell *cell = &row->cells[run];
     if (cell->rank == 0)
         return NAN;
-    return row->metric.direction == LOWER_IS_BETTER ? percent_of(row->best, cell->value)
-                                                    : percent_of(cell->value, row->best);
+    return row->metric->direction == LOWER_IS_BETTER ? percent_of(row->best, cell->value)
+                                                     : percent_of(cell->value, row->best);
 }
 
 double cell_percent_of_reference(const struct comparison *comparison, const struct line *line,
@@ -168,6 +173,8 @@ double cell_percent_of_reference(const struct comparison *comparison, const stru
     size_t reference = (size_t)(comparison->reference - comparison->runs);
     const struct compared_result *own = &line->results[run], *other = &line->results[reference];
     if (!takes_part(own) || !takes_part(other) || own->variant != other->variant)
+        return NAN;
+    if (row->cells[run].reason != NULL || row->cells[reference].reason != NULL)
         return NAN;
     return percent_of(row->cells[run].value, row->cells[reference].value);
 }

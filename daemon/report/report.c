@@ -8,18 +8,7 @@
 /* Many runs get coarser series, which keeps their reports at a size that opens. */
 enum { FEW_RUNS = 24, POINTS_OF_FEW = 1200, POINTS_OF_MANY = 300 };
 
-struct section_name {
-    const char *id, *title;
-};
-
-static const struct section_name load_sections[] = {
-    {"sequential", "Sequential reads and writes"},
-    {"random", "Random reads and writes"},
-    {"block-size", "Block sizes"},
-    {"mixed", "Mixed reads and writes"},
-};
-
-static const struct section_name closing_sections[] = {
+static const struct section_spec closing_sections[] = {
     {"specs", "Spec sheets"},
     {"participants", "Drives and benches"},
     {"method", "Method"},
@@ -50,24 +39,30 @@ static void add_section(struct report *report, const char *id, const char *title
     *ARENA_APPEND(report->arena, report->sections, report->section_count) = section;
 }
 
-static const char *kind_section_title(const char *kind)
+static bool has_lines(const struct comparison *comparison, const char *section)
 {
-    if (method_kind_title(kind) != NULL)
-        return method_kind_title(kind);
-    return text_equal(kind, "external") ? "Outside results" : kind;
+    for (size_t line = 0; line < comparison->line_count; line++)
+        if (text_equal(comparison->lines[line]->section, section))
+            return true;
+    return false;
 }
 
+/* The sections that kinds declare come first, in their order; then the others in the suite's. */
 static void add_sections(struct report *report)
 {
     const struct comparison *comparison = report->comparison;
     add_section(report, "headline", "Headline figures");
-    for (size_t i = 0; i < COUNT_OF(load_sections); i++)
-        for (size_t line = 0; line < comparison->line_count; line++)
-            if (text_equal(comparison->lines[line]->section, load_sections[i].id))
-                add_section(report, load_sections[i].id, load_sections[i].title);
-    for (size_t line = 0; line < comparison->line_count; line++)
-        add_section(report, comparison->lines[line]->section,
-                    kind_section_title(comparison->lines[line]->kind));
+    for (const char *const *name = kind_all_names(); *name != NULL; name++) {
+        const struct section_spec *section = kind_of(*name)->layout.sections;
+        for (; section != NULL && section->id != NULL; section++)
+            if (has_lines(comparison, section->id))
+                add_section(report, section->id, section->title);
+    }
+    for (size_t i = 0; i < comparison->line_count; i++) {
+        const struct line *line = comparison->lines[i];
+        add_section(report, line->section,
+                    line->kind->title != NULL ? line->kind->title : line->kind_name);
+    }
     for (size_t i = 0; i < COUNT_OF(closing_sections); i++)
         add_section(report, closing_sections[i].id, closing_sections[i].title);
 }
@@ -75,10 +70,15 @@ static void add_sections(struct report *report)
 /* A section that these runs happen not to have is no mistake, so one script serves every suite. */
 static bool is_possible_section(const char *id)
 {
-    for (size_t i = 0; i < COUNT_OF(load_sections); i++)
-        if (text_equal(id, load_sections[i].id))
+    for (const char *const *name = kind_all_names(); *name != NULL; name++) {
+        const struct section_spec *section = kind_of(*name)->layout.sections;
+        if (section == NULL && text_equal(id, *name))
             return true;
-    return text_equal(id, "external") || (!text_equal(id, "io") && method_kind_title(id) != NULL);
+        for (; section != NULL && section->id != NULL; section++)
+            if (text_equal(id, section->id))
+                return true;
+    }
+    return false;
 }
 
 static bool show_sections(struct report *report, struct error *error)

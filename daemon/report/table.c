@@ -97,12 +97,11 @@ void table_note_result(struct table *table, struct table_column *column, size_t 
     cell->result = result->id;
     if (result->deviations != NULL)
         table_add_note(table, &cell->notes, result->deviations->summary);
-    for (size_t i = 0; result->flags != NULL && i < json_array_size(result->flags->list); i++)
+    for (size_t i = 0; result->flags != NULL && i < result->flags->list.count; i++)
+        table_add_note(table, &cell->notes, result->flags->list.items[i].message);
+    if (result->source != NULL && result->source->note != NULL && !result->excluded)
         table_add_note(table, &cell->notes,
-                       json_get_text_or_empty(json_array_get(result->flags->list, i), "message"));
-    if (result->note != NULL && !result->excluded)
-        table_add_note(table, &cell->notes,
-                       arena_format(table->report->arena, "Note: %s", result->note));
+                       arena_format(table->report->arena, "Note: %s", result->source->note));
 }
 
 struct scale row_scale(const struct row *row, size_t run_count, enum unit_system units)
@@ -113,7 +112,7 @@ struct scale row_scale(const struct row *row, size_t run_count, enum unit_system
         spread_add(&spread, row->cells[run].value);
         whole = whole && !(row->cells[run].value > floor(row->cells[run].value));
     }
-    struct scale scale = scale_choose(row->metric.unit, units, spread);
+    struct scale scale = scale_choose(row->metric->unit, units, spread);
     if (row->own_unit != NULL)
         scale.unit = row->own_unit;
     if (whole && scale.divisor == 1)
@@ -121,25 +120,24 @@ struct scale row_scale(const struct row *row, size_t run_count, enum unit_system
     return scale;
 }
 
-static const char *word_value(const struct report *report, const struct row *row,
-                              const json_t *value)
+static const char *word_value(const struct report *report, const struct row *row, double number,
+                              const struct verdict_word *word)
 {
-    if (!json_is_number(value))
-        return json_is_string(value) ? json_string_value(value) : "nothing";
-    double number = json_number_value(value);
+    if (isnan(number))
+        return word != NULL ? word->title : "nothing";
     struct scale scale =
-        scale_choose(row->metric.unit, report->options.units, (struct spread){number, number});
+        scale_choose(row->metric->unit, report->options.units, (struct spread){number, number});
     return arena_format(report->arena, "%s%s%s", units_format_number(number / scale.divisor).text,
                         scale.unit[0] != '\0' ? " " : "", scale.unit);
 }
 
 const char *correction_describe(const struct report *report, const struct row *row,
-                                const json_t *correction)
+                                const struct correction *correction)
 {
-    const char *note = json_get_text_or_empty(correction, "note");
-    return arena_format(report->arena, "%s corrected from %s to %s%s%s", row->metric.title,
-                        word_value(report, row, json_object_get(correction, "computed")),
-                        word_value(report, row, json_object_get(correction, "value")),
+    const char *note = correction->note != NULL ? correction->note : "";
+    return arena_format(report->arena, "%s corrected from %s to %s%s%s", row->metric->title,
+                        word_value(report, row, correction->computed, correction->computed_word),
+                        word_value(report, row, correction->value, correction->word),
                         note[0] != '\0' ? ": " : "", note);
 }
 
@@ -148,12 +146,13 @@ void table_add_row_of(struct table *table, const char *title, const struct line 
 {
     struct table_column *column = table_add_column(table, title);
     column->numeric = !row->is_verdict;
-    column->direction = row->metric.direction;
+    column->direction = row->metric->direction;
     column->scale = row_scale(row, table->row_count, units);
     for (size_t run = 0; run < table->row_count; run++) {
         struct table_cell *cell = &column->cells[run];
         set_value(table, column, run, row->cells[run].value);
-        table_set_text(column, run, row->cells[run].word);
+        if (row->cells[run].word != NULL)
+            table_set_text(column, run, row->cells[run].word->title);
         cell->rank = row->cells[run].rank;
         if (row_has_ratios(row)) {
             cell->percent_of_best = cell_percent_of_best(row, run);
@@ -163,7 +162,7 @@ void table_add_row_of(struct table *table, const char *title, const struct line 
         cell->incomparable = line->results[run].done && !line->results[run].ranked;
 
         const char *reason = cell_reason(line, row, run);
-        const json_t *correction = cell_correction(line, row, run);
+        const struct correction *correction = cell_correction(line, row, run);
         if (reason != NULL)
             table_add_note(table, &cell->notes, reason);
         if (correction != NULL)

@@ -97,6 +97,6 @@ bool table_cell_is_gap(const struct table_cell *cell);
 bool table_cell_is_best(const struct table *table, const struct table_column *column, size_t row);
 /* "Cache size corrected from 4 GiB to 5 GiB: the note". */
 NEVER_NULL const char *correction_describe(const struct report *report, const struct row *row,
-                                           const json_t *correction);
+                                           const struct correction *correction);
 /* The scale that suits a row's values. */
 struct scale row_scale(const struct row *row, size_t run_count, enum unit_system units);

@@ -8,12 +8,11 @@
 
 #include "proto/clock.h"
 #include "proto/id_map.h"
+#include "proto/job.h"
 #include "proto/job_course.h"
 
 #define SCHEDULE_NEVER UINT64_MAX
 #define BENCH_SILENCE_NS (45 * NS_PER_S)
-/* A pause that runs over by more than this is flagged. */
-#define PAUSE_OVERRUN_LIMIT_NS (5 * NS_PER_MINUTE)
 
 enum { MAX_FAILED_ATTEMPTS = 3 };
 
@@ -141,8 +140,6 @@ struct drive_sighting {
     uint64_t capacity_bytes;
     bool read_only, admittable;
 };
-
-enum job_outcome { JOB_DONE, JOB_SPOILED, JOB_INTERRUPTED, JOB_CANCELLED, JOB_FAILED };
 
 struct job_end {
     enum job_outcome outcome;

@@ -53,8 +53,11 @@ test('comparisons of simulated drives', async (t) => {
         const own = [...rows, ...verdicts].filter((row) => row.cells[place].result === result.id);
         const values = own.map((row) => [row.metric ?? row.verdict, row.cells[place].value]);
         const present = Object.fromEntries(values.filter(([, value]) => value !== null));
-        const stored = Object.entries(result.metrics).filter(([name]) => !/^(evicted|sustained)_ratio$/.test(name));
-        assert.deepEqual(present, { ...Object.fromEntries(stored), ...result.verdicts });
+        const stored = { ...result.metrics, ...result.verdicts };
+        for (const [name, value] of Object.entries(stored)) {
+          const close = Math.abs(present[name] - value) <= 1e-13 * value;
+          assert.ok(close || present[name] === value, `${result.title}: ${name}`);
+        }
       }
     }
     assert.ok(rows.every((row) => row.cells.every((cell) => cell.value !== null || cell.reason)));
@@ -71,7 +74,7 @@ test('comparisons of simulated drives', async (t) => {
     const cell = table.rows[1].cells[place];
     assert.equal(table.columns[place].unit, 'MB/s');
     assert.ok(Math.abs(cell.value - fast / 1e6) < 0.001 && Math.abs(cell.percent_of_reference - (100 * fast) / slow) < 0.01);
-    assert.deepEqual(findings.map(({ text }) => text), runs.map((run) => resultOf(run, 'linear').sentence));
+    assert.deepEqual(findings.map(({ text }) => text), runs.map((run) => resultOf(run, 'linear').sentence_decimal));
   });
 
   await t.test('each kind has its charts, and each can be had alone', async () => {

@@ -17,7 +17,8 @@ static void read_as(const uint8_t *data, size_t size, const char *kind)
     struct step_record step = {
         .step.measured = true, .report = step_report_new(), .samples = import.series};
     struct trial_record record = {kind, NULL, GIB, 1, &step, 1};
-    json_decref(method_analyse(&record, &error));
+    AUTO_ARENA struct arena arena = {0};
+    json_decref(outcome_to_json(method_analyse(&record, &arena)));
     step_report_free(&step.report);
 }
 

@@ -1,5 +1,6 @@
 /* A suite that parses must plan without harm, into steps that an agent can read. */
 #include <assert.h>
+#include <string.h>
 
 #include "daemon/method/method.h"
 #include "daemon/trace/trace.h"
@@ -7,8 +8,9 @@
 #include "proto/units.h"
 #include "tests/fuzz/fuzz.h"
 
-static void check_step(const json_t *json, uint64_t capacity_bytes)
+static void check_step(const struct step *planned, uint64_t capacity_bytes)
 {
+    json_auto_t *json = step_to_json(planned);
     struct error error;
     struct step step;
     bool read = step_from_json(json, &step, &error);
@@ -33,12 +35,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                            size % 3 ? 512 : 4096, size % 5 != 0, true, "ext4"},
                                  .policy = {1, true, 15 * NS_PER_MINUTE},
                                  .traces = traces};
-    json_auto_t *plan = plan_run(suite, &inputs, &error);
-    size_t trial_index, job_index, step_index;
-    const json_t *trial, *job, *step;
-    json_array_foreach (json_object_get(plan, "trials"), trial_index, trial)
-        json_array_foreach (json_object_get(trial, "jobs"), job_index, job)
-            json_array_foreach (json_object_get(job, "steps"), step_index, step)
-                check_step(step, inputs.drive.capacity_bytes);
+    AUTO_RUN_PLAN struct run_plan *plan = plan_run(suite, &inputs, &error);
+    assert(plan != NULL || strstr(error.message, "\": the step \"") == NULL);
+    for (size_t i = 0; plan != NULL && i < plan->trial_count; i++) {
+        const struct planned_trial *trial = &plan->trials[i];
+        for (size_t job = 0; job < trial->job_count; job++)
+            for (size_t step = 0; step < trial->jobs[job].step_count; step++)
+                check_step(&trial->jobs[job].steps[step], inputs.drive.capacity_bytes);
+    }
     return 0;
 }

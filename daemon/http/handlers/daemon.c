@@ -9,6 +9,7 @@
 #include "daemon/http/service.h"
 #include "daemon/lab/admin/backup.h"
 #include "daemon/lab/admin/census.h"
+#include "daemon/method/kind.h"
 #include "proto/clock.h"
 #include "web/dashboard.h"
 
@@ -101,45 +102,10 @@ bool handle_get_openapi(struct call *call, struct lab_context *lab, struct error
     return reply_json(call, openapi_describe(error));
 }
 
-static json_t *describe_metrics(const struct metric_spec *metric)
-{
-    static const char *const units[] = {
-        [METRIC_IOPS] = "IOPS",  [METRIC_BYTES_PER_S] = "B/s", [METRIC_BYTES] = "B",
-        [METRIC_NS] = "ns",      [METRIC_SECONDS] = "s",       [METRIC_PERCENT] = "%",
-        [METRIC_CELSIUS] = "°C", [METRIC_RATIO] = "×",         [METRIC_COUNT] = "",
-    };
-    static const char *const directions[] = {
-        [HIGHER_IS_BETTER] = "higher", [LOWER_IS_BETTER] = "lower", [NOT_RANKED] = NULL};
-    json_t *list = json_array();
-    for (; metric->name != NULL; metric++)
-        json_array_append_new(list,
-                              json_pack("{s:s, s:s, s:s, s:s?, s:b}", "name", metric->name, "title",
-                                        metric->title, "unit", units[metric->unit], "better",
-                                        directions[metric->direction], "main", metric->main));
-    return list;
-}
-
-static json_t *describe_verdicts(const struct verdict_spec *verdict)
-{
-    json_t *list = json_array();
-    for (; verdict->name != NULL; verdict++) {
-        json_t *words = json_array();
-        for (const char *const *word = verdict->words; *word != NULL; word++)
-            json_array_append_new(words, json_string(*word));
-        json_array_append_new(list, json_pack("{s:s, s:s, s:o}", "name", verdict->name, "title",
-                                              verdict->title, "words", words));
-    }
-    return list;
-}
-
 bool handle_list_kinds(struct call *call, struct lab_context *lab, struct error *error)
 {
     json_t *kinds = json_array();
     for (const char *const *name = method_kind_names(); *name != NULL; name++)
-        json_array_append_new(kinds,
-                              json_pack("{s:s, s:s, s:o, s:o}", "name", *name, "title",
-                                        method_kind_title(*name), "metrics",
-                                        describe_metrics(method_kind_metrics(*name)), "verdicts",
-                                        describe_verdicts(method_kind_verdicts(*name))));
+        json_array_append_new(kinds, kind_describe(*name));
     return reply_list(call, kinds, NULL);
 }

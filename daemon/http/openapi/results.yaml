@@ -74,7 +74,12 @@ components:
               note: {type: [string, 'null']}
         excluded: {type: boolean, description: Left out of comparisons.}
         note: {type: [string, 'null']}
-        sentence: {type: [string, 'null'], description: The finding in words.}
+        sentence: {type: [string, 'null'], description: 'The finding in words, with corrections applied.'}
+        sentence_decimal: {type: [string, 'null'], description: The same in decimal units.}
+        reasons:
+          type: object
+          description: By a metric's name, why it is absent, or why its value is not ranked.
+          additionalProperties: {type: string}
         analysis_version: {type: [integer, 'null']}
         phases: {type: array, items: {$ref: '#/components/schemas/Phase'}}
         events: {type: array, items: {$ref: '#/components/schemas/ResultEvent'}}

@@ -134,6 +134,7 @@ components:
       properties:
         name: {type: string}
         title: {type: string}
+        decimal: {type: boolean, description: Its figures are always shown in decimal units.}
         metrics: {type: array, items: {$ref: '#/components/schemas/Metric'}}
         verdicts:
           type: array
@@ -144,6 +145,7 @@ components:
               name: {type: string}
               title: {type: string}
               words: {type: array, items: {type: string}, description: It may also be `undecided`.}
+              word_titles: {type: object, additionalProperties: {type: string}, description: Each word as people read it.}
     KindList:
       type: object
       required: [items, next]

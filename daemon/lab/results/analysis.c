@@ -1,16 +1,16 @@
 #include "daemon/lab/results/analysis.h"
 
-#include "daemon/schedule/schedule.h"
 #include "db/jobs.h"
 #include "db/results.h"
 #include "db/samples.h"
 #include "db/trials.h"
 #include "proto/text.h"
-#include "proto/units.h"
 
 struct attempt {
-    json_t *trial;
-    json_t *jobs;
+    struct arena arena;
+    const json_t *trial;
+    struct job_record *jobs;
+    size_t job_count;
     struct step_record *steps;
     size_t step_count;
 };
@@ -22,13 +22,25 @@ static void attempt_free(struct attempt *attempt)
         series_free(&attempt->steps[i].samples);
     }
     free(attempt->steps);
-    json_decref(attempt->trial);
-    json_decref(attempt->jobs);
+    arena_free(&attempt->arena);
 }
 
-static const json_t *planned_job(const struct attempt *attempt, size_t job)
+static bool load_jobs(struct db *db, int64_t trial, uint64_t number, struct attempt *attempt,
+                      struct error *error)
 {
-    return json_array_get(json_object_get(attempt->trial, "outline"), job);
+    json_auto_t *rows = db_list_attempt_jobs(db, trial, number, error);
+    size_t index;
+    const json_t *row;
+    json_array_foreach (rows, index, row) {
+        const json_t *planned = json_array_get(json_object_get(attempt->trial, "outline"), index);
+        *ARENA_APPEND(&attempt->arena, attempt->jobs, attempt->job_count) = (struct job_record){
+            .measures = json_get_flag(planned, "measures"),
+            .planned_pause_ns = json_get_count(planned, "pause_ns"),
+            .pause_ns = json_get_count(row, "pause_ns"),
+            .flags = remarks_from_json(&attempt->arena, json_object_get(row, "flags")),
+        };
+    }
+    return rows != NULL;
 }
 
 static bool load_step(struct db *db, const json_t *row, struct step_record *record,
@@ -43,8 +55,8 @@ static bool load_step(struct db *db, const json_t *row, struct step_record *reco
 static bool load_attempt(struct db *db, int64_t trial, uint64_t number, struct attempt *attempt,
                          struct error *error)
 {
-    if ((attempt->trial = db_get_trial(db, trial, error)) == NULL ||
-        (attempt->jobs = db_list_attempt_jobs(db, trial, number, error)) == NULL)
+    attempt->trial = arena_keep(&attempt->arena, db_get_trial(db, trial, error));
+    if (attempt->trial == NULL || !load_jobs(db, trial, number, attempt, error))
         return false;
     json_auto_t *rows = db_list_ended_steps(db, trial, number, error);
     bool simulated = text_equal(json_get_text(attempt->trial, "target"), "simulated");
@@ -55,9 +67,10 @@ static bool load_attempt(struct db *db, int64_t trial, uint64_t number, struct a
         bool opens_job =
             index == 0 || json_get_count(json_array_get(rows, index - 1), "job") != job;
         /* A simulated drive's pause is its job's first step, and no part of the test. */
-        if (simulated && opens_job && json_get_count(planned_job(attempt, job), "pause_ns") > 0)
-            json_set_count(json_array_get(attempt->jobs, job), "pause_ns",
-                           json_get_count(json_object_get(row, "report"), "elapsed_ns"));
+        if (simulated && opens_job && job < attempt->job_count &&
+            attempt->jobs[job].planned_pause_ns > 0)
+            attempt->jobs[job].pause_ns =
+                json_get_count(json_object_get(row, "report"), "elapsed_ns");
         else if (!load_step(db, row, ARRAY_APPEND(attempt->steps, attempt->step_count), error))
             return false;
     }
@@ -71,66 +84,21 @@ static struct trial_record record_of(const struct attempt *attempt)
                                  .capacity_bytes = json_get_count(attempt->trial, "capacity_bytes"),
                                  .result_count = json_get_count(attempt->trial, "result_count"),
                                  .steps = attempt->steps,
-                                 .step_count = attempt->step_count};
+                                 .step_count = attempt->step_count,
+                                 .jobs = attempt->jobs,
+                                 .job_count = attempt->job_count};
 }
 
-struct pauses {
-    int64_t shortest_ns; /* -1 if there was none */
-    uint64_t overrun_ns;
-    bool cut_short;
-};
-
-static struct pauses check_pauses(const struct attempt *attempt)
+static const struct remarks *read_planned_flags(struct arena *arena, const json_t *results,
+                                                size_t count)
 {
-    struct pauses pauses = {.shortest_ns = -1};
-    int64_t shortest_gap_ns = -1;
-    for (size_t job = 1; job < json_array_size(attempt->jobs); job++) {
-        uint64_t planned_ns = json_get_count(planned_job(attempt, job), "pause_ns");
-        /* A wait before another preparation is no pause. */
-        if (planned_ns == 0 && !json_get_flag(planned_job(attempt, job), "measures"))
-            continue;
-        uint64_t had_ns = json_get_count(json_array_get(attempt->jobs, job), "pause_ns");
-        int64_t *shortest_ns = planned_ns > 0 ? &pauses.shortest_ns : &shortest_gap_ns;
-        if (*shortest_ns < 0 || had_ns < (uint64_t)*shortest_ns)
-            *shortest_ns = (int64_t)had_ns;
-        pauses.cut_short |= had_ns < planned_ns;
-        if (had_ns > planned_ns + pauses.overrun_ns)
-            pauses.overrun_ns = had_ns - planned_ns;
-    }
-    if (pauses.shortest_ns < 0)
-        pauses.shortest_ns = shortest_gap_ns;
-    return pauses;
-}
-
-/* How hard a preparation was driven does not bear on the result; another program's I/O does. */
-static void add_flags(json_t *flags, json_t *more, bool all)
-{
+    struct remarks *flags = arena_new(arena, count, sizeof *flags);
     size_t index;
-    const json_t *flag;
-    json_array_foreach (more, index, flag) {
-        const char *code = json_get_text_or_empty(flag, "code");
-        if (all || text_starts_with(code, "foreign"))
-            json_add_remark(flags, code, "%s", json_get_text_or_empty(flag, "message"));
-    }
-}
-
-static void gather_flags(json_t *flags, const struct attempt *attempt, uint64_t result,
-                         struct pauses pauses)
-{
-    for (size_t job = 0; job < json_array_size(attempt->jobs); job++)
-        add_flags(flags, json_object_get(json_array_get(attempt->jobs, job), "flags"),
-                  json_get_flag(planned_job(attempt, job), "measures"));
-    for (size_t i = 0; i < attempt->step_count; i++) {
-        const struct step *step = &attempt->steps[i].step;
-        bool bears = step->measured ? step->result == result
-                                    : step->kind == STEP_PURGE || step->kind == STEP_WRITE_CACHE;
-        add_flags(flags, attempt->steps[i].report.flags, bears);
-    }
-    if (pauses.overrun_ns > PAUSE_OVERRUN_LIMIT_NS)
-        json_add_remark(
-            flags, "pause-overrun",
-            "The pause ran %s over, so the drive had more time to recover than planned.",
-            units_format_duration((double)pauses.overrun_ns).text);
+    const json_t *result;
+    json_array_foreach (results, index, result)
+        flags[json_get_count(result, "position")] =
+            remarks_from_json(arena, json_object_get(result, "planned_flags"));
+    return flags;
 }
 
 bool lab_analyse_trial(struct lab_context *context, int64_t trial, uint64_t attempt_number,
@@ -143,23 +111,16 @@ bool lab_analyse_trial(struct lab_context *context, int64_t trial, uint64_t atte
     if (!load_attempt(context->db, trial, attempt_number, &attempt, error))
         return false;
     struct trial_record record = record_of(&attempt);
-    struct pauses pauses = check_pauses(&attempt);
-    struct error fault = {.message = "the pause was shorter than the method asks"};
-    json_auto_t *outcomes = pauses.cut_short ? NULL : method_analyse(&record, &fault);
-    json_auto_t *failure =
-        json_pack("{s:o}", "failed",
-                  json_text(outcomes != NULL ? "the analysis gave no outcome" : fault.message));
+    record.planned_flags = read_planned_flags(&attempt.arena, results, record.result_count);
+    const struct outcome *outcomes = method_analyse(&record, &attempt.arena);
 
     size_t index;
     const json_t *result;
     json_array_foreach (results, index, result) {
-        uint64_t position = json_get_count(result, "position");
-        const json_t *outcome = json_array_get(outcomes, position);
-        json_t *flags = json_object_get(result, "planned_flags");
-        json_merge_remarks(flags, json_object_get(outcome, "flags"));
-        gather_flags(flags, &attempt, position, pauses);
-        if (!db_save_outcome(context->db, json_get_integer(result, "id"),
-                             outcome != NULL ? outcome : failure, flags, pauses.shortest_ns, error))
+        const struct outcome *outcome = &outcomes[json_get_count(result, "position")];
+        json_auto_t *json = outcome_to_json(outcome);
+        if (!db_save_outcome(context->db, json_get_integer(result, "id"), json,
+                             json_object_get(json, "flags"), outcome->pause_ns, error))
             return false;
     }
     return true;

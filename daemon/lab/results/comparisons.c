@@ -1,7 +1,9 @@
 #include "daemon/lab/results/comparisons.h"
 
+#include "daemon/lab/results/loader.h"
 #include "daemon/report/numbers.h"
 #include "db/comparisons.h"
+#include "db/stored_results.h"
 #include "proto/text.h"
 
 enum { TITLE_MAX_BYTES = 200 };
@@ -46,38 +48,6 @@ static json_t *load_runs(struct lab_context *context, int64_t frozen, const json
     return TAKE(runs);
 }
 
-struct destination {
-    struct comparison *comparison;
-    size_t run;
-};
-
-static void add_result(const struct result_row *row, void *context)
-{
-    const struct destination *destination = context;
-    struct stored_result result = {
-        .id = row->id,
-        .test = row->texts[RESULT_TEST],
-        .kind = row->texts[RESULT_KIND],
-        .title = row->texts[RESULT_TITLE],
-        .point = row->texts[RESULT_POINT],
-        .definition = row->texts[RESULT_DEFINITION],
-        .state = row->texts[RESULT_STATE],
-        .deviations = row->texts[RESULT_DEVIATIONS],
-        .flags = row->texts[RESULT_FLAGS],
-        .metrics = row->texts[RESULT_METRICS],
-        .verdicts = row->texts[RESULT_VERDICTS],
-        .corrections = row->texts[RESULT_CORRECTIONS],
-        .reason = row->texts[RESULT_REASON],
-        .note = row->texts[RESULT_NOTE],
-        .sentence = row->texts[RESULT_SENTENCE],
-        .findings = row->texts[RESULT_FINDINGS],
-        .pause_ns = row->pause_ns,
-        .headline = row->headline,
-        .excluded = row->excluded,
-    };
-    comparison_add_result(destination->comparison, destination->run, &result);
-}
-
 struct comparison *lab_compare(struct lab_context *context, const json_t *choice,
                                struct error *error)
 {
@@ -88,11 +58,14 @@ struct comparison *lab_compare(struct lab_context *context, const json_t *choice
         return NULL;
     AUTO_COMPARISON struct comparison *comparison =
         comparison_new(runs, json_get_integer(choice, "reference"));
+    AUTO_RESULT_READER struct result_reader reader = {&comparison->arena};
     for (size_t run = 0; run < comparison->run_count; run++) {
-        struct destination destination = {comparison, run};
-        if (!db_visit_run_results(context->db, frozen, comparison->runs[run].id,
-                                  (struct result_visitor){add_result, &destination}, error))
+        struct run_results results;
+        if (!lab_load_results(context->db, frozen, comparison->runs[run].id, &reader, &results,
+                              error))
             return NULL;
+        for (size_t i = 0; i < results.count; i++)
+            comparison_add_result(comparison, run, &results.items[i]);
     }
     comparison_rank(comparison);
     return TAKE(comparison);
@@ -110,9 +83,11 @@ struct comparison *lab_compare_result(struct lab_context *context, int64_t id, s
     /* That the rest of its run is unfinished says nothing about this result. */
     json_set_text(json_array_get(runs, 0), "state", "done");
     AUTO_COMPARISON struct comparison *comparison = comparison_new(runs, 0);
-    struct destination destination = {comparison, 0};
-    if (!db_visit_result(context->db, id, (struct result_visitor){add_result, &destination}, error))
+    AUTO_RESULT_READER struct result_reader reader = {&comparison->arena};
+    const struct result *result = lab_load_result(context->db, id, &reader, error);
+    if (result == NULL)
         return NULL;
+    comparison_add_result(comparison, 0, result);
     comparison_rank(comparison);
     return TAKE(comparison);
 }

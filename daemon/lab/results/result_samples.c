@@ -3,8 +3,8 @@
 
 #include "daemon/lab/results/results.h"
 #include "db/jobs.h"
-#include "db/results.h"
 #include "db/samples.h"
+#include "db/stored_results.h"
 #include "proto/clock.h"
 
 static json_t *latency_or_null(double ns)
@@ -40,8 +40,10 @@ json_t *lab_describe_sample(const char *step, const struct sample *sample)
 
 static json_t *list_steps(struct db *db, int64_t result, struct error *error)
 {
-    json_auto_t *exists = db_get_result(db, result, error);
-    return exists != NULL ? db_list_result_steps(db, result, error) : NULL;
+    int64_t run = 0;
+    if (!db_find_result_run(db, result, &run, error))
+        return NULL;
+    return db_list_result_steps(db, result, error);
 }
 
 /* Samples are only ever appended, so a page's key is the number of samples before it. */

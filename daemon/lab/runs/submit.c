@@ -22,6 +22,17 @@ static const struct member_spec order_members[] = {
     {"dry_run", MEMBER_FLAG},     {"priority", MEMBER_INTEGER},      {"hold", MEMBER_FLAG},
     {"note", MEMBER_TEXT},        {"suite_version", MEMBER_INTEGER}, {0}};
 
+/* Drives that are alike share a plan, which is large. */
+struct shared_plan {
+    const json_t *traits;
+    struct run_plan *plan;
+};
+
+struct ordered_run {
+    json_t *drive;
+    const struct run_plan *plan;
+};
+
 struct submission {
     struct lab_context *context;
     const json_t *order;
@@ -29,8 +40,21 @@ struct submission {
     const struct suite *suite;
     int64_t suite_version;
     const json_t *traces;
-    json_t *plans_by_traits;
+    struct shared_plan *plans;
+    size_t plan_count;
+    struct ordered_run *runs;
+    size_t run_count;
 };
+
+static void submission_free(struct submission *submission)
+{
+    for (size_t i = 0; i < submission->plan_count; i++)
+        run_plan_release(&submission->plans[i].plan);
+    for (size_t i = 0; i < submission->run_count; i++)
+        json_decref(submission->runs[i].drive);
+    free(submission->plans);
+    free(submission->runs);
+}
 
 static bool check_order(const json_t *order, struct error *error)
 {
@@ -75,184 +99,148 @@ static bool check_drive(const json_t *drive, struct drive_traits *traits, struct
            error_set(error, ERROR_CONFLICT, "its size is not known");
 }
 
-static bool check_policy(const json_t *order, const json_t *plan, struct error *error)
+static bool check_policy(const json_t *order, const struct run_plan *plan, struct error *error)
 {
-    const json_t *deviations = json_object_get(plan, "deviations");
-    if (json_array_size(deviations) == 0 || json_get_flag(order, "nonstandard"))
+    if (plan->deviations.count == 0 || json_get_flag(order, "nonstandard"))
         return true;
     AUTO_BUFFER struct buffer reasons = {0};
-    for (size_t i = 0; i < json_array_size(deviations); i++)
-        buffer_format(&reasons, " %s",
-                      json_get_text_or_empty(json_array_get(deviations, i), "message"));
+    remarks_join(&plan->deviations, &reasons);
     return error_set(error, ERROR_INVALID,
                      "this run would be below the lab's policy; submit it as nonstandard to run it "
-                     "all the same.%s",
+                     "all the same. %s",
                      buffer_text(&reasons));
 }
 
-static uint64_t features_of_steps(const json_t *steps)
+static uint64_t features_of_trial(const struct planned_trial *trial)
 {
     uint64_t needed = 0;
-    for (size_t i = 0; i < json_array_size(steps); i++) {
-        struct step step;
-        struct error ignored;
-        if (step_from_json(json_array_get(steps, i), &step, &ignored))
-            needed |= step_needs(&step);
-    }
+    for (size_t job = 0; job < trial->job_count; job++)
+        for (size_t i = 0; i < trial->jobs[job].step_count; i++)
+            needed |= step_needs(&trial->jobs[job].steps[i]);
     return needed;
 }
 
-static bool check_agent(struct lab_context *context, const json_t *drive, const json_t *plan,
-                        struct error *error)
+static bool check_agent(struct lab_context *context, const json_t *drive,
+                        const struct run_plan *plan, struct error *error)
 {
     const char *name = json_get_text(drive, "bench");
     struct bench_row bench;
     if (!db_find_bench(context->db, name, &bench, error))
         return false;
     uint64_t needed = 0;
-    size_t index;
-    const json_t *trial;
-    json_array_foreach (json_object_get(plan, "trials"), index, trial) {
-        const json_t *jobs = json_object_get(trial, "jobs");
-        for (size_t job = 0; job < json_array_size(jobs); job++)
-            needed |= features_of_steps(json_object_get(json_array_get(jobs, job), "steps"));
-    }
+    for (size_t i = 0; i < plan->trial_count; i++)
+        needed |= features_of_trial(&plan->trials[i]);
     return features_require(needed, bench.features, name, error);
 }
 
-/* Drives that are alike share a plan, which is large. */
-static json_t *plan_once(const struct submission *submission, const json_t *drive,
-                         const struct plan_inputs *inputs, struct error *error)
+static const struct run_plan *plan_once(struct submission *submission, const json_t *drive,
+                                        const struct plan_inputs *inputs, struct error *error)
 {
-    AUTO_FREE char *traits = json_canonical(json_object_get(drive, "traits"));
-    if (json_object_get(submission->plans_by_traits, traits) == NULL)
-        json_object_set_new(submission->plans_by_traits, traits,
-                            plan_run(submission->suite, inputs, error));
-    return json_copy(json_object_get(submission->plans_by_traits, traits));
+    const json_t *traits = json_object_get(drive, "traits");
+    for (size_t i = 0; i < submission->plan_count; i++)
+        if (json_equal(submission->plans[i].traits, traits))
+            return submission->plans[i].plan;
+    struct run_plan *plan = plan_run(submission->suite, inputs, error);
+    if (plan != NULL)
+        *ARRAY_APPEND(submission->plans, submission->plan_count) =
+            (struct shared_plan){traits, plan};
+    return plan;
 }
 
-/* The plan, with the drive under "drive". */
-static json_t *plan_for_drive(const struct submission *submission, int64_t id, struct error *error)
+static bool plan_for_drive(struct submission *submission, int64_t id, struct ordered_run *run,
+                           struct error *error)
 {
     struct lab_context *context = submission->context;
     struct plan_inputs inputs = {.policy = context->lab->options.policy,
                                  .traces = submission->traces};
-    json_auto_t *drive = db_get_drive(context->db, id, error);
-    json_auto_t *plan = NULL;
-    if (drive == NULL || !activity_add_to_drive(context, drive, error) ||
-        !check_drive(drive, &inputs.drive, error) ||
-        (plan = plan_once(submission, drive, &inputs, error)) == NULL ||
-        !check_agent(context, drive, plan, error) ||
-        !check_policy(submission->order, plan, error)) {
-        blame_order(error);
-        error_prefix(error, "drive %lld", (long long)id);
-        return NULL;
-    }
-    json_object_set(plan, "drive", drive);
-    return TAKE(plan);
+    run->drive = db_get_drive(context->db, id, error);
+    if (run->drive == NULL || !activity_add_to_drive(context, run->drive, error))
+        return false;
+    if (!check_drive(run->drive, &inputs.drive, error))
+        return false;
+    run->plan = plan_once(submission, run->drive, &inputs, error);
+    if (run->plan == NULL)
+        return false;
+    if (!check_agent(context, run->drive, run->plan, error))
+        return false;
+    return check_policy(submission->order, run->plan, error);
 }
 
-static const char *title_of_trial(const json_t *trial)
+static json_t *describe_job(const struct planned_job *job)
 {
-    const json_t *results = json_object_get(trial, "results");
-    const char *title = json_array_size(results) == 1
-                            ? json_get_text(json_array_get(results, 0), "title")
-                            : json_get_text(trial, "title");
-    if (title != NULL)
-        return title;
-    return json_array_size(results) == 0 ? "Fill the drive" : json_get_text_or_empty(trial, "test");
+    json_t *json = json_object();
+    json_set_number(json, "pause_s", (double)job->pause_ns / NS_PER_S);
+    json_set_flag(json, "measures", job->measures);
+    json_set_number(json, "expected_s", (double)job->expected_ns / NS_PER_S);
+    json_set_count(json, "write_bytes", job->write_bytes);
+    json_object_set_new(json, "steps", planned_steps_to_json(job));
+    return json;
 }
 
-static uint64_t sum_over_jobs(const json_t *plan, const char *key)
-{
-    uint64_t sum = 0;
-    size_t index;
-    const json_t *trial;
-    json_array_foreach (json_object_get(plan, "trials"), index, trial) {
-        const json_t *jobs = json_object_get(trial, "jobs");
-        for (size_t job = 0; job < json_array_size(jobs); job++)
-            sum += json_get_count(json_array_get(jobs, job), key);
-    }
-    return sum;
-}
-
-static json_t *describe_trial(const json_t *trial)
+static json_t *describe_trial(const struct planned_trial *trial)
 {
     json_t *jobs = json_array();
-    size_t index;
-    const json_t *job;
-    json_array_foreach (json_object_get(trial, "jobs"), index, job)
-        json_array_append_new(
-            jobs, json_pack("{s:f, s:b, s:f, s:I, s:O}", "pause_s",
-                            (double)json_get_count(job, "pause_ns") / NS_PER_S, "measures",
-                            json_get_flag(job, "measures"), "expected_s",
-                            (double)json_get_count(job, "expected_ns") / NS_PER_S, "write_bytes",
-                            (json_int_t)json_get_count(job, "write_bytes"), "steps",
-                            json_object_get(job, "steps")));
-    const json_t *first = json_array_get(json_object_get(trial, "results"), 0);
-    return json_pack("{s:s, s:s, s:s, s:s?, s:o}", "test", json_get_text(trial, "test"), "kind",
-                     json_get_text(trial, "kind"), "title", title_of_trial(trial), "skipped",
-                     json_array_size(jobs) == 0 ? json_get_text(first, "skipped") : NULL, "jobs",
-                     jobs);
+    for (size_t i = 0; i < trial->job_count; i++)
+        json_array_append_new(jobs, describe_job(&trial->jobs[i]));
+    return json_pack("{s:s, s:s, s:s, s:s?, s:o}", "test", trial->test, "kind", trial->kind,
+                     "title", trial->title, "skipped",
+                     trial->job_count == 0 ? trial->results[0].skipped : NULL, "jobs", jobs);
 }
 
-static json_t *describe_plan(const struct submission *submission, const json_t *plan)
+static json_t *describe_plan(const struct submission *submission, const struct ordered_run *run)
 {
     static const char *const drive_keys[] = {"label", "model", "serial", "path", "bench", "target"};
-    const json_t *drive = json_object_get(plan, "drive");
-    json_t *described = json_pack("{s:O}", "drive", json_object_get(drive, "id"));
+    const struct run_plan *plan = run->plan;
+    json_t *described = json_pack("{s:O}", "drive", json_object_get(run->drive, "id"));
     for (size_t i = 0; i < COUNT_OF(drive_keys); i++)
-        json_object_set(described, drive_keys[i], json_object_get(drive, drive_keys[i]));
+        json_object_set(described, drive_keys[i], json_object_get(run->drive, drive_keys[i]));
     json_object_set(described, "suite", json_object_get(submission->order, "suite"));
     json_set_integer(described, "suite_version", submission->suite_version);
-    json_set_flag(described, "standard", json_array_size(json_object_get(plan, "deviations")) == 0);
-    json_object_set(described, "deviations", json_object_get(plan, "deviations"));
-    uint64_t expected_ns = sum_over_jobs(plan, "expected_ns") + sum_over_jobs(plan, "pause_ns");
-    uint64_t write_bytes = sum_over_jobs(plan, "write_bytes");
-    double tbw_bytes = json_get_number(json_object_get(drive, "spec"), "tbw_bytes");
-    json_set_number(described, "expected_s", round((double)expected_ns / NS_PER_S));
-    json_set_count(described, "write_bytes", write_bytes);
-    json_set_number(described, "tbw_percent", 100 * (double)write_bytes / tbw_bytes);
+    json_set_flag(described, "standard", plan->deviations.count == 0);
+    json_object_set_new(described, "deviations", remarks_to_json(&plan->deviations));
+    double tbw_bytes = json_get_number(json_object_get(run->drive, "spec"), "tbw_bytes");
+    json_set_number(described, "expected_s", round((double)plan->expected_ns / NS_PER_S));
+    json_set_count(described, "write_bytes", plan->write_bytes);
+    json_set_number(described, "tbw_percent", 100 * (double)plan->write_bytes / tbw_bytes);
     json_t *trials = json_array();
     json_object_set_new(described, "trials", trials);
-    size_t index;
-    const json_t *trial;
-    json_array_foreach (json_object_get(plan, "trials"), index, trial)
-        json_array_append_new(trials, describe_trial(trial));
+    for (size_t i = 0; i < plan->trial_count; i++)
+        json_array_append_new(trials, describe_trial(&plan->trials[i]));
     return described;
 }
 
 /* Returns the run's id, or 0. */
-static int64_t queue_run(const struct submission *submission, const json_t *plan,
+static int64_t queue_run(const struct submission *submission, const struct ordered_run *ordered,
                          struct error *error)
 {
+    const struct run_plan *plan = ordered->plan;
+    json_auto_t *deviations = remarks_to_json(&plan->deviations);
     struct db *db = submission->context->db;
     json_auto_t *resolved = suite_describe(submission->suite);
-    struct new_run run = {.drive = json_get_integer(json_object_get(plan, "drive"), "id"),
+    struct new_run run = {.drive = json_get_integer(ordered->drive, "id"),
                           .suite = json_get_text(submission->order, "suite"),
                           .suite_version = submission->suite_version,
                           .resolved_suite = resolved,
-                          .deviations = json_object_get(plan, "deviations"),
+                          .deviations = deviations,
                           .priority = json_get_integer(submission->order, "priority"),
                           .note = json_get_text(submission->order, "note"),
                           .submitter = submission->submitter,
-                          .write_bytes = sum_over_jobs(plan, "write_bytes"),
+                          .write_bytes = plan->write_bytes,
                           .now_ms = clock_wall_ms()};
     struct event event = {.type = EVENT_SUBMIT,
                           .run = db_add_run(db, &run, error),
                           .drive = run.drive,
                           .priority = run.priority,
                           .held = json_get_flag(submission->order, "hold"),
-                          .capacity_bytes =
-                              json_get_count(json_object_get(plan, "drive"), "capacity_bytes")};
+                          .capacity_bytes = json_get_count(ordered->drive, "capacity_bytes")};
+    if (event.run == 0)
+        return 0;
     bool has_jobs = false;
-    size_t index;
-    const json_t *trial;
-    json_array_foreach (json_object_get(plan, "trials"), index, trial) {
-        if (event.run == 0 ||
-            db_add_trial(db, event.run, index, trial, title_of_trial(trial), error) == 0)
+    for (size_t i = 0; i < plan->trial_count; i++) {
+        json_auto_t *trial = planned_trial_to_json(&plan->trials[i]);
+        if (db_add_trial(db, event.run, i, trial, plan->trials[i].title, error) == 0)
             return 0;
-        has_jobs |= json_array_size(json_object_get(trial, "jobs")) > 0;
+        has_jobs |= plan->trials[i].job_count > 0;
     }
     bool queued = has_jobs ? progress_load_outlines(db, event.run, &event.trials,
                                                     &event.trial_count, error) &&
@@ -262,22 +250,25 @@ static int64_t queue_run(const struct submission *submission, const json_t *plan
 }
 
 /* The plans of a dry run, or else the new runs' ids. */
-static json_t *carry_out(const struct submission *submission, struct error *error)
+static json_t *carry_out(struct submission *submission, struct error *error)
 {
-    json_auto_t *plans = json_array();
     json_auto_t *answers = json_array();
     size_t index;
-    const json_t *item;
-    json_array_foreach (json_object_get(submission->order, "drives"), index, item)
-        if (json_array_append_new(plans,
-                                  plan_for_drive(submission, json_integer_value(item), error)) != 0)
+    const json_t *drive;
+    json_array_foreach (json_object_get(submission->order, "drives"), index, drive) {
+        struct ordered_run *run = ARRAY_APPEND(submission->runs, submission->run_count);
+        if (!plan_for_drive(submission, json_integer_value(drive), run, error)) {
+            blame_order(error);
+            error_prefix(error, "drive %lld", json_integer_value(drive));
             return NULL;
-    json_array_foreach (plans, index, item) {
+        }
+    }
+    for (size_t i = 0; i < submission->run_count; i++) {
         if (json_get_flag(submission->order, "dry_run")) {
-            json_array_append_new(answers, describe_plan(submission, item));
+            json_array_append_new(answers, describe_plan(submission, &submission->runs[i]));
             continue;
         }
-        int64_t id = queue_run(submission, item, error);
+        int64_t id = queue_run(submission, &submission->runs[i], error);
         if (id == 0)
             return NULL;
         json_array_append_new(answers, json_integer(id));
@@ -299,6 +290,7 @@ static bool check_suite_version(const json_t *order, int64_t version, struct err
 static json_t *take_order(struct lab_context *context, const json_t *order, const char *submitter,
                           struct error *error)
 {
+    CLEANUP(submission_free)
     struct submission submission = {.context = context, .order = order, .submitter = submitter};
     AUTO_SUITE struct suite *suite =
         lab_load_suite(context, json_get_text(order, "suite"), &submission.suite_version, error);
@@ -309,8 +301,6 @@ static json_t *take_order(struct lab_context *context, const json_t *order, cons
     if (!check_suite_version(order, submission.suite_version, error))
         return NULL;
     json_auto_t *traces = lab_describe_traces(context, error);
-    json_auto_t *plans_by_traits = json_object();
-    submission.plans_by_traits = plans_by_traits;
     submission.suite = suite;
     submission.traces = traces;
     return traces != NULL ? carry_out(&submission, error) : NULL;

@@ -4,6 +4,7 @@
 
 #include "daemon/method/file_plan.h"
 #include "daemon/method/kind.h"
+#include "daemon/method/load_metrics.h"
 #include "proto/text.h"
 
 enum { ROWS = 4, MOST_PASSES = 9 };
@@ -37,14 +38,6 @@ static const struct setting_spec crystal_settings[] = {
     {FILESYSTEM_SETTING},
     {EVICT_SETTING("0B")},
     {INTERVAL_SETTING("1s")},
-    {0},
-};
-
-static const struct metric_spec crystal_metrics[] = {
-    LOAD_METRICS,
-    /* These come from relate.c. */
-    {"sustained_ratio", "Over the sustained speed", METRIC_RATIO, NOT_RANKED},
-    {"evicted_ratio", "Over the evicted speed", METRIC_RATIO, NOT_RANKED},
     {0},
 };
 
@@ -82,7 +75,7 @@ static void plan_crystal(struct plan *plan, const json_t *settings)
     for (size_t i = 0; i < 2 * ROWS; i++) {
         struct step load = row_load(plan, i, file_bytes);
         AUTO_FREE char *detail =
-            text_format("%s, %s", say_access(&load).text, say_queue(&load).text);
+            text_format("%s, %s", plan_access_text(&load).text, plan_queue_text(&load).text);
         detail[0] += 'a' - 'A';
         plan_result(plan, settings, title, detail, plan_load_point(&load));
         file_plan_require(plan, file_bytes + evict_bytes);
@@ -98,13 +91,14 @@ static void plan_crystal(struct plan *plan, const json_t *settings)
     plan_pause(plan);
     if (evict_bytes == 0)
         plan_step(plan, "write-file", write);
-    const json_t *results = json_object_get(plan->trial, "results");
+
     for (size_t i = 0; i < 2 * ROWS; i++)
-        if (json_object_get(json_array_get(results, i), "skipped") == NULL)
+        if (plan->trial->results[i].skipped == NULL)
             plan_passes(plan, i, row_load(plan, i, file_bytes));
 }
 
-static void analyse_crystal(const struct trial_record *record, size_t result, json_t *outcome)
+static void analyse_crystal(const struct trial_record *record, size_t result,
+                            struct outcome *outcome)
 {
     const struct step_record *best = record_measured(record, result);
     double slowest = INFINITY;
@@ -123,11 +117,10 @@ static void analyse_crystal(const struct trial_record *record, size_t result, js
     outcome_detail(outcome, "best_pass", json_text(best->step.name));
     file_outcome_note_filesystem(record, outcome);
     outcome_load_metrics(outcome, &best, 1);
-    outcome_say(outcome, "%s",
-                units_format_speed(step_record_bytes_per_s(best), UNITS_DECIMAL).text);
+    outcome_say(outcome, "%s", say_metric(&metric_bytes_per_s).text);
     if (count > 1)
         outcome_say(outcome, " in the best of %zu passes, and %s in the slowest.", count,
-                    units_format_speed(slowest, UNITS_DECIMAL).text);
+                    say_speed(slowest).text);
     else
         outcome_say(outcome, " in a single pass.");
 }
@@ -136,7 +129,13 @@ const struct kind crystal_kind = {
     .title = "In the style of CrystalDiskMark",
     .version = 1,
     .settings = crystal_settings,
-    .metrics = crystal_metrics,
+    .metrics = METRICS(LOAD_METRICS, &metric_sustained_ratio, &metric_evicted_ratio),
     .plan = plan_crystal,
     .analyse = analyse_crystal,
+    .derive = load_metrics_derive,
+    .layout = {.points = POINTS_LISTED,
+               .choose_lead = load_lead_speed,
+               .decimal = true,
+               .bursts = true,
+               .tests_claims = true},
 };

@@ -3,11 +3,9 @@
 
 #include "daemon/method/file_plan.h"
 #include "daemon/method/kind.h"
+#include "daemon/method/thresholds.h"
 #include "proto/file_sets.h"
 #include "proto/text.h"
-
-/* With its one thread this busy, the time is the processor's rather than the drive's. */
-static const double CPU_LIMITED_PERCENT = 80;
 
 static const struct setting_spec files_settings[] = {
     {"set", SETTING_NAME, "work", .list = true},
@@ -19,15 +17,21 @@ static const struct setting_spec files_settings[] = {
     {0},
 };
 
-static const struct metric_spec files_metrics[] = {
-    {"copy_bytes_per_s", "Copy", METRIC_BYTES_PER_S, HIGHER_IS_BETTER, true},
-    {"archive_bytes_per_s", "Archive", METRIC_BYTES_PER_S, HIGHER_IS_BETTER, true},
-    {"extract_bytes_per_s", "Extract", METRIC_BYTES_PER_S, HIGHER_IS_BETTER, true},
-    {"copy_cpu_percent", "CPU while copying", METRIC_PERCENT, NOT_RANKED},
-    {"archive_cpu_percent", "CPU while archiving", METRIC_PERCENT, NOT_RANKED},
-    {"extract_cpu_percent", "CPU while extracting", METRIC_PERCENT, NOT_RANKED},
-    {0},
-};
+#define NO_CPU_TIME "No processor time was recorded"
+
+static const struct metric_spec copy_speed = {"copy_bytes_per_s", "Copy",
+                                              METRIC_BYTES_PER_S, HIGHER_IS_BETTER,
+                                              .main = true,       .score_part = SCORE_FILES};
+static const struct metric_spec archive_speed = {
+    "archive_bytes_per_s", "Archive", METRIC_BYTES_PER_S, HIGHER_IS_BETTER, .main = true};
+static const struct metric_spec extract_speed = {
+    "extract_bytes_per_s", "Extract", METRIC_BYTES_PER_S, HIGHER_IS_BETTER, .main = true};
+static const struct metric_spec copy_cpu = {"copy_cpu_percent", "CPU while copying", METRIC_PERCENT,
+                                            NOT_RANKED, .absent = NO_CPU_TIME};
+static const struct metric_spec archive_cpu = {"archive_cpu_percent", "CPU while archiving",
+                                               METRIC_PERCENT, NOT_RANKED, .absent = NO_CPU_TIME};
+static const struct metric_spec extract_cpu = {"extract_cpu_percent", "CPU while extracting",
+                                               METRIC_PERCENT, NOT_RANKED, .absent = NO_CPU_TIME};
 
 /* The drive holds three things of the set's size, and then the eviction. */
 enum place { SOURCE, OUTPUT, ARCHIVE, EVICTION };
@@ -129,25 +133,24 @@ static void plan_files(struct plan *plan, const json_t *sweep)
     }
 }
 
-/* Gives the speed, and notes the operation in `limited` if the processor held it back. */
-static double analyse_operation(const struct step_record *step, json_t *outcome,
-                                struct buffer *limited)
+/* Notes the operation in `limited` if the processor held it back. */
+static void analyse_operation(const struct step_record *step,
+                              const struct metric_spec *speed_metric,
+                              const struct metric_spec *cpu_metric, struct outcome *outcome,
+                              struct buffer *limited)
 {
     const struct step_report *report = &step->report;
-    AUTO_FREE char *speed_name = text_format("%s_bytes_per_s", step->step.name);
-    AUTO_FREE char *cpu_name = text_format("%s_cpu_percent", step->step.name);
     double speed = (double)step->step.files.set_bytes * NS_PER_S / (double)report->elapsed_ns;
     double cpu_percent = fmin(100, 100 * (double)report->cpu_ns / (double)report->elapsed_ns);
-    outcome_metric(outcome, speed_name, speed);
+    outcome_metric(outcome, speed_metric, speed);
     if (report->cpu_ns > 0)
-        outcome_metric(outcome, cpu_name, cpu_percent);
+        outcome_metric(outcome, cpu_metric, cpu_percent);
     if (cpu_percent >= CPU_LIMITED_PERCENT)
         buffer_format(limited, "%s%s (%.0f%% of a core)", limited->size > 0 ? ", " : "",
                       step->step.name, cpu_percent);
-    return speed;
 }
 
-static void analyse_files(const struct trial_record *record, size_t result, json_t *outcome)
+static void analyse_files(const struct trial_record *record, size_t result, struct outcome *outcome)
 {
     static const char *const names[] = {"copy", "archive", "extract", "verify-copy",
                                         "verify-extract"};
@@ -160,12 +163,12 @@ static void analyse_files(const struct trial_record *record, size_t result, json
         }
     }
     AUTO_BUFFER struct buffer limited = {0};
-    double copy = analyse_operation(steps[0], outcome, &limited);
-    double archive = analyse_operation(steps[1], outcome, &limited);
-    double extract = analyse_operation(steps[2], outcome, &limited);
+    analyse_operation(steps[0], &copy_speed, &copy_cpu, outcome, &limited);
+    analyse_operation(steps[1], &archive_speed, &archive_cpu, outcome, &limited);
+    analyse_operation(steps[2], &extract_speed, &extract_cpu, outcome, &limited);
     if (limited.size > 0)
-        json_add_remark(json_object_get(outcome, "flags"), "cpu-limited",
-                        "The processor rather than the drive limited: %s.", buffer_text(&limited));
+        outcome_flag(outcome, "cpu-limited", "The processor rather than the drive limited: %s.",
+                     buffer_text(&limited));
 
     const json_t *facts = steps[1]->report.facts;
     uint64_t files = json_get_count(facts, "files");
@@ -177,16 +180,23 @@ static void analyse_files(const struct trial_record *record, size_t result, json
     outcome_say(outcome, "%s in %s file%s on %s: copied at %s, archived at %s, extracted at %s.",
                 say_size((double)steps[0]->step.files.set_bytes).text,
                 units_format_number((double)files).text, files == 1 ? "" : "s",
-                steps[0]->step.filesystem, say_speed(copy).text, say_speed(archive).text,
-                say_speed(extract).text);
+                steps[0]->step.filesystem, say_metric(&copy_speed).text,
+                say_metric(&archive_speed).text, say_metric(&extract_speed).text);
 }
+
+static const struct bars_spec files_bars = {
+    "operations",
+    "copy, archive and extract",
+    {{&copy_speed, "Copy"}, {&archive_speed, "Archive"}, {&extract_speed, "Extract"}}};
 
 const struct kind files_kind = {
     .title = "File operations",
     .version = 1,
     .settings = files_settings,
-    .metrics = files_metrics,
+    .metrics =
+        METRICS(&copy_speed, &archive_speed, &extract_speed, &copy_cpu, &archive_cpu, &extract_cpu),
     .check = check_files,
     .plan = plan_files,
     .analyse = analyse_files,
+    .layout = {.headlines = METRICS(&copy_speed), .bars = &files_bars},
 };

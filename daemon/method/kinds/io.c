@@ -1,6 +1,8 @@
 /* A timed load on a prepared region, at each point of a sweep. */
 #include "daemon/method/kind.h"
+#include "daemon/method/load_metrics.h"
 #include "daemon/method/suite.h"
+#include "proto/text.h"
 
 static const struct setting_spec io_settings[] = {
     {SIZE_SETTING("region", NULL), .inherited = true, .list = true},
@@ -16,7 +18,16 @@ static const struct setting_spec io_settings[] = {
     {0},
 };
 
-static const struct metric_spec io_metrics[] = {LOAD_METRICS, {0}};
+enum { LARGEST_IOPS_BLOCK_BYTES = 16 << 10 };
+enum { SEQUENTIAL, RANDOM, BLOCK_SIZES, MIXED };
+
+static const struct section_spec io_sections[] = {
+    [SEQUENTIAL] = {"sequential", "Sequential reads and writes"},
+    [RANDOM] = {"random", "Random reads and writes"},
+    [BLOCK_SIZES] = {"block-size", "Block sizes"},
+    [MIXED] = {"mixed", "Mixed reads and writes"},
+    {0},
+};
 
 static bool wants_sharing(const json_t *point)
 {
@@ -41,7 +52,7 @@ static void add_result(struct plan *plan, const json_t *sweep, const json_t *poi
         buffer_format(&detail, "%s, ", step_pattern_names[load.load.pattern]);
     if (plan->test->title != NULL && json_is_array(json_object_get(sweep, "read_percent")))
         buffer_format(&detail, "%d%% read, ", (int)load.load.read_percent);
-    buffer_add_text(&detail, say_queue(&load).text);
+    buffer_add_text(&detail, plan_queue_text(&load).text);
     for (size_t i = 0; i < COUNT_OF(other_axes); i++) {
         const char *key = other_axes[i];
         if (json_is_array(json_object_get(sweep, key))) {
@@ -51,11 +62,11 @@ static void add_result(struct plan *plan, const json_t *sweep, const json_t *poi
     }
     if (json_object_get(place, "evict") == NULL && plan_bytes(plan, point, "evict") > 0)
         buffer_add_text(&detail, ", after eviction");
-    plan_result(plan, point, say_access(&load).text, buffer_text(&detail), place);
+    plan_result(plan, point, plan_access_text(&load).text, buffer_text(&detail), place);
     plan_define(plan, "share_preparation", json_boolean(shared));
     if (shared)
-        json_add_remark(json_object_get(plan->result, "flags"), "shared-preparation",
-                        "This point shares its preparation and pause with other read-only points.");
+        plan_flag(plan, "shared-preparation",
+                  "This point shares its preparation and pause with other read-only points.");
     plan_require_load(plan, &load);
 }
 
@@ -76,12 +87,12 @@ static void plan_points(struct plan *plan, const json_t *sweep, const json_t *po
         plan_write(plan, "prepare", 0, region_bytes);
     plan_evict(plan, region_bytes);
     plan_pause(plan);
-    const json_t *results = json_object_get(plan->trial, "results");
+
     json_array_foreach (points, index, point) {
         struct step load = plan_load(plan, point);
         /* Whole blocks for every thread, so that no request is shorter than the point says. */
         load.length_bytes -= load.length_bytes % (load.load.block_bytes * load.load.threads);
-        if (json_object_get(json_array_get(results, index), "skipped") == NULL)
+        if (plan->trial->results[index].skipped == NULL)
             plan_measure(plan, "measure", index, load);
     }
 }
@@ -100,18 +111,58 @@ static void plan_io(struct plan *plan, const json_t *sweep)
     plan_points(plan, sweep, points);
 }
 
-static void analyse_io(const struct trial_record *record, size_t result, json_t *outcome)
+static void analyse_io(const struct trial_record *record, size_t result, struct outcome *outcome)
 {
     const struct step_record *step = record_measured(record, result);
     outcome_load_metrics(outcome, &step, 1);
     outcome_say_load(outcome);
 }
 
+static struct counterpart offer_io(const struct result *result, const struct access *burst,
+                                   enum counterpart_role role)
+{
+    bool evicts = definition_evicts(result->definition);
+    /* A timed write may never leave the cache, so only a read counts as sustained. */
+    bool suits = role == COUNTERPART_EVICTED ? evicts : !evicts && burst->read_percent == 100;
+    if (!suits || !access_equal(burst, &result->point->access))
+        return (struct counterpart){0};
+    return (struct counterpart){result, &metric_bytes_per_s,
+                                outcome_value(&result->outcome, &metric_bytes_per_s)};
+}
+
+static const struct section_spec *choose_section(const struct point *point, const char *swept)
+{
+    if (text_equal(swept, "read_percent") || point->access.read_percent % 100 != 0)
+        return &io_sections[MIXED];
+    if (text_equal(swept, "block_bytes"))
+        return &io_sections[BLOCK_SIZES];
+    return &io_sections[point->access.pattern == PATTERN_SEQUENTIAL ? SEQUENTIAL : RANDOM];
+}
+
+static const struct metric_spec *choose_lead(const struct result *result, const char *swept)
+{
+    const struct access *access = &result->point->access;
+    bool small =
+        access->block_bytes <= LARGEST_IOPS_BLOCK_BYTES && !text_equal(swept, "block_bytes");
+    return access->pattern == PATTERN_RANDOM && small ? &metric_iops : &metric_bytes_per_s;
+}
+
 const struct kind io_kind = {
     .title = "Synthetic load",
     .version = 1,
     .settings = io_settings,
-    .metrics = io_metrics,
+    .metrics = METRICS(LOAD_METRICS),
     .plan = plan_io,
     .analyse = analyse_io,
+    .derive = load_metrics_derive,
+    .offer = offer_io,
+    .layout = {.sections = io_sections,
+               .choose_section = choose_section,
+               .points = POINTS_ON_AXIS,
+               .axes = load_axes,
+               .choose_lead = choose_lead,
+               .second_lead = &metric_latency_p99,
+               .choose_score_part = load_score_part,
+               .timed_loads = true,
+               .tests_claims = true},
 };

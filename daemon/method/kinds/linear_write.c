@@ -12,15 +12,26 @@ static const struct setting_spec linear_settings[] = {
     {TIME_SETTING("duration", NULL)}, {INTERVAL_SETTING("100ms")}, {0},
 };
 
-static const struct metric_spec linear_metrics[] = {
-    {"slc_bytes", "Cache size", METRIC_BYTES, HIGHER_IS_BETTER, true},
-    {"slc_percent", "Cache as a share of the drive", METRIC_PERCENT, HIGHER_IS_BETTER},
-    {"slc_bytes_per_s", "Speed in the cache", METRIC_BYTES_PER_S, HIGHER_IS_BETTER, true},
-    {"sustained_bytes_per_s", "Sustained speed", METRIC_BYTES_PER_S, HIGHER_IS_BETTER, true},
-    {0},
-};
-
-static const struct verdict_spec linear_verdicts[] = {{"cache", "Cache", cache_shape_words}, {0}};
+static const struct metric_spec slc_percent = {
+    "slc_percent",    "Cache as a share of the drive", METRIC_PERCENT,
+    HIGHER_IS_BETTER, .absent = CACHE_IS_UNDECIDED,    .zero = NO_CACHE_SHOWS};
+static const struct metric_spec slc_speed = {"slc_bytes_per_s",  "Speed in the cache",
+                                             METRIC_BYTES_PER_S, HIGHER_IS_BETTER,
+                                             .main = true,       .absent = NO_CACHE_SHOWS};
+static const struct metric_spec sustained_speed = {
+    "sustained_bytes_per_s", "Sustained speed", METRIC_BYTES_PER_S,
+    HIGHER_IS_BETTER,        .main = true,      .score_part = SCORE_SUSTAINED_WRITES};
+static const struct metric_spec low_speed = {
+    "low_bytes_per_s",  "After the cache, from",
+    METRIC_BYTES_PER_S, HIGHER_IS_BETTER,
+    .detail = true,     .absent = "Wrote for under a second after the cache"};
+static const struct metric_spec high_speed = {
+    "high_bytes_per_s", "After the cache, up to",
+    METRIC_BYTES_PER_S, HIGHER_IS_BETTER,
+    .detail = true,     .absent = "Wrote for under a second after the cache"};
+static const struct metric_spec dip_floor = {"floor_bytes_per_s", "Floor of dips",
+                                             METRIC_BYTES_PER_S,  NOT_RANKED,
+                                             .detail = true,      .absent = "Has no dips"};
 
 static void plan_linear(struct plan *plan, const json_t *settings)
 {
@@ -36,7 +47,7 @@ static void plan_linear(struct plan *plan, const json_t *settings)
 }
 
 /* Of one-second means, so that the range does not depend on the rate of sampling. */
-static void report_range(const struct curve *curve, struct place from, json_t *outcome)
+static void report_range(const struct curve *curve, struct place from, struct outcome *outcome)
 {
     struct span span = curve_span(curve, from, curve_end(curve));
     AUTO_FREE double *speeds = memory_new(span.to - span.from + 1, sizeof *speeds);
@@ -50,13 +61,13 @@ static void report_range(const struct curve *curve, struct place from, json_t *o
     if (count == 0)
         return;
     values_sort(speeds, count);
-    outcome_detail(outcome, "low_bytes_per_s", json_number(values_quantile(speeds, count, 0.05)));
-    outcome_detail(outcome, "high_bytes_per_s", json_number(values_quantile(speeds, count, 0.95)));
+    outcome_metric(outcome, &low_speed, values_quantile(speeds, count, 0.05));
+    outcome_metric(outcome, &high_speed, values_quantile(speeds, count, 0.95));
 }
 
 /* Returns the floor of the dips that end after this place, or NaN. */
 static double report_dips(const struct curve *curve, const struct stages *stages, struct place from,
-                          json_t *outcome)
+                          struct outcome *outcome)
 {
     double lowest = NAN;
     json_int_t count = 0;
@@ -70,45 +81,43 @@ static double report_dips(const struct curve *curve, const struct stages *stages
         }
     }
     outcome_detail(outcome, "dips", json_integer(count));
-    if (count > 0)
-        outcome_detail(outcome, "floor_bytes_per_s", json_number(lowest));
+    outcome_metric(outcome, &dip_floor, lowest);
     return lowest;
 }
 
-static void say_cache(const struct cache *cache, double percent, double sustained, json_t *outcome)
+static void say_cache(const struct cache *cache, struct outcome *outcome)
 {
-    outcome_say(outcome, "Writes %s", say_size(cache->end.bytes).text);
-    if (isfinite(percent))
-        outcome_say(outcome, ", %s%% of the drive,",
-                    units_format_number(percent < 1 ? percent : round(percent * 10) / 10).text);
+    outcome_say(outcome, "Writes %s", say_metric(&metric_slc_bytes).text);
+    if (!isnan(outcome_value(outcome, &slc_percent)))
+        outcome_say(outcome, ", %s of the drive,", say_metric(&slc_percent).text);
     if (cache->shape == CACHE_TWO_STAGE)
         outcome_say(outcome, " in two stages, %s at %s and the rest at %s",
-                    say_size(cache->first_end.bytes).text, say_speed(cache->bytes_per_s).text,
+                    say_size(cache->first_end.bytes).text, say_metric(&slc_speed).text,
                     say_speed(speed_between(cache->first_end, cache->end)).text);
     else
-        outcome_say(outcome, " at %s", say_speed(cache->bytes_per_s).text);
-    outcome_say(outcome, ", then %s", say_speed(sustained).text);
+        outcome_say(outcome, " at %s", say_metric(&slc_speed).text);
+    outcome_say(outcome, ", then %s", say_metric(&sustained_speed).text);
     if (cache->shape == CACHE_SAWTOOTH)
         outcome_say(outcome, " on average in a sawtooth that falls every %s",
                     say_seconds(cache->period_s).text);
 }
 
-static void say_shape(const struct cache *cache, const struct curve *curve, double percent,
-                      json_t *outcome)
+static void say_shape(const struct cache *cache, const struct curve *curve, struct outcome *outcome)
 {
     struct place end = curve_end(curve);
-    double sustained = speed_between(cache->end, end);
+
     if (cache->shape == CACHE_UNDECIDED)
         outcome_say(outcome, "Whether there is a cache is undecided, as %s. Writes %s at %s",
-                    cache->doubt, say_size(end.bytes).text, say_speed(sustained).text);
+                    cache->doubt, say_size(end.bytes).text, say_metric(&sustained_speed).text);
     else if (cache->shape == CACHE_NONE)
         outcome_say(outcome, "Shows no cache in the %s written, at %s", say_size(end.bytes).text,
-                    say_speed(sustained).text);
+                    say_metric(&sustained_speed).text);
     else
-        say_cache(cache, percent, sustained, outcome);
+        say_cache(cache, outcome);
 }
 
-static void analyse_linear(const struct trial_record *record, size_t result, json_t *outcome)
+static void analyse_linear(const struct trial_record *record, size_t result,
+                           struct outcome *outcome)
 {
     AUTO_CURVE struct curve curve = curve_of(record_measured(record, result));
     if (curve.count == 0) {
@@ -126,10 +135,12 @@ static void analyse_linear(const struct trial_record *record, size_t result, jso
     double percent = decided && isfinite(capacity) ? 100 * cache.end.bytes / capacity : NAN;
 
     cache_report(&cache, &curve, outcome);
-    outcome_verdict(outcome, "cache", decided ? cache_shape_words[cache.shape] : "undecided");
-    outcome_metric(outcome, "slc_percent", percent);
-    outcome_metric(outcome, "slc_bytes_per_s", cache.bytes_per_s);
-    outcome_metric(outcome, "sustained_bytes_per_s", speed_between(cache.end, end));
+    outcome_verdict(outcome, &verdict_cache, cache_word(&cache));
+    outcome_metric(outcome, &slc_percent, percent);
+    if (!decided)
+        outcome_explain(outcome, &slc_speed, CACHE_IS_UNDECIDED);
+    outcome_metric(outcome, &slc_speed, cache.bytes_per_s);
+    outcome_metric(outcome, &sustained_speed, speed_between(cache.end, end));
     curve_add_phase(&curve, outcome, "sustained", "Sustained", cache.end, end);
     outcome_detail(outcome, "written_bytes", json_integer(llround(end.bytes)));
     outcome_detail(outcome, "mean_bytes_per_s", json_number(speed_between(curve.places[0], end)));
@@ -138,7 +149,7 @@ static void analyse_linear(const struct trial_record *record, size_t result, jso
     report_range(&curve, cache.end, outcome);
     double lowest = report_dips(&curve, &stages, cache.end, outcome);
 
-    say_shape(&cache, &curve, percent, outcome);
+    say_shape(&cache, &curve, outcome);
     const struct stage *last = &stages.items[stages.count - 1];
     if (cache.shape != CACHE_SAWTOOTH && stages.count > 1 && last[-1].end.bytes > cache.end.bytes)
         outcome_say(outcome, " on average, ending at %s", say_speed(stage_level(last)).text);
@@ -147,12 +158,46 @@ static void analyse_linear(const struct trial_record *record, size_t result, jso
     outcome_say(outcome, ".");
 }
 
+static void derive_linear(struct result *result, const struct run_results *results)
+{
+    double bytes = outcome_value(&result->outcome, &metric_slc_bytes);
+    if (result_correction(result, metric_slc_bytes.name) != NULL)
+        result_derive(result, &slc_percent, 100 * bytes / (double)results->capacity_bytes);
+}
+
+static struct counterpart offer_linear(const struct result *result, const struct access *burst,
+                                       enum counterpart_role role)
+{
+    if (role != COUNTERPART_SUSTAINED || burst->pattern != PATTERN_SEQUENTIAL ||
+        burst->read_percent > 0)
+        return (struct counterpart){0};
+    return (struct counterpart){result, &sustained_speed,
+                                outcome_value(&result->outcome, &sustained_speed)};
+}
+
+static const struct bars_spec linear_bars = {
+    "levels",
+    "in and after the cache",
+    {{&slc_speed, "In the cache"}, {&sustained_speed, "After the cache"}}};
+
+static const struct view_spec linear_views[] = {
+    {SEVERAL_DRIVES, BY_VOLUME, QUANTITY_SPEED, .ending = "speed", .detail = "all drives"},
+    {EACH_DRIVE, BY_VOLUME, QUANTITY_SPEED},
+    {0},
+};
+
 const struct kind linear_write_kind = {
     .title = "Linear write",
     .version = 1,
     .settings = linear_settings,
-    .metrics = linear_metrics,
-    .verdicts = linear_verdicts,
+    .metrics = METRICS(&metric_slc_bytes, &slc_percent, &slc_speed, &sustained_speed, &low_speed,
+                       &high_speed, &dip_floor),
+    .verdicts = VERDICTS(&verdict_cache),
     .plan = plan_linear,
     .analyse = analyse_linear,
+    .derive = derive_linear,
+    .offer = offer_linear,
+    .layout = {.headlines = METRICS(&metric_slc_bytes, &sustained_speed),
+               .bars = &linear_bars,
+               .views = linear_views},
 };

@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "daemon/method/kind.h"
+#include "daemon/method/load_metrics.h"
 #include "proto/text.h"
 
 /* Together these bound the agent's buffers. A queue may also be cut to fit them. */
@@ -23,15 +24,15 @@ static const struct setting_spec replay_settings[] = {
     {0},
 };
 
-static const struct metric_spec replay_metrics[] = {
-    {"bytes_per_s", "Bandwidth", METRIC_BYTES_PER_S, HIGHER_IS_BETTER, true},
-    {"elapsed_s", "Time", METRIC_SECONDS, LOWER_IS_BETTER, true},
-    {"busy_s", "Time with a request pending", METRIC_SECONDS, LOWER_IS_BETTER},
-    LATENCY_METRICS,
-    {"read_bytes", "Read", METRIC_BYTES, NOT_RANKED},
-    {"write_bytes", "Written", METRIC_BYTES, NOT_RANKED},
-    {0},
-};
+#define MEAN_NAME "geometric mean"
+
+static const struct metric_spec bandwidth = {"bytes_per_s",      "Bandwidth",
+                                             METRIC_BYTES_PER_S, HIGHER_IS_BETTER,
+                                             .main = true,       .score_part = SCORE_APPLICATIONS};
+static const struct metric_spec elapsed_time = {"elapsed_s", "Time", METRIC_SECONDS,
+                                                LOWER_IS_BETTER, .main = true};
+static const struct metric_spec busy_time = {"busy_s", "Time with a request pending",
+                                             METRIC_SECONDS, LOWER_IS_BETTER};
 
 static bool needs_aligning(const struct plan *plan, const json_t *trace)
 {
@@ -65,22 +66,21 @@ static struct step replay_step(const struct plan *plan, const json_t *trace)
 
 static void flag_changes(struct plan *plan, const json_t *trace, const struct step *step)
 {
-    json_t *flags = json_object_get(plan->result, "flags");
+
     uint64_t span_bytes = json_get_count(trace, "end_byte") - step->replay.first_byte;
     if (needs_aligning(plan, trace))
-        json_add_remark(flags, "trace-aligned",
-                        "The trace's requests were widened to the drive's sectors of %s.",
-                        say_size((double)plan->drive->sector_bytes).text);
+        plan_flag(plan, "trace-aligned",
+                  "The trace's requests were widened to the drive's sectors of %s.",
+                  plan_size_text(plan->drive->sector_bytes).text);
     if (span_bytes > step->length_bytes)
-        json_add_remark(flags, "trace-fitted", "The trace spans %s, and was wrapped onto %s.",
-                        say_size((double)span_bytes).text,
-                        say_size((double)step->length_bytes).text);
+        plan_flag(plan, "trace-fitted", "The trace spans %s, and was wrapped onto %s.",
+                  plan_size_text(span_bytes).text, plan_size_text(step->length_bytes).text);
     if (json_get_count(trace, "largest_bytes") > step->replay.block_bytes)
-        json_add_remark(flags, "trace-split", "The trace's requests above %s were split.",
-                        say_size((double)step->replay.block_bytes).text);
+        plan_flag(plan, "trace-split", "The trace's requests above %s were split.",
+                  plan_size_text(step->replay.block_bytes).text);
     if (json_get_count(trace, "discards") > 0 && !step->replay.keeps_discards)
-        json_add_remark(flags, "trace-without-discards",
-                        "The trace's discards were left out, as the drive cannot discard.");
+        plan_flag(plan, "trace-without-discards",
+                  "The trace's discards were left out, as the drive cannot discard.");
 }
 
 static void plan_trace(struct plan *plan, const json_t *settings, size_t result)
@@ -114,19 +114,17 @@ static void plan_trace(struct plan *plan, const json_t *settings, size_t result)
 
 static void plan_mean(struct plan *plan, const json_t *settings)
 {
-    json_auto_t *parts = json_copy(json_object_get(plan->trial, "results"));
-    json_t *hashes = json_array(), *part;
-    size_t index;
-    plan_result(plan, settings, NULL, "geometric mean",
-                json_pack("{s:s}", "trace", "geometric mean"));
-    json_array_foreach (parts, index, part) {
-        const json_t *definition = json_object_get(part, "definition");
-        json_array_append(hashes, json_object_get(definition, "trace_hash"));
-        if (json_object_get(part, "skipped") != NULL)
-            plan_skip(plan, "The trace %s is skipped.", json_get_text(definition, "trace"));
-        if (json_array_size(json_object_get(part, "flags")) > 0)
-            json_add_remark(json_object_get(plan->result, "flags"), "trace-changed",
-                            "Some of its traces were changed to suit the drive: see their flags.");
+    size_t count = plan->trial->result_count;
+    json_t *hashes = json_array();
+    plan_result(plan, settings, NULL, MEAN_NAME, json_pack("{s:s}", "trace", MEAN_NAME));
+    for (size_t i = 0; i < count; i++) {
+        const struct planned_result *part = &plan->trial->results[i];
+        json_array_append(hashes, json_object_get(part->definition, "trace_hash"));
+        if (part->skipped != NULL)
+            plan_skip(plan, "The trace %s is skipped.", json_get_text(part->definition, "trace"));
+        if (part->flags.count > 0)
+            plan_flag(plan, "trace-changed",
+                      "Some of its traces were changed to suit the drive: see their flags.");
     }
     plan_define(plan, "trace_hash", hashes);
 }
@@ -156,25 +154,32 @@ static bool is_mean(const struct trial_record *record, size_t result)
     return record->result_count > 1 && result + 1 == record->result_count;
 }
 
-static void analyse_mean(const struct trial_record *record, size_t count, json_t *outcome)
+static void analyse_mean(const struct trial_record *record, size_t count, struct outcome *outcome)
 {
     double logarithms = 0;
     for (size_t i = 0; i < count; i++) {
         const struct step_record *step = record_measured(record, i);
         logarithms += log(busy_bytes_per_s(step));
-        if (step != NULL)
-            json_merge_remarks(json_object_get(outcome, "flags"), step->report.flags);
+        if (step == NULL)
+            continue;
+        struct remarks flags = remarks_from_json(outcome->arena, step->report.flags);
+        remarks_merge(outcome->arena, &outcome->flags, &flags);
     }
     double mean = exp(logarithms / (double)count);
     if (isnan(mean)) {
         outcome_fail(outcome, "Not every trace was replayed.");
         return;
     }
-    outcome_metric(outcome, "bytes_per_s", mean);
-    outcome_say(outcome, "%s, as the geometric mean of %zu traces.", say_speed(mean).text, count);
+    outcome_metric(outcome, &bandwidth, mean);
+    for (size_t i = 0; i < outcome->value_count; i++)
+        if (isnan(outcome->values[i].value))
+            outcome->values[i].reason = "The mean of the traces has only a bandwidth";
+    outcome_say(outcome, "%s, as the geometric mean of %zu traces.", say_metric(&bandwidth).text,
+                count);
 }
 
-static void analyse_replay(const struct trial_record *record, size_t result, json_t *outcome)
+static void analyse_replay(const struct trial_record *record, size_t result,
+                           struct outcome *outcome)
 {
     if (is_mean(record, result)) {
         analyse_mean(record, result, outcome);
@@ -187,23 +192,47 @@ static void analyse_replay(const struct trial_record *record, size_t result, jso
         return;
     }
     double elapsed_s = (double)report->elapsed_ns / NS_PER_S;
-    outcome_load_metrics(outcome, &step, 1);
-    json_object_del(json_object_get(outcome, "metrics"), "iops");
-    outcome_metric(outcome, "bytes_per_s", busy_bytes_per_s(step));
-    outcome_metric(outcome, "elapsed_s", elapsed_s);
-    outcome_metric(outcome, "busy_s", (double)report->busy_ns / NS_PER_S);
+    outcome_metric(outcome, &bandwidth, busy_bytes_per_s(step));
+    outcome_metric(outcome, &elapsed_time, elapsed_s);
+    outcome_metric(outcome, &busy_time, (double)report->busy_ns / NS_PER_S);
+    outcome_metric(outcome, &metric_read_bytes, (double)report->read_bytes);
+    outcome_metric(outcome, &metric_write_bytes, (double)report->write_bytes);
+    outcome_latencies(outcome, report->latency);
     outcome_say(outcome, "%s reads and writes of %s in all took %s: %s while one was pending.",
                 units_format_number((double)(report->read_ios + report->write_ios)).text,
                 say_size((double)(report->read_bytes + report->write_bytes)).text,
-                say_seconds(elapsed_s).text, say_speed(busy_bytes_per_s(step)).text);
+                say_metric(&elapsed_time).text, say_metric(&bandwidth).text);
+}
+
+static bool is_mean_point(const struct point *point)
+{
+    return text_equal(json_get_text(point->members, "trace"), MEAN_NAME);
+}
+
+/* The mean follows the corrections of its traces, which come just before it. */
+static void derive_replay(struct result *result, const struct run_results *results)
+{
+    size_t count = json_array_size(json_object_get(result->definition->members, "trace"));
+    if (!is_mean_point(result->point) || count > (size_t)(result - results->items))
+        return;
+    double logarithms = 0;
+    for (const struct result *part = result - count; part < result; part++)
+        logarithms += log(outcome_value(&part->outcome, &bandwidth));
+    result_derive(result, &bandwidth, exp(logarithms / (double)count));
 }
 
 const struct kind replay_kind = {
     .title = "Trace replay",
     .version = 1,
     .settings = replay_settings,
-    .metrics = replay_metrics,
+    .metrics = METRICS(&bandwidth, &elapsed_time, &busy_time, LATENCY_METRICS, &metric_read_bytes,
+                       &metric_write_bytes),
     .plan = plan_replay,
     .analyse = analyse_replay,
     .is_derived = is_mean,
+    .derive = derive_replay,
+    .layout = {.points = POINTS_LISTED,
+               .choose_lead = load_lead_speed,
+               .second_lead = &metric_latency_p99,
+               .stands_for_list = is_mean_point},
 };

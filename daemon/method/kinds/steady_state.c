@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "daemon/method/kind.h"
+#include "daemon/method/load_metrics.h"
 #include "daemon/method/series/curve.h"
 #include "daemon/method/series/rounds.h"
 #include "daemon/method/thresholds.h"
@@ -24,16 +25,19 @@ static const struct setting_spec steady_settings[] = {
     {0},
 };
 
-static const struct metric_spec steady_metrics[] = {
-    LOAD_METRICS, {"rounds", "Rounds", METRIC_COUNT, NOT_RANKED}, {0}};
-static const char *const steady_words[] = {"yes", "no", NULL};
-static const struct verdict_spec steady_verdicts[] = {{"steady", "Steady", steady_words}, {0}};
+static const struct metric_spec round_count = {"rounds", "Rounds", METRIC_COUNT, NOT_RANKED,
+                                               .absent = "It was over too soon"};
+
+enum { STEADY, NOT_STEADY };
+static const struct verdict_word steady_words[] = {
+    [STEADY] = {"yes", "yes"}, [NOT_STEADY] = {"no", "no"}, {0}};
+static const struct verdict_spec steady_verdict = {"steady", "Steady", steady_words};
 
 /* The cells of one trial: each read share with each block. */
 struct grid {
     enum test_type type;
     const char *title;
-    const char *tracked_metric;
+    const struct metric_spec *tracked_metric;
     size_t share_count;
     uint64_t read_percents[7];
     uint64_t blocks[9]; /* ends with 0 */
@@ -42,19 +46,19 @@ struct grid {
 static const struct grid grids[] = {
     {TEST_IOPS,
      "Steady-state IOPS",
-     "iops",
+     &metric_iops,
      7,
      {100, 95, 65, 50, 35, 5, 0},
      {MIB, 128 * KIB, 64 * KIB, 32 * KIB, 16 * KIB, 8 * KIB, 4 * KIB, 512}},
-    {TEST_THROUGHPUT, "Steady-state throughput", "bytes_per_s", 2, {100, 0}, {128 * KIB}},
-    {TEST_THROUGHPUT, "Steady-state throughput", "bytes_per_s", 2, {100, 0}, {MIB}},
+    {TEST_THROUGHPUT, "Steady-state throughput", &metric_bytes_per_s, 2, {100, 0}, {128 * KIB}},
+    {TEST_THROUGHPUT, "Steady-state throughput", &metric_bytes_per_s, 2, {100, 0}, {MIB}},
     {TEST_LATENCY,
      "Steady-state latency",
-     "latency_mean_ns",
+     &metric_latency_mean,
      3,
      {100, 65, 0},
      {8 * KIB, 4 * KIB, 512}},
-    {TEST_SATURATION, "Write saturation", "iops", 1, {0}, {4 * KIB}},
+    {TEST_SATURATION, "Write saturation", &metric_iops, 1, {0}, {4 * KIB}},
 };
 
 static enum test_type test_type(const json_t *settings)
@@ -100,13 +104,13 @@ static struct step *add_cells(struct plan *plan, const struct grid *grid, size_t
         for (const uint64_t *block = grid->blocks; *block != 0; block++, cell.result++) {
             cell.load.read_percent = grid->read_percents[share];
             cell.load.block_bytes = *block;
-            AUTO_FREE char *detail = text_format("%s, %d%% read", say_size((double)*block).text,
+            AUTO_FREE char *detail = text_format("%s, %d%% read", plan_size_text(*block).text,
                                                  (int)cell.load.read_percent);
             plan_result(plan, plan->settings, grid->title, detail, plan_load_point(&cell));
             if (*block != 4 * KIB && grid->type != TEST_THROUGHPUT)
-                json_set_flag(plan->result, "headline", false);
+                plan->result->headline = false;
             if (cell.load.read_percent % 100 != 0 && cell.load.read_percent != 65)
-                json_set_flag(plan->result, "headline", false);
+                plan->result->headline = false;
             if (!plan->drive->can_discard)
                 plan_skip(plan, "The drive cannot discard, so it cannot be purged.");
             plan_require_load(plan, &cell);
@@ -164,7 +168,7 @@ static void plan_steady_state(struct plan *plan, const json_t *settings)
             plan_grid(plan, settings, &grids[i]);
 }
 
-static const char *tracked_metric(enum test_type type)
+static const struct metric_spec *tracked_metric(enum test_type type)
 {
     const struct grid *grid = grids;
     while (grid->type != type)
@@ -234,15 +238,15 @@ static bool is_steady(const struct trial_record *record)
 }
 
 static void report_rounds(const struct trial_record *record, const double *figures, size_t count,
-                          bool steady, json_t *outcome)
+                          bool steady, struct outcome *outcome)
 {
     size_t first = count - STEADY_WINDOW_ROUNDS;
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++)
         json_array_append_new(list, json_number(figures[i]));
     struct excursion excursion = rounds_excursion(figures + first);
-    outcome_metric(outcome, "rounds", (double)count);
-    outcome_verdict(outcome, "steady", steady ? "yes" : "no");
+    outcome_metric(outcome, &round_count, (double)count);
+    outcome_verdict(outcome, &steady_verdict, &steady_words[steady ? STEADY : NOT_STEADY]);
     outcome_detail(outcome, "rounds", list);
     outcome_detail(outcome, "window_from", json_integer((json_int_t)first + 1));
     outcome_detail(outcome, "range_percent", json_number(100 * excursion.range));
@@ -259,7 +263,7 @@ static void report_rounds(const struct trial_record *record, const double *figur
 
 /* One long step, whose rounds are equal parts of its time. Percentiles exist only for the whole
  * step, so the window has none. */
-static void analyse_saturation(const struct trial_record *record, json_t *outcome)
+static void analyse_saturation(const struct trial_record *record, struct outcome *outcome)
 {
     const struct step_record *step = record_measured(record, 0);
     AUTO_CURVE struct curve curve = curve_of(step);
@@ -267,7 +271,7 @@ static void analyse_saturation(const struct trial_record *record, json_t *outcom
     rounds = rounds < curve.count ? rounds : curve.count;
     if (rounds < STEADY_WINDOW_ROUNDS || rounds > MOST_ROUNDS) {
         outcome_load_metrics(outcome, &step, 1);
-        outcome_verdict(outcome, "steady", "undecided");
+        outcome_verdict(outcome, &steady_verdict, &verdict_undecided);
         outcome_say_load(outcome);
         outcome_say(outcome, " It was over too soon to tell whether that is steady.");
         return;
@@ -286,24 +290,29 @@ static void analyse_saturation(const struct trial_record *record, json_t *outcom
         longest_ns = fmax(longest_ns, (double)sample->latency_max_ns);
         requests += (double)sample->write_ios;
     }
-    outcome_metric(outcome, "iops", curve_speed(&curve, window) / curve.request_bytes);
-    outcome_metric(outcome, "bytes_per_s", curve_speed(&curve, window));
-    outcome_metric(outcome, "read_bytes", 0);
-    outcome_metric(outcome, "write_bytes",
+    outcome_metric(outcome, &metric_iops, curve_speed(&curve, window) / curve.request_bytes);
+    outcome_metric(outcome, &metric_bytes_per_s, curve_speed(&curve, window));
+    outcome_metric(outcome, &metric_read_bytes, 0);
+    outcome_metric(outcome, &metric_write_bytes,
                    curve_end(&curve).bytes - curve.places[window.from].bytes);
-    outcome_metric(outcome, "latency_mean_ns", latency_ns > 0 ? latency_ns / requests : NAN);
-    outcome_metric(outcome, "latency_max_ns", longest_ns > 0 ? longest_ns : NAN);
+    outcome_metric(outcome, &metric_latency_mean, latency_ns > 0 ? latency_ns / requests : NAN);
+    outcome_metric(outcome, &metric_latency_max, longest_ns > 0 ? longest_ns : NAN);
+    for (const struct metric_spec *const *metric = METRICS(LATENCY_METRICS); *metric != NULL;
+         metric++)
+        if (isnan(outcome_value(outcome, *metric)))
+            outcome_explain(outcome, *metric, "Not kept for the last rounds of one long load");
     curve_add_phase(&curve, outcome, "window", "Measurement window", curve.places[window.from],
                     curve_end(&curve));
     report_rounds(record, figures, rounds, rounds_are_steady(figures + first), outcome);
 }
 
-static void analyse_steady_state(const struct trial_record *record, size_t result, json_t *outcome)
+static void analyse_steady_state(const struct trial_record *record, size_t result,
+                                 struct outcome *outcome)
 {
     enum test_type type = test_type(record->settings);
     struct history history = history_of(record, result);
     if (is_tracked(type, &record_measured(record, result)->step))
-        outcome_detail(outcome, "tracked", json_string(tracked_metric(type)));
+        outcome_detail(outcome, "tracked", json_string(tracked_metric(type)->name));
     if (type == TEST_SATURATION) {
         analyse_saturation(record, outcome);
         return;
@@ -319,13 +328,48 @@ static void analyse_steady_state(const struct trial_record *record, size_t resul
     report_rounds(record, history.figures, last, steady, outcome);
 }
 
+static const struct metric_spec *choose_lead(const struct result *result, const char *swept)
+{
+    return tracked_metric(test_type(result->definition->members));
+}
+
+static enum score_part choose_score_part(const struct point *point)
+{
+    return point->access.read_percent == 0 ? SCORE_SUSTAINED_WRITES : load_score_part(point);
+}
+
+static struct sequence find_rounds(const struct result *result, struct arena *arena)
+{
+    const json_t *rounds = json_object_get(result->outcome.details, "rounds");
+    if (json_get_text(result->outcome.details, "tracked") == NULL)
+        return (struct sequence){0};
+    struct sequence sequence = {choose_lead(result, NULL), .count = json_array_size(rounds)};
+    sequence.y = arena_new(arena, sequence.count, sizeof *sequence.y);
+    for (size_t i = 0; i < sequence.count; i++) {
+        const json_t *figure = json_array_get(rounds, i);
+        sequence.y[i] = json_is_number(figure) ? json_number_value(figure) : NAN;
+    }
+    return sequence;
+}
+
+static const struct sequence_spec steady_sequences[] = {
+    {"rounds", "by round", "Round", METRIC_COUNT, find_rounds}, {0}};
+
 const struct kind steady_state_kind = {
     .title = "Steady state, in the style of SNIA's PTS",
     .version = 1,
     .settings = steady_settings,
-    .metrics = steady_metrics,
-    .verdicts = steady_verdicts,
+    .metrics = METRICS(LOAD_METRICS, &round_count),
+    .verdicts = VERDICTS(&steady_verdict),
     .plan = plan_steady_state,
     .analyse = analyse_steady_state,
     .is_complete = is_steady,
+    .derive = load_metrics_derive,
+    .layout = {.points = POINTS_ON_AXIS,
+               .axes = load_axes,
+               .choose_lead = choose_lead,
+               .second_lead = &metric_latency_p99,
+               .choose_score_part = choose_score_part,
+               .sequences = steady_sequences,
+               .timed_loads = true},
 };

@@ -6,8 +6,6 @@
 #include "daemon/method/thresholds.h"
 
 #define SETTLING_INTERVAL_NS (5 * NS_PER_S)
-/* Sensors are read seldom and lag, so the temperature at a fall is the highest this near to it. */
-static const double READING_REACH_S = 5;
 
 static const struct setting_spec thermal_settings[] = {
     {READ_PERCENT_SETTING("0"), .list = true},
@@ -21,22 +19,29 @@ static const struct setting_spec thermal_settings[] = {
     {0},
 };
 
-static const struct metric_spec thermal_metrics[] = {
-    {"idle_c", "Idle temperature", METRIC_CELSIUS, LOWER_IS_BETTER, true},
-    {"peak_c", "Peak temperature", METRIC_CELSIUS, LOWER_IS_BETTER, true},
-    {"throttle_after_s", "Throttles after", METRIC_SECONDS, NOT_RANKED, true},
-    {0},
-};
+static const struct metric_spec idle_heat = {
+    "idle_c",        "Idle temperature", METRIC_CELSIUS,
+    LOWER_IS_BETTER, .main = true,       .absent = "The sensor gave no reading before the load"};
+static const struct metric_spec peak_heat = {"peak_c", "Peak temperature", METRIC_CELSIUS,
+                                             LOWER_IS_BETTER, .main = true};
+static const struct metric_spec throttle_after = {
+    "throttle_after_s", "Throttles after", METRIC_SECONDS,
+    NOT_RANKED,         .main = true,      .absent = "Does not throttle"};
+static const struct metric_spec throttle_heat = {"throttle_c",   "Throttles at",
+                                                 METRIC_CELSIUS, NOT_RANKED,
+                                                 .detail = true, .absent = "Does not throttle"};
 
-static const char *const throttling_words[] = {"yes", "no", NULL};
-static const struct verdict_spec thermal_verdicts[] = {
-    {"throttling", "Throttling", throttling_words}, {0}};
+enum { THROTTLES, KEEPS_SPEED };
+static const struct verdict_word throttling_words[] = {
+    [THROTTLES] = {"yes", "yes"}, [KEEPS_SPEED] = {"no", "no"}, {0}};
+static const struct verdict_spec throttling_verdict = {"throttling", "Throttling",
+                                                       throttling_words};
 
 static void plan_point(struct plan *plan, const json_t *settings)
 {
     struct step load = plan_load(plan, settings);
     load.load.pattern = PATTERN_SEQUENTIAL;
-    struct figure access = say_access(&load);
+    struct figure access = plan_access_text(&load);
     access.text[0] = 's';
     plan_trial(plan, settings);
     plan_result(plan, settings, NULL, access.text,
@@ -145,28 +150,30 @@ static struct fall find_throttling(const struct step_record *load, const struct 
     return best;
 }
 
-static const char *judge_fall(const struct curve *curve, struct fall fall, json_t *outcome)
+static const struct verdict_word *judge_fall(const struct curve *curve, struct fall fall,
+                                             struct outcome *outcome)
 {
     struct figure after = say_seconds(round(fall.place.seconds));
     if (fall.cause == CAUSE_OTHER) {
         outcome_say(outcome, " and does not throttle in %s.",
                     say_seconds(round(curve_end(curve).seconds)).text);
-        return "no";
+        return &throttling_words[KEEPS_SPEED];
     }
     if (fall.cause == CAUSE_UNCLEAR) {
         outcome_say(outcome, " and slows after %s, which may or may not be from heat.", after.text);
-        return "undecided";
+        return &verdict_undecided;
     }
-    outcome_metric(outcome, "throttle_after_s", fall.place.seconds);
-    outcome_detail(outcome, "throttle_c", json_number(fall.celsius));
+    outcome_metric(outcome, &throttle_after, fall.place.seconds);
+    outcome_metric(outcome, &throttle_heat, fall.celsius);
     curve_add_phase(curve, outcome, "throttled", "Throttled", fall.place, curve_end(curve));
     curve_add_event(curve, outcome, "throttle-start", "Throttling", fall.place);
     outcome_say(outcome, " and throttles after %s, at %.0f °C, to %s.", after.text, fall.celsius,
                 say_speed(speed_between(fall.place, curve_end(curve))).text);
-    return "yes";
+    return &throttling_words[THROTTLES];
 }
 
-static void analyse_thermal(const struct trial_record *record, size_t result, json_t *outcome)
+static void analyse_thermal(const struct trial_record *record, size_t result,
+                            struct outcome *outcome)
 {
     const struct step_record *load = record_find(record, "measure");
     double idle_c = read_between(record_find(record, "settle"), 0, INFINITY).last_c;
@@ -176,25 +183,34 @@ static void analyse_thermal(const struct trial_record *record, size_t result, js
         return;
     }
     AUTO_CURVE struct curve curve = curve_of(load);
-    outcome_metric(outcome, "idle_c", idle_c);
-    outcome_metric(outcome, "peak_c", peak_c);
+    outcome_metric(outcome, &idle_heat, idle_c);
+    outcome_metric(outcome, &peak_heat, peak_c);
     outcome_detail(outcome, "limit_c",
                    json_number(json_get_number(load->report.facts, "throttle_c")));
     outcome_detail(outcome, "mean_bytes_per_s", json_number(step_record_bytes_per_s(load)));
     if (isnan(idle_c))
-        outcome_say(outcome, "Reaches %.0f °C", peak_c);
+        outcome_say(outcome, "Reaches %s", say_metric(&peak_heat).text);
     else
-        outcome_say(outcome, "Idles at %.0f °C, reaches %.0f °C", idle_c, peak_c);
-    outcome_verdict(outcome, "throttling",
+        outcome_say(outcome, "Idles at %s, reaches %s", say_metric(&idle_heat).text,
+                    say_metric(&peak_heat).text);
+    outcome_verdict(outcome, &throttling_verdict,
                     judge_fall(&curve, find_throttling(load, &curve, peak_c), outcome));
 }
+
+static const struct view_spec thermal_views[] = {
+    {SEVERAL_DRIVES, BY_TIME, QUANTITY_TEMPERATURE, .ending = "temperature",
+     .detail = "all drives"},
+    {EACH_DRIVE, BY_TIME, QUANTITY_SPEED, QUANTITY_TEMPERATURE},
+    {0},
+};
 
 const struct kind thermal_kind = {
     .title = "Temperature",
     .version = 1,
     .settings = thermal_settings,
-    .metrics = thermal_metrics,
-    .verdicts = thermal_verdicts,
+    .metrics = METRICS(&idle_heat, &peak_heat, &throttle_after, &throttle_heat),
+    .verdicts = VERDICTS(&throttling_verdict),
     .plan = plan_thermal,
     .analyse = analyse_thermal,
+    .layout = {.headlines = METRICS(&peak_heat), .views = thermal_views},
 };

@@ -27,15 +27,32 @@ static const struct setting_spec trim_settings[] = {
     {0},
 };
 
-static const struct metric_spec trim_metrics[] = {
-    {"disturbed_s", "Disturbed for", METRIC_SECONDS, LOWER_IS_BETTER, true},
-    {"stalled_s", "Stopped for", METRIC_SECONDS, LOWER_IS_BETTER, true},
-    {"latency_ratio", "Rise in latency", METRIC_RATIO, LOWER_IS_BETTER},
+#define TOO_UNEVEN "The reads were too uneven to tell"
+
+static const struct metric_spec disturbed_time = {"disturbed_s",  "Disturbed for",
+                                                  METRIC_SECONDS, LOWER_IS_BETTER,
+                                                  .main = true,   .absent = TOO_UNEVEN};
+static const struct metric_spec stalled_time = {"stalled_s",    "Stopped for",
+                                                METRIC_SECONDS, LOWER_IS_BETTER,
+                                                .main = true,   .absent = TOO_UNEVEN};
+static const struct metric_spec worst_ratio = {
+    "worst_latency_ratio", "Worst request, over the usual",           METRIC_RATIO, LOWER_IS_BETTER,
+    .main = true,          .absent = "The worst request is not known"};
+static const struct metric_spec worst_latency = {"latency_max_ns", "Worst request", METRIC_NS,
+                                                 LOWER_IS_BETTER,
+                                                 .absent = "The worst request is not known"};
+static const struct metric_spec mean_ratio = {"latency_ratio",
+                                              "Worst sample's mean latency, over the usual",
+                                              METRIC_RATIO, LOWER_IS_BETTER, .absent = TOO_UNEVEN};
+
+enum { EFFECT_NONE, EFFECT_SLOWDOWN, EFFECT_STOP };
+static const struct verdict_word trim_words[] = {
+    [EFFECT_NONE] = {"none", "none"},
+    [EFFECT_SLOWDOWN] = {"slowdown", "a slowdown"},
+    [EFFECT_STOP] = {"full-stop", "a full stop"},
     {0},
 };
-
-static const char *const trim_words[] = {"none", "slowdown", "full-stop", NULL};
-static const struct verdict_spec trim_verdicts[] = {{"trim", "Effect of TRIM", trim_words}, {0}};
+static const struct verdict_spec trim_verdict = {"trim", "Effect of TRIM", trim_words};
 
 /* Writes the victim as files of equal size, and gives the load that deletes them. */
 static struct step prepare_files(struct plan *plan, struct step load)
@@ -88,8 +105,8 @@ static void plan_trim_stall(struct plan *plan, const json_t *settings)
     if (text_equal(json_get_text(settings, "via"), "delete")) {
         load = prepare_files(plan, load);
     } else {
-        json_object_del(json_object_get(plan->result, "definition"), "files");
-        json_object_del(json_object_get(plan->result, "definition"), "filesystem");
+        json_object_del(plan->result->definition, "files");
+        json_object_del(plan->result->definition, "filesystem");
         plan_write(plan, "write-victim", load.load.disturbance.offset_bytes,
                    load.load.disturbance.length_bytes);
         plan_write(plan, "prepare", 0, load.length_bytes);
@@ -169,43 +186,48 @@ static bool baseline_explains(const struct curve *curve, const struct trim *trim
            (unusable || (double)found->samples <= TRIM_ABOVE_BASELINE * expected);
 }
 
-/* The worst sample's mean latency after the TRIM began, over the mean before. */
-static double latency_ratio(const struct series *samples, double start_s)
+/* Holds the worst request and the worst sample after the TRIM began against the mean before. */
+static void report_latencies(const struct series *samples, double start_s, struct outcome *outcome)
 {
-    double sum_ns = 0, requests = 0, worst_ns = NAN;
+    double sum_ns = 0, requests = 0, worst_mean_ns = NAN, worst_ns = NAN;
     for (const struct sample *at = samples->items; at < samples->items + samples->count; at++) {
         if ((double)at->end_ns / NS_PER_S <= start_s) {
             sum_ns += (double)at->latency_sum_ns;
             requests += (double)at->read_ios;
-        } else {
-            worst_ns = fmax(worst_ns, sample_latency_mean_ns(at));
+            continue;
         }
+        worst_mean_ns = fmax(worst_mean_ns, sample_latency_mean_ns(at));
+        if (at->latency_max_ns > 0)
+            worst_ns = fmax(worst_ns, (double)at->latency_max_ns);
     }
-    return sum_ns > 0 ? worst_ns * requests / sum_ns : NAN;
+    outcome_metric(outcome, &worst_latency, worst_ns);
+    outcome_metric(outcome, &worst_ratio, worst_ns * requests / sum_ns);
+    outcome_metric(outcome, &mean_ratio, worst_mean_ns * requests / sum_ns);
 }
 
-static const char *judge_trim(const struct disturbance *found, bool uneven, json_t *outcome)
+static const struct verdict_word *judge_trim(const struct disturbance *found, bool uneven,
+                                             struct outcome *outcome)
 {
     if (uneven) {
         outcome_say(outcome, "The reads were too uneven before the TRIM to tell its effect.");
-        return "undecided";
+        return &verdict_undecided;
     }
     if (found->samples == 0) {
         outcome_say(outcome, "TRIM does not disturb reads.");
-        return "none";
+        return &trim_words[EFFECT_NONE];
     }
-    struct figure disturbed = say_seconds(found->disturbed_s);
+    struct figure disturbed = say_metric(&disturbed_time);
     if (found->stalled_s == 0) {
         outcome_say(outcome, "TRIM slows reads for %s, at worst to %.0f%% of their speed.",
                     disturbed.text, 100 * found->lowest_share);
-        return "slowdown";
+        return &trim_words[EFFECT_SLOWDOWN];
     }
     if (found->stalled_s < found->disturbed_s)
         outcome_say(outcome, "TRIM disturbs reads for %s, and stops them for %s of that.",
-                    disturbed.text, say_seconds(found->stalled_s).text);
+                    disturbed.text, say_metric(&stalled_time).text);
     else
-        outcome_say(outcome, "TRIM stops reads for %s.", disturbed.text);
-    return "full-stop";
+        outcome_say(outcome, "TRIM stops reads for %s.", say_metric(&stalled_time).text);
+    return &trim_words[EFFECT_STOP];
 }
 
 static bool find_trim(const struct step_record *step, const struct curve *curve, struct trim *trim)
@@ -223,7 +245,7 @@ static bool find_trim(const struct step_record *step, const struct curve *curve,
 }
 
 /* Deleting proves nothing about the drive unless the file system passed it on. */
-static bool check_deletion(const struct step_record *step, json_t *outcome)
+static bool check_deletion(const struct step_record *step, struct outcome *outcome)
 {
     double discarded_bytes = json_get_number(step->report.facts, "discarded_bytes");
     if (isnan(discarded_bytes))
@@ -231,13 +253,14 @@ static bool check_deletion(const struct step_record *step, json_t *outcome)
     outcome_detail(outcome, "discarded_bytes", json_integer((json_int_t)discarded_bytes));
     if (discarded_bytes == 0)
         outcome_fail(outcome, "The file system discarded nothing after the files were deleted.");
-    else if (discarded_bytes < 0.9 * (double)step->step.load.disturbance.length_bytes)
+    else if (discarded_bytes < TRIM_DISCARDED * (double)step->step.load.disturbance.length_bytes)
         outcome_flag(outcome, "partly-trimmed",
                      "The file system had not discarded all of the files when the test ended.");
     return discarded_bytes > 0;
 }
 
-static void analyse_trim_stall(const struct trial_record *record, size_t result, json_t *outcome)
+static void analyse_trim_stall(const struct trial_record *record, size_t result,
+                               struct outcome *outcome)
 {
     const struct step_record *step = record_measured(record, result);
     AUTO_CURVE struct curve curve = curve_of(step);
@@ -251,17 +274,23 @@ static void analyse_trim_stall(const struct trial_record *record, size_t result,
         return;
     struct disturbance found = find_disturbance(&curve, &trim);
     bool uneven = baseline_explains(&curve, &trim, &found);
-    outcome_verdict(outcome, "trim", judge_trim(&found, uneven, outcome));
+    outcome_verdict(outcome, &trim_verdict, judge_trim(&found, uneven, outcome));
     outcome_detail(outcome, "baseline_bytes_per_s", json_number(trim.baseline_bytes_per_s));
     outcome_detail(outcome, "command_s", json_number(trim.end.seconds - trim.start.seconds));
     curve_add_phase(&curve, outcome, "baseline", "Baseline", curve.places[0],
                     curve.places[trim.baseline.to]);
     curve_add_event(&curve, outcome, "trim-start", "TRIM", trim.start);
-    if (uneven)
+    if (uneven) {
+        outcome_explain(outcome, &worst_latency, TOO_UNEVEN);
+        outcome_explain(outcome, &worst_ratio, TOO_UNEVEN);
         return;
-    outcome_metric(outcome, "disturbed_s", round(found.disturbed_s * 1000) / 1000);
-    outcome_metric(outcome, "stalled_s", round(found.stalled_s * 1000) / 1000);
-    outcome_metric(outcome, "latency_ratio", latency_ratio(&step->samples, trim.start.seconds));
+    }
+    outcome_metric(outcome, &disturbed_time, round(found.disturbed_s * 1000) / 1000);
+    outcome_metric(outcome, &stalled_time, round(found.stalled_s * 1000) / 1000);
+    report_latencies(&step->samples, trim.start.seconds, outcome);
+    if (found.samples > 0 && !isnan(outcome_value(outcome, &worst_ratio)))
+        outcome_say(outcome, " The worst request takes %s, %s times the usual.",
+                    say_metric(&worst_latency).text, say_roughly(&worst_ratio).text);
     curve_add_phase(&curve, outcome, "disturbed", "Disturbed", curve.places[found.span.from],
                     curve.places[found.span.to]);
     if (found.span.to == curve.count)
@@ -269,12 +298,27 @@ static void analyse_trim_stall(const struct trial_record *record, size_t result,
                      "The reads had not recovered when the test ended, so the times are too low.");
 }
 
+static void derive_trim_stall(struct result *result, const struct run_results *results)
+{
+    result_derive_in_proportion(result, &worst_ratio, &worst_latency);
+}
+
+static const struct view_spec trim_views[] = {
+    {SEVERAL_DRIVES, BY_TIME_SINCE_TRIM, QUANTITY_SPEED, .ending = "speed", .detail = "speed"},
+    {SEVERAL_DRIVES, BY_TIME_SINCE_TRIM, QUANTITY_MAX_LATENCY, .ending = "latency",
+     .detail = "worst latency"},
+    {EACH_DRIVE, BY_TIME_SINCE_TRIM, QUANTITY_SPEED, QUANTITY_MAX_LATENCY},
+    {0},
+};
+
 const struct kind trim_stall_kind = {
     .title = "TRIM stall",
-    .version = 1,
+    .version = 2,
     .settings = trim_settings,
-    .metrics = trim_metrics,
-    .verdicts = trim_verdicts,
+    .metrics = METRICS(&disturbed_time, &stalled_time, &worst_ratio, &worst_latency, &mean_ratio),
+    .verdicts = VERDICTS(&trim_verdict),
     .plan = plan_trim_stall,
     .analyse = analyse_trim_stall,
+    .derive = derive_trim_stall,
+    .layout = {.headlines = METRICS(&disturbed_time, &worst_ratio), .views = trim_views},
 };

@@ -2,17 +2,27 @@
 
 #include <math.h>
 
-#include "daemon/method/outcome.h"
+#include "daemon/method/results/finding.h"
 #include "daemon/method/thresholds.h"
 
-/* With more drops than this the speed slides, and no second stage stands out. */
-enum { MOST_STAGE_DROPS = 3 };
+static const struct verdict_word shape_words[] = {
+    [CACHE_NONE] = {"none", "none shows"},
+    [CACHE_SINGLE] = {"single", "one stage"},
+    [CACHE_TWO_STAGE] = {"two-stage", "two stages"},
+    [CACHE_SAWTOOTH] = {"sawtooth", "sawtooth"},
+    {0},
+};
 
-const char *const cache_shape_words[] = {[CACHE_NONE] = "none",
-                                         [CACHE_SINGLE] = "single",
-                                         [CACHE_TWO_STAGE] = "two-stage",
-                                         [CACHE_SAWTOOTH] = "sawtooth",
-                                         NULL};
+const struct verdict_spec verdict_cache = {"cache", "Cache", shape_words};
+const struct metric_spec metric_slc_bytes = {"slc_bytes",           "Cache size",
+                                             METRIC_BYTES,          HIGHER_IS_BETTER,
+                                             .main = true,          .absent = CACHE_IS_UNDECIDED,
+                                             .zero = NO_CACHE_SHOWS};
+
+const struct verdict_word *cache_word(const struct cache *cache)
+{
+    return cache->shape == CACHE_UNDECIDED ? &verdict_undecided : &shape_words[cache->shape];
+}
 
 static double peak_speed(const struct curve *curve, const struct segments *segments)
 {
@@ -128,10 +138,10 @@ struct cache cache_find(const struct curve *curve, const struct segments *segmen
     return cache;
 }
 
-void cache_report(const struct cache *cache, const struct curve *curve, json_t *outcome)
+void cache_report(const struct cache *cache, const struct curve *curve, struct outcome *outcome)
 {
     if (cache->shape != CACHE_UNDECIDED)
-        outcome_metric(outcome, "slc_bytes", round(cache->end.bytes));
+        outcome_metric(outcome, &metric_slc_bytes, round(cache->end.bytes));
     if (isnan(cache->bytes_per_s))
         return;
     curve_add_phase(curve, outcome, "cache", "Cache", curve->places[0], cache->first_end);

@@ -5,8 +5,12 @@
 
 enum cache_shape { CACHE_NONE, CACHE_SINGLE, CACHE_TWO_STAGE, CACHE_SAWTOOTH, CACHE_UNDECIDED };
 
-/* By shape, without the last. */
-extern const char *const cache_shape_words[];
+/* Reasons, for the metrics of a cache. */
+#define NO_CACHE_SHOWS "No cache shows"
+#define CACHE_IS_UNDECIDED "Whether there is a cache is undecided"
+
+extern const struct verdict_spec verdict_cache;
+extern const struct metric_spec metric_slc_bytes;
 
 struct cache {
     enum cache_shape shape;
@@ -24,5 +28,6 @@ struct cache_limits {
 
 struct cache cache_find(const struct curve *curve, const struct segments *segments,
                         const struct stages *stages, struct cache_limits limits);
+const struct verdict_word *cache_word(const struct cache *cache);
 /* The metric slc_bytes, the cache's phases and its end, and a flag if it was over very soon. */
-void cache_report(const struct cache *cache, const struct curve *curve, json_t *outcome);
+void cache_report(const struct cache *cache, const struct curve *curve, struct outcome *outcome);

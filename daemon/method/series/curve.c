@@ -145,36 +145,35 @@ double curve_wander(const struct curve *curve, struct span span, size_t samples)
     return sqrt(2 * squares / (double)count * (double)width / (double)samples);
 }
 
-static json_t *new_mark(const struct curve *curve, json_t *list, const char *name,
-                        const char *title)
-{
-    json_t *mark =
-        json_pack("{s:s, s:s, s:o}", "name", name, "title", title, "step", json_text(curve->step));
-    json_array_append_new(list, mark);
-    return mark;
-}
-
-void curve_add_phase(const struct curve *curve, json_t *outcome, const char *name,
+void curve_add_phase(const struct curve *curve, struct outcome *outcome, const char *name,
                      const char *title, struct place from, struct place to)
 {
     double speed = speed_between(from, to);
     if (isnan(speed))
         return;
-    json_t *phase = new_mark(curve, json_object_get(outcome, "phases"), name, title);
-    json_set_integer(phase, "from_ms", llround(from.seconds * 1000));
-    json_set_integer(phase, "to_ms", llround(to.seconds * 1000));
-    json_set_integer(phase, "from_bytes", llround(from.bytes));
-    json_set_integer(phase, "to_bytes", llround(to.bytes));
-    json_set_number(phase, "bytes_per_s", speed);
-    json_set_number(phase, "iops", speed / curve->request_bytes);
+    *ARENA_APPEND(outcome->arena, outcome->phases, outcome->phase_count) = (struct step_phase){
+        .name = name,
+        .title = title,
+        .step = arena_copy(outcome->arena, curve->step),
+        .from_ms = llround(from.seconds * 1000),
+        .to_ms = llround(to.seconds * 1000),
+        .from_bytes = llround(from.bytes),
+        .to_bytes = llround(to.bytes),
+        .bytes_per_s = speed,
+        .iops = speed / curve->request_bytes,
+    };
 }
 
-void curve_add_event(const struct curve *curve, json_t *outcome, const char *name,
+void curve_add_event(const struct curve *curve, struct outcome *outcome, const char *name,
                      const char *title, struct place place)
 {
-    json_t *event = new_mark(curve, json_object_get(outcome, "events"), name, title);
-    json_set_integer(event, "t_ms", llround(place.seconds * 1000));
-    json_set_integer(event, "bytes", llround(place.bytes));
+    *ARENA_APPEND(outcome->arena, outcome->moments, outcome->moment_count) = (struct moment){
+        .name = name,
+        .title = title,
+        .step = arena_copy(outcome->arena, curve->step),
+        .t_ms = llround(place.seconds * 1000),
+        .bytes = llround(place.bytes),
+    };
 }
 
 static int compare_values(const void *left, const void *right)

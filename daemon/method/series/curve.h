@@ -44,9 +44,9 @@ struct place curve_edge(const struct curve *curve, struct span span, double high
  * It takes in slow wander, which sample-to-sample noise does not show, and leaves dips out. */
 double curve_wander(const struct curve *curve, struct span span, size_t samples);
 
-void curve_add_phase(const struct curve *curve, json_t *outcome, const char *name,
+void curve_add_phase(const struct curve *curve, struct outcome *outcome, const char *name,
                      const char *title, struct place from, struct place to);
-void curve_add_event(const struct curve *curve, json_t *outcome, const char *name,
+void curve_add_event(const struct curve *curve, struct outcome *outcome, const char *name,
                      const char *title, struct place place);
 
 void values_sort(double *values, size_t count);

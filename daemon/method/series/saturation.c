@@ -2,10 +2,47 @@
 
 #include <math.h>
 
-#include "daemon/method/outcome.h"
+#include "daemon/method/results/finding.h"
 #include "daemon/method/thresholds.h"
 
 enum { EDGE_LEVEL_SAMPLES = 4 };
+
+#define NOT_STEADY "Did not reach steady state"
+
+const struct metric_spec metric_slc_iops = {"slc_iops", "In the cache", METRIC_IOPS,
+                                            HIGHER_IS_BETTER, .absent = NO_CACHE_SHOWS};
+const struct metric_spec metric_direct_iops = {"direct_iops", "Direct write", METRIC_IOPS,
+                                               HIGHER_IS_BETTER, .main = true};
+const struct metric_spec metric_steady_iops = {"steady_iops",
+                                               "Steady state",
+                                               METRIC_IOPS,
+                                               HIGHER_IS_BETTER,
+                                               .main = true,
+                                               .absent = NOT_STEADY,
+                                               .score_part = SCORE_SUSTAINED_WRITES};
+
+#define CONSISTENCY(phase, key, title, unit, direction, reason)                                    \
+    {                                                                                              \
+        phase "_" key, title, unit, direction, .aside = true, .absent = (reason), .detail = true,  \
+                                               .place = {                                          \
+                                                   "consistency",                                  \
+                                                   "phase",                                        \
+                                                   phase,                                          \
+                                                   key                                             \
+                                               }                                                   \
+    }
+#define CONSISTENCY_OF(phase, title, reason)                                                       \
+    CONSISTENCY(phase, "variation_percent", title ": variation", METRIC_PERCENT, LOWER_IS_BETTER,  \
+                reason),                                                                           \
+        CONSISTENCY(phase, "p1_iops", title ": 1st percentile", METRIC_IOPS, HIGHER_IS_BETTER,     \
+                    reason),                                                                       \
+        CONSISTENCY(phase, "zero_s", title ": at zero", METRIC_SECONDS, NOT_RANKED, reason)
+
+const struct metric_spec consistency_metrics[] = {
+    CONSISTENCY_OF("cache", "Cache", "No cache lasted two samples"),
+    CONSISTENCY_OF("direct", "Direct write", "This phase did not last two samples"),
+    CONSISTENCY_OF("steady", "Steady state", NOT_STEADY),
+};
 
 struct saturation saturation_find(const struct curve *curve, double capacity_bytes)
 {
@@ -77,18 +114,24 @@ static void add_consistency(const struct curve *curve, const char *phase, struct
     json_array_append_new(list, entry);
 }
 
-static void say_phases(const struct saturation *found, const struct curve *curve, json_t *outcome)
+static void say_phases(const struct saturation *found, const struct curve *curve,
+                       struct outcome *outcome)
 {
     double request = curve->request_bytes;
+    const struct cache *cache = &found->cache;
     outcome_say(outcome, "Writes ");
-    if (!isnan(found->cache.bytes_per_s))
-        outcome_say(outcome, "%s at %s IOPS, then ", say_size(found->cache.end.bytes).text,
-                    say_iops(found->cache.bytes_per_s / request).text);
-    outcome_say(outcome, "at %s IOPS", say_iops(found->direct_bytes_per_s / request).text);
+    if (cache->shape == CACHE_TWO_STAGE)
+        outcome_say(outcome, "%s in two stages, %s at %s and the rest at %s, then ",
+                    say_metric(&metric_slc_bytes).text, say_size(cache->first_end.bytes).text,
+                    say_roughly(&metric_slc_iops).text,
+                    say_iops(speed_between(cache->first_end, cache->end) / request).text);
+    else if (!isnan(cache->bytes_per_s))
+        outcome_say(outcome, "%s at %s, then ", say_metric(&metric_slc_bytes).text,
+                    say_roughly(&metric_slc_iops).text);
+    outcome_say(outcome, "at %s", say_roughly(&metric_direct_iops).text);
     if (found->steady)
-        outcome_say(outcome, " up to %s, and settles at %s IOPS.",
-                    say_size(found->direct_end.bytes).text,
-                    say_iops(curve_speed(curve, found->tail) / request).text);
+        outcome_say(outcome, " up to %s, and settles at %s.",
+                    say_size(found->direct_end.bytes).text, say_roughly(&metric_steady_iops).text);
     else
         outcome_say(outcome, ", and does not reach steady state in %s and %s.",
                     say_seconds(curve_end(curve).seconds).text,
@@ -101,18 +144,19 @@ static void say_phases(const struct saturation *found, const struct curve *curve
 }
 
 void saturation_report(const struct saturation *saturation, const struct curve *curve,
-                       json_t *outcome)
+                       struct outcome *outcome)
 {
     const struct cache *cache = &saturation->cache;
     struct place end = curve_end(curve), direct_end = saturation->direct_end;
     cache_report(cache, curve, outcome);
     curve_add_phase(curve, outcome, "direct", "Direct write", cache->end, direct_end);
-    outcome_metric(outcome, "slc_iops", cache->bytes_per_s / curve->request_bytes);
-    outcome_metric(outcome, "direct_iops", saturation->direct_bytes_per_s / curve->request_bytes);
+    outcome_metric(outcome, &metric_slc_iops, cache->bytes_per_s / curve->request_bytes);
+    outcome_metric(outcome, &metric_direct_iops,
+                   saturation->direct_bytes_per_s / curve->request_bytes);
     if (saturation->steady) {
         curve_add_phase(curve, outcome, "steady", "Steady state", direct_end, end);
         curve_add_event(curve, outcome, "steady-start", "Clean pages used up", direct_end);
-        outcome_metric(outcome, "steady_iops",
+        outcome_metric(outcome, &metric_steady_iops,
                        curve_speed(curve, saturation->tail) / curve->request_bytes);
     } else {
         outcome_flag(outcome, "not-steady",
@@ -125,9 +169,9 @@ void saturation_report(const struct saturation *saturation, const struct curve *
     outcome_detail(outcome, "consistency", consistency);
     outcome_detail(outcome, "steady_reached", json_boolean(saturation->steady));
     outcome_detail(outcome, "written_bytes", json_integer(llround(end.bytes)));
-    outcome_detail(outcome, "cache",
-                   json_string(cache->shape == CACHE_UNDECIDED ? "undecided"
-                                                               : cache_shape_words[cache->shape]));
+    outcome_detail(outcome, "cache", json_string(cache_word(cache)->name));
+    if (cache->shape == CACHE_UNDECIDED)
+        outcome_explain(outcome, &metric_slc_iops, CACHE_IS_UNDECIDED);
     say_phases(saturation, curve, outcome);
 }
 

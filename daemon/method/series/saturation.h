@@ -3,6 +3,15 @@
 
 #include "daemon/method/series/cache.h"
 
+extern const struct metric_spec metric_slc_iops, metric_direct_iops, metric_steady_iops;
+/* How even each phase was: three figures of each of the three. */
+extern const struct metric_spec consistency_metrics[9];
+
+#define CONSISTENCY_METRICS                                                                        \
+    &consistency_metrics[0], &consistency_metrics[1], &consistency_metrics[2],                     \
+        &consistency_metrics[3], &consistency_metrics[4], &consistency_metrics[5],                 \
+        &consistency_metrics[6], &consistency_metrics[7], &consistency_metrics[8]
+
 struct saturation {
     struct cache cache;
     bool steady;             /* whether it got there */
@@ -14,7 +23,7 @@ struct saturation {
 struct saturation saturation_find(const struct curve *curve, double capacity_bytes);
 /* The phases, their metrics in IOPS, their consistency, and the first sentence. */
 void saturation_report(const struct saturation *saturation, const struct curve *curve,
-                       json_t *outcome);
+                       struct outcome *outcome);
 /* How far a probe of the saturated drive got at the clean drive's speed: 0 if it never was that
  * fast, and NaN for a drive that had not slowed. */
 struct place saturation_find_recovery(const struct saturation *saturation,

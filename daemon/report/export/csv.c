@@ -59,12 +59,12 @@ static void put_remarks(struct buffer *out, const struct report *report, const s
                         const struct row *row, size_t run)
 {
     const struct compared_result *result = &line->results[run];
-    const json_t *correction = cell_correction(line, row, run);
+    const struct correction *correction = cell_correction(line, row, run);
     AUTO_BUFFER struct buffer text = {0};
     add_remark(&text, result->deviations != NULL ? result->deviations->summary : NULL);
     add_remark(&text, result->flags != NULL ? result->flags->summary : NULL);
     add_remark(&text, correction != NULL ? correction_describe(report, row, correction) : NULL);
-    add_remark(&text, result->excluded ? NULL : result->note);
+    add_remark(&text, result->source == NULL || result->excluded ? NULL : result->source->note);
     put_text(out, text.data);
 }
 
@@ -78,14 +78,14 @@ static void put_row(struct buffer *out, const struct report *report, const struc
         put_text(out, line->section);
         put_text(out, line->test);
         put_text(out, line->title);
-        put_text(out, row->metric.name);
+        put_text(out, row->metric->name);
         put_count(out, (uint64_t)comparison->runs[run].id);
         put_text(out, comparison->runs[run].label);
         put_number(out, cell->value, EXACT_DIGITS);
         put_text(out, row_base_unit(row));
         put_number(out, cell->value / scale.divisor, SHOWN_DIGITS);
         put_text(out, scale.unit);
-        put_text(out, cell->word);
+        put_text(out, cell->word != NULL ? cell->word->name : NULL);
         put_count_or_nothing(out, cell->rank);
         put_number(out, cell_percent_of_best(row, run), PERCENT_DIGITS);
         put_number(out, cell_percent_of_reference(comparison, line, row, run), PERCENT_DIGITS);

@@ -119,13 +119,24 @@ static const char *word_cell_ending(struct arena *arena, const struct compared_r
     return arena_copy(arena, text.data);
 }
 
+static void put_correction(struct buffer *out, const struct correction *correction)
+{
+    const char *opening = ",\"corrected\":{\"computed\":";
+    if (correction->computed_word != NULL)
+        json_put_text(out, opening, correction->computed_word->name);
+    else
+        json_put_number(out, opening, correction->computed, EXACT_DIGITS);
+    json_put_text(out, ",\"note\":", correction->note);
+    buffer_add_char(out, '}');
+}
+
 static void put_cell(struct buffer *out, const struct comparison *comparison,
                      const struct line *line, const struct row *row, size_t run)
 {
     const struct cell *cell = &row->cells[run];
     const char *opening = run > 0 ? ",{\"value\":" : "{\"value\":";
     if (row->is_verdict) {
-        json_put_text(out, opening, cell->word);
+        json_put_text(out, opening, cell->word != NULL ? cell->word->name : NULL);
     } else {
         json_put_number(out, opening, cell->value, EXACT_DIGITS);
         json_put_id(out, ",\"rank\":", cell->rank);
@@ -141,12 +152,9 @@ static void put_cell(struct buffer *out, const struct comparison *comparison,
         json_put_flag(out, ",\"comparable\":", line->results[run].ranked);
         json_put_text(out, ",\"reason\":", reason);
     }
-    const json_t *correction = cell_correction(line, row, run);
-    if (correction != NULL) {
-        put_document(out, ",\"corrected\":{\"computed\":", json_object_get(correction, "computed"));
-        json_put_text(out, ",\"note\":", json_get_text(correction, "note"));
-        buffer_add_char(out, '}');
-    }
+    const struct correction *correction = cell_correction(line, row, run);
+    if (correction != NULL)
+        put_correction(out, correction);
 }
 
 static void put_row_head(struct buffer *out, const struct line *line, const struct row *row)
@@ -154,20 +162,20 @@ static void put_row_head(struct buffer *out, const struct line *line, const stru
     json_put_comma(out);
     json_put_text(out, "{\"section\":", line->section);
     json_put_text(out, ",\"test\":", line->test);
-    json_put_text(out, ",\"kind\":", line->kind);
+    json_put_text(out, ",\"kind\":", line->kind_name);
     json_put_text(out, ",\"title\":", line->title);
     buffer_add_text(out, ",\"point\":");
-    buffer_add_text(out, line->point != NULL ? line->point_text : "{}");
+    buffer_add_text(out, line->point->text);
     if (row->is_verdict) {
-        json_put_text(out, ",\"verdict\":", row->metric.name);
-        json_put_text(out, ",\"verdict_title\":", row->metric.title);
+        json_put_text(out, ",\"verdict\":", row->metric->name);
+        json_put_text(out, ",\"verdict_title\":", row->metric->title);
     } else {
         json_put_flag(out, ",\"headline\":", line->headline);
-        json_put_text(out, ",\"metric\":", row->metric.name);
-        json_put_text(out, ",\"metric_title\":", row->metric.title);
+        json_put_text(out, ",\"metric\":", row->metric->name);
+        json_put_text(out, ",\"metric_title\":", row->metric->title);
         json_put_text(out, ",\"unit\":", row_base_unit(row));
-        json_put_text(out, ",\"better\":", metric_better_word(row->metric.direction));
-        json_put_flag(out, ",\"main\":", row->metric.main);
+        json_put_text(out, ",\"better\":", metric_better_word(row->metric->direction));
+        json_put_flag(out, ",\"main\":", row->metric->main);
     }
 }
 

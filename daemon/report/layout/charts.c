@@ -1,15 +1,13 @@
 /* The charts of a comparison's figures: ranked bars, and curves over the points of a sweep. */
 #include <math.h>
 
+#include "daemon/method/load_metrics.h"
 #include "daemon/report/chart.h"
-#include "daemon/report/layout/details.h"
 #include "daemon/report/layout/headlines.h"
 #include "daemon/report/layout/ids.h"
 #include "daemon/report/layout/series.h"
 #include "daemon/report/table.h"
 #include "proto/text.h"
-
-enum { MOST_STATES = 6 };
 
 /* A category of a chart: one row of one line. */
 struct stop {
@@ -24,36 +22,12 @@ struct stops {
     enum unit_system units;
 };
 
-/* Figures of one result that are drawn side by side. */
-struct states {
-    const char *kind, *ending, *title;
-    struct detail items[MOST_STATES];
-};
-
-/* clang-format off */
-static const struct states state_charts[] = {
-    {"linear-write", "levels", "in and after the cache",
-     {{{"slc_bytes_per_s", "In the cache"}}, {{"sustained_bytes_per_s", "After the cache"}}}},
-    {"degradation", "recovery", "the four states",
-     {{{"clean_iops", "Clean", METRIC_IOPS}, "iops", "states", "name", "clean"},
-      {{"steady_iops", "Saturated", METRIC_IOPS}, "iops", "states", "name", "saturated"},
-      {{"after_idle_iops", "After idling"}},
-      {{"after_trim_iops", "After TRIM"}}}},
-    {"slc-read", "states", "fresh, after idling and evicted",
-     {{{"fresh_bytes_per_s", "Fresh"}},
-      {{"after_idle_bytes_per_s", "After idling"}},
-      {{"evicted_bytes_per_s", "Evicted"}}}},
-    {"files", "operations", "copy, archive and extract",
-     {{{"copy_bytes_per_s", "Copy"}},
-      {{"archive_bytes_per_s", "Archive"}},
-      {{"extract_bytes_per_s", "Extract"}}}},
-};
-
-static const struct states latency_percentiles = {
-    NULL, "percentiles", "latency percentiles",
-    {{{"latency_p50_ns", "50%"}}, {{"latency_p99_ns", "99%"}}, {{"latency_p999_ns", "99.9%"}},
-     {{"latency_max_ns", "Maximum"}}}};
-/* clang-format on */
+static const struct bars_spec latency_percentiles = {"percentiles",
+                                                     "latency percentiles",
+                                                     {{&metric_latency_p50, "50%"},
+                                                      {&metric_latency_p99, "99%"},
+                                                      {&metric_latency_p999, "99.9%"},
+                                                      {&metric_latency_max, "Maximum"}}};
 
 static void add_stop(struct report *report, struct stops *stops, const char *label,
                      const struct line *line, const struct row *row)
@@ -70,7 +44,7 @@ static struct scale choose_scale(const struct stops *stops, size_t run_count)
     for (size_t i = 0; i < stops->count; i++)
         for (size_t run = 0; run < run_count; run++)
             spread_add(&spread, stops->items[i].row->cells[run].value);
-    return scale_choose(stops->items[0].row->metric.unit, stops->units, spread);
+    return scale_choose(stops->items[0].row->metric->unit, stops->units, spread);
 }
 
 static const char *word_bar(struct chart *chart, const struct stop *stop, size_t run,
@@ -138,8 +112,8 @@ static void put_best_first(struct chart *chart)
 
 static const char *name_quantity(const struct stops *stops)
 {
-    const struct metric_spec *metric = &stops->items[0].row->metric;
-    if (text_equal(metric->name, stops->items[stops->count - 1].row->metric.name))
+    const struct metric_spec *metric = stops->items[0].row->metric;
+    if (text_equal(metric->name, stops->items[stops->count - 1].row->metric->name))
         return metric->title;
     return metric->unit == METRIC_NS ? "Latency" : metric->unit == METRIC_IOPS ? "IOPS" : "Speed";
 }
@@ -152,7 +126,7 @@ static struct chart *draw_stops(struct report *report, enum chart_type type, con
     if (chart == NULL)
         return NULL;
     struct scale scale = choose_scale(stops, report->comparison->run_count);
-    chart->direction = stops->items[0].row->metric.direction;
+    chart->direction = stops->items[0].row->metric->direction;
     chart->x = (struct axis){"", ""};
     chart->y = (struct axis){name_quantity(stops), scale.unit};
     for (size_t i = 0; i < stops->count; i++)
@@ -168,23 +142,24 @@ static struct chart *draw_stops(struct report *report, enum chart_type type, con
 static void add_ranked_bars(struct report *report, const struct headline *figure,
                             struct section *section)
 {
-    struct stop stop = {figure->row->metric.title, figure->sweep->lines[figure->line], figure->row};
+    struct stop stop = {figure->row->metric->title, figure->sweep->lines[figure->line],
+                        figure->row};
     struct stops stops = {&stop, 1, figure->sweep->units};
-    const char *id = ids_name_line(report, figure->sweep, figure->line, figure->row->metric.name);
+    const char *id = ids_name_line(report, figure->sweep, figure->line, figure->row->metric->name);
     chart_finish(draw_stops(report, CHART_BARS, id, figure->title, &stops), section);
 }
 
 static struct chart *draw_states(struct report *report, enum chart_type type,
                                  const struct sweep *sweep, size_t place,
-                                 const struct states *states)
+                                 const struct bars_spec *states)
 {
     const struct line *line = sweep->lines[place];
     struct stops stops = {.units = sweep->units};
-    for (size_t i = 0; i < MOST_STATES && states->items[i].metric.name != NULL; i++)
-        add_stop(report, &stops, states->items[i].metric.title, line,
-                 detail_row(report, line, &states->items[i]));
+    for (size_t i = 0; i < MOST_BARS && states->bars[i].metric != NULL; i++)
+        add_stop(report, &stops, states->bars[i].label, line,
+                 line_find_row(line, states->bars[i].metric->name));
     return draw_stops(report, type, ids_name_line(report, sweep, place, states->ending),
-                      arena_format(report->arena, "%s: %s", line->title, states->title), &stops);
+                      arena_format(report->arena, "%s: %s", line->title, states->detail), &stops);
 }
 
 static void add_percentiles(struct report *report, const struct sweep *sweep, size_t line,
@@ -204,11 +179,11 @@ static void add_points_chart(struct report *report, const struct sweep *sweep,
     struct stops stops = {.units = sweep->units};
     for (size_t i = 0; i < sweep->count; i++)
         add_stop(report, &stops, sweep->labels[i], sweep->lines[i], sweep_lead_row(sweep, i));
-    struct chart *chart = draw_stops(report, sweep->setting != NULL ? CHART_CURVES : CHART_BARS,
+    struct chart *chart = draw_stops(report, sweep->axis != NULL ? CHART_CURVES : CHART_BARS,
                                      sweep->id, sweep->title, &stops);
     if (chart != NULL) {
         chart->subtitle = sweep->subtitle;
-        chart->x.title = sweep->setting != NULL ? sweep->setting : "";
+        chart->x.title = sweep->axis != NULL ? sweep->axis->title : "";
     }
     chart_finish(chart, section);
 }
@@ -216,13 +191,10 @@ static void add_points_chart(struct report *report, const struct sweep *sweep,
 static bool add_state_charts(struct report *report, const struct sweep *sweep,
                              struct section *section)
 {
-    for (size_t i = 0; i < COUNT_OF(state_charts); i++) {
-        if (text_equal(state_charts[i].kind, sweep->kind)) {
-            chart_finish(draw_states(report, CHART_BARS, sweep, 0, &state_charts[i]), section);
-            return true;
-        }
-    }
-    return false;
+    const struct bars_spec *bars = sweep->kind->layout.bars;
+    if (bars != NULL)
+        chart_finish(draw_states(report, CHART_BARS, sweep, 0, bars), section);
+    return bars != NULL;
 }
 
 static void add_figure_charts(struct report *report, const struct sweep *sweep,
@@ -245,7 +217,8 @@ static void add_all_percentiles(struct report *report)
     for (size_t i = 0; i < report->sweep_count; i++) {
         const struct sweep *sweep = report->sweeps[i];
         struct section *section = report_shown_section(report, sweep->lines[0]->section);
-        for (size_t line = 0; section != NULL && sweep->timed_loads && line < sweep->count; line++)
+        for (size_t line = 0;
+             section != NULL && sweep->kind->layout.timed_loads && line < sweep->count; line++)
             if (sweep_is_headline(sweep, line))
                 add_percentiles(report, sweep, line, section);
     }

@@ -1,109 +1,36 @@
-/* Tables that hold a flattering figure against a measured one: makers' claims, and short bursts. */
+/* The tables of spec sheets, and of the makers' claims against what was measured. */
 #include "daemon/report/layout/tables.h"
 
 #include <math.h>
 
+#include "daemon/method/load_metrics.h"
 #include "daemon/report/table.h"
 #include "proto/text.h"
 
-/* Picks lines. A NULL pattern is for kinds without a load in their point; 0 is any block or depth.
- */
-struct line_filter {
-    const char *kind, *pattern;
-    int64_t read_percent, block_bytes, depth;
-};
-
-static bool matches(const struct line *line, const struct line_filter *filter)
-{
-    const json_t *point = line->point;
-    if (!text_equal(line->kind, filter->kind))
-        return false;
-    return filter->pattern == NULL ||
-           (text_equal(json_get_text(point, "pattern"), filter->pattern) &&
-            json_get_integer(point, "read_percent") == filter->read_percent &&
-            (filter->block_bytes == 0 ||
-             json_get_integer(point, "block_bytes") == filter->block_bytes) &&
-            (filter->depth == 0 || (json_get_integer(point, "depth") == filter->depth &&
-                                    json_get_integer(point, "threads") <= 1)));
-}
-
-static int64_t count_pending(const struct line *line)
-{
-    return json_get_integer(line->point, "depth") * json_get_integer(line->point, "threads");
-}
-
-static const struct line *find_deepest(const struct comparison *comparison,
-                                       const struct line_filter *filter)
-{
-    const struct line *found = NULL;
-    for (size_t i = 0; i < comparison->line_count; i++)
-        if (matches(comparison->lines[i], filter) &&
-            (found == NULL || count_pending(comparison->lines[i]) > count_pending(found)))
-            found = comparison->lines[i];
-    return found;
-}
-
-struct counterpart {
-    const char *title;
-    struct line_filter filter;
-    const char *metric;
-};
-
-/* Adds the first, a burst, only if one of the others is there to be held against it. */
-static void add_counterparts(struct table *table, const struct counterpart *group, size_t count)
-{
-    size_t before = table->column_count;
-    for (size_t i = 0; i < count && group[i].title != NULL; i++) {
-        const struct line *line = find_deepest(table->report->comparison, &group[i].filter);
-        const struct row *row = line != NULL ? line_find_row(line, group[i].metric) : NULL;
-        if (row != NULL)
-            table_add_row_of(table, group[i].title, line, row, UNITS_DECIMAL);
-        else if (i == 0)
-            return;
-    }
-    if (table->column_count == before + 1)
-        table->column_count = before;
-}
-
-void tables_add_burst_against_sustained(struct report *report)
-{
-    static const struct counterpart groups[][3] = {
-        {{"Sequential read, burst", {"crystal", "sequential", 100}, "bytes_per_s"},
-         {"Sequential read, sustained", {"io", "sequential", 100}, "bytes_per_s"}},
-        {{"Sequential write, burst", {"crystal", "sequential", 0}, "bytes_per_s"},
-         {"Sequential write, after the cache", {"linear-write"}, "sustained_bytes_per_s"}},
-        {{"4 KiB read QD 1, burst", {"crystal", "random", 100, 4 * KIB, 1}, "bytes_per_s"},
-         {"4 KiB read QD 1, sustained", {"io", "random", 100, 4 * KIB, 1}, "bytes_per_s"},
-         {"4 KiB read QD 1, evicted", {"slc-read"}, "evicted_bytes_per_s"}},
-        {{"4 KiB write QD 32, burst", {"crystal", "random", 0, 4 * KIB, 32}, "iops"},
-         {"4 KiB write QD 32, steady state", {"degradation"}, "steady_iops"}},
-    };
-    struct section *section = report_shown_section(report, "crystal");
-    if (section == NULL)
-        return;
-    struct table *table = table_new(report, "burst-against-sustained", "Burst against sustained");
-    table->subtitle = "A burst is the best of a few short passes over a freshly written file";
-    for (size_t i = 0; i < COUNT_OF(groups); i++)
-        add_counterparts(table, groups[i], COUNT_OF(groups[i]));
-    table_finish(table, section);
-}
-
 struct claim {
-    const char *key, *title, *metric;
-    enum metric_unit unit;
-    struct line_filter filter;
+    const char *key, *title;
+    const struct metric_spec *metric;
+    struct access access; /* at any depth; a block of 0 is any */
 };
+
+static bool tests_claim(const struct line *line, const struct claim *claim)
+{
+    const struct access *own = &line->point->access, *claimed = &claim->access;
+    if (!line->kind->layout.tests_claims || !line->point->has_access)
+        return false;
+    return own->pattern == claimed->pattern && own->read_percent == claimed->read_percent &&
+           (claimed->block_bytes == 0 || own->block_bytes == claimed->block_bytes);
+}
 
 /* Each run's best figure for this load, as makers state their best too. */
 static void find_best(const struct comparison *comparison, const struct claim *claim, double *best,
                       const struct compared_result *sources[])
 {
-    struct line_filter burst = claim->filter;
-    burst.kind = "crystal";
+
     for (size_t i = 0; i < comparison->line_count; i++) {
         const struct line *line = comparison->lines[i];
-        const struct row *row = line_find_row(line, claim->metric);
-        if (row == NULL || (!matches(line, &claim->filter) && !matches(line, &burst)))
+        const struct row *row = line_find_row(line, claim->metric->name);
+        if (row == NULL || !tests_claim(line, claim))
             continue;
         for (size_t run = 0; run < comparison->run_count; run++) {
             double value = line->results[run].excluded ? NAN : row->cells[run].value;
@@ -126,14 +53,14 @@ static void add_claim(struct table *table, const struct claim *claim)
         measured[run] = NAN;
     }
     if (table_add_values(table, arena_format(arena, "%s, claimed", claim->title), claimed,
-                         claim->unit, UNITS_DECIMAL) == NULL)
+                         claim->metric->unit, UNITS_DECIMAL) == NULL)
         return;
     find_best(comparison, claim, measured, sources);
     for (size_t run = 0; run < comparison->run_count; run++)
         share[run] = claimed[run] > 0 ? 100 * measured[run] / claimed[run] : NAN;
     struct table_column *column =
         table_add_values(table, arena_format(arena, "%s, measured", claim->title), measured,
-                         claim->unit, UNITS_DECIMAL);
+                         claim->metric->unit, UNITS_DECIMAL);
     for (size_t run = 0; column != NULL && run < comparison->run_count; run++)
         if (sources[run] != NULL)
             table_note_result(table, column, run, sources[run]);
@@ -146,16 +73,14 @@ static void add_claims_table(struct report *report, struct section *section)
     static const struct claim claims[] = {
         {"claimed_read_bytes_per_s",
          "Sequential read",
-         "bytes_per_s",
-         METRIC_BYTES_PER_S,
-         {"io", "sequential", 100}},
+         &metric_bytes_per_s,
+         {PATTERN_SEQUENTIAL, 100}},
         {"claimed_write_bytes_per_s",
          "Sequential write",
-         "bytes_per_s",
-         METRIC_BYTES_PER_S,
-         {"io", "sequential", 0}},
-        {"claimed_read_iops", "Random read", "iops", METRIC_IOPS, {"io", "random", 100, 4 * KIB}},
-        {"claimed_write_iops", "Random write", "iops", METRIC_IOPS, {"io", "random", 0, 4 * KIB}},
+         &metric_bytes_per_s,
+         {PATTERN_SEQUENTIAL, 0}},
+        {"claimed_read_iops", "Random read", &metric_iops, {PATTERN_RANDOM, 100, 4 * KIB}},
+        {"claimed_write_iops", "Random write", &metric_iops, {PATTERN_RANDOM, 0, 4 * KIB}},
     };
     struct table *table = table_new(report, "claims", "Claimed against measured");
     table->subtitle =

@@ -1,27 +1,17 @@
 #include "daemon/report/layout/headlines.h"
 
-#include "proto/text.h"
-
 enum { MOST_STAND_INS = 8 };
 
-/* Of a kind with many main metrics, the ones that tell most. Other kinds show them all. */
-static const char *const telling_metrics[][4] = {
-    {"linear-write", "slc_bytes", "sustained_bytes_per_s"},
-    {"degradation", "steady_iops"},
-    {"slc-read", "evicted_bytes_per_s"},
-    {"trim-stall", "disturbed_s"},
-    {"thermal", "peak_c"},
-    {"files", "copy_bytes_per_s"},
-};
-
-static bool stands_for_line(const struct sweep *sweep, const struct row *row)
+static bool stands_for_line(const struct sweep *sweep, size_t line, const struct row *row)
 {
+    const struct metric_spec *const *chosen = sweep->kind->layout.headlines;
     if (sweep->lead != NULL)
-        return text_equal(row->metric.name, sweep->lead);
-    for (size_t i = 0; i < COUNT_OF(telling_metrics); i++)
-        if (text_equal(telling_metrics[i][0], sweep->kind))
-            return text_find_word(telling_metrics[i] + 1, row->metric.name) >= 0;
-    return row->metric.main && !row->is_verdict;
+        return row == sweep_lead_row(sweep, line);
+    if (chosen == NULL)
+        return row->metric->main && !row->is_verdict;
+    while (*chosen != NULL && *chosen != row->metric)
+        chosen++;
+    return *chosen != NULL;
 }
 
 void headlines_add_line(struct report *report, const struct sweep *sweep, size_t place,
@@ -29,13 +19,13 @@ void headlines_add_line(struct report *report, const struct sweep *sweep, size_t
 {
     const struct line *line = sweep->lines[place];
     for (const struct row *row = line->rows; row < line->rows + line->row_count; row++) {
-        if (!stands_for_line(sweep, row))
+        if (!stands_for_line(sweep, place, row))
             continue;
         const char *title = line->title;
         if (sweep->ambiguous)
             title = arena_format(report->arena, "%s (%s)", title, line->test);
         if (sweep->lead == NULL && row->own_unit == NULL)
-            title = arena_format(report->arena, "%s: %s", title, row->metric.title);
+            title = arena_format(report->arena, "%s: %s", title, row->metric->title);
         *ARENA_APPEND(report->arena, *headlines, *count) =
             (struct headline){sweep, place, row, title};
     }
@@ -44,11 +34,12 @@ void headlines_add_line(struct report *report, const struct sweep *sweep, size_t
 /* Bursts flatter a drive, so they open a report only if it has nothing else. */
 static bool opens_report(const struct sweep *sweep, size_t line)
 {
-    if (!sweep_is_headline(sweep, line) || text_equal(sweep->kind, "crystal"))
+    const struct layout *layout = &sweep->kind->layout;
+    if (!sweep_is_headline(sweep, line) || layout->bursts)
         return false;
-    /* The mean of a set of traces stands for them. */
-    return !text_equal(sweep->kind, "replay") || sweep->count == 1 ||
-           text_equal(sweep->labels[line], "geometric mean");
+    if (layout->stands_for_list == NULL || sweep->count == 1)
+        return true;
+    return layout->stands_for_list(sweep->lines[line]->point);
 }
 
 size_t headlines_list(struct report *report, struct headline **headlines)

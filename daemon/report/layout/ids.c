@@ -37,7 +37,8 @@ static bool agree_on(struct line *const lines[], size_t count, const struct line
 {
     for (size_t i = 0; i < count; i++)
         if (text_equal(lines[i]->test, with->test) &&
-            !json_equal(json_object_get(lines[i]->point, key), json_object_get(with->point, key)))
+            !json_equal(json_object_get(lines[i]->point->members, key),
+                        json_object_get(with->point->members, key)))
             return false;
     return true;
 }
@@ -49,7 +50,7 @@ static void add_distinction(struct buffer *id, const struct comparison *comparis
     const struct line *first = sweep->lines[0];
     const char *key;
     const json_t *value;
-    json_object_foreach ((json_t *)first->point, key, value) {
+    json_object_foreach ((json_t *)first->point->members, key, value) {
         if (!agree_on(sweep->lines, sweep->count, first, key) ||
             agree_on(comparison->lines, comparison->line_count, first, key))
             continue;

@@ -100,10 +100,10 @@ void tables_add_participants(struct report *report)
 /* The settings that all the sweep's points have in common. */
 static const char *describe_sweep(struct arena *arena, const struct sweep *sweep)
 {
-    const json_t *first = line_parse_definition(arena, sweep->lines[0]);
+    const json_t *first = line_definition(sweep->lines[0])->members;
     json_auto_t *left_out = json_pack("{s:n,s:n,s:n}", "kind", "share_preparation", "trace_hash");
     for (size_t i = 1; i < sweep->count; i++) {
-        const json_t *other = line_parse_definition(arena, sweep->lines[i]);
+        const json_t *other = line_definition(sweep->lines[i])->members;
         const char *key;
         const json_t *value;
         json_object_foreach ((json_t *)first, key, value)
@@ -117,7 +117,7 @@ static const char *describe_sweep(struct arena *arena, const struct sweep *sweep
 
 static const char *describe_points(struct arena *arena, const struct sweep *sweep)
 {
-    if (sweep->setting != NULL)
+    if (sweep->axis != NULL)
         return arena_format(arena, "%s to %s (%zu)", sweep->labels[0],
                             sweep->labels[sweep->count - 1], sweep->count);
     return arena_format(arena, "%zu", sweep->count);
@@ -129,9 +129,9 @@ static const char *describe_pauses(const struct report *report, const struct swe
     for (size_t i = 0; i < sweep->count; i++) {
         for (size_t run = 0; run < report->comparison->run_count; run++) {
             const struct compared_result *result = &sweep->lines[i]->results[run];
-            if (result->done && result->pause_ns >= 0) {
-                shortest = fmin(shortest, (double)result->pause_ns);
-                longest = fmax(longest, (double)result->pause_ns);
+            if (result->done && result->source->outcome.pause_ns >= 0) {
+                shortest = fmin(shortest, (double)result->source->outcome.pause_ns);
+                longest = fmax(longest, (double)result->source->outcome.pause_ns);
             }
         }
     }
@@ -146,7 +146,7 @@ static const char *describe_pauses(const struct report *report, const struct swe
 static void note_departures(struct table *table, size_t row, const struct line *line)
 {
     const struct comparison *comparison = table->report->comparison;
-    const struct remarks *noted = NULL;
+    const struct worded_remarks *noted = NULL;
     for (size_t run = 0; run < comparison->run_count; run++) {
         const struct compared_result *result = &line->results[run];
         if (result->deviations != NULL && result->deviations != noted)

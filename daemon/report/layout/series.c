@@ -2,38 +2,15 @@
 
 #include <math.h>
 
-#include "daemon/report/layout/details.h"
 #include "daemon/report/layout/ids.h"
-#include "daemon/report/layout/rounds.h"
+#include "daemon/report/layout/sequences.h"
 #include "daemon/report/layout/track.h"
 #include "proto/text.h"
 
 /* The zoom on the start shows twice the largest cache, and at least this share of the capacity. */
 #define LEAST_ZOOM_SHARE 0.04
 
-enum audience { EACH_DRIVE, SEVERAL_DRIVES, ALL_DRIVES_ZOOMED };
-
-/* A chart of the main step of a kind of test. */
-struct view {
-    const char *kind, *ending, *detail;
-    enum audience audience;
-    enum abscissa abscissa;
-    enum quantity quantity;
-    enum quantity second; /* drawn over the first, in the neutral colour */
-};
-
-static const struct view views[] = {
-    {"linear-write", "speed", "all drives", SEVERAL_DRIVES, BY_VOLUME, QUANTITY_SPEED},
-    {"linear-write", NULL, NULL, EACH_DRIVE, BY_VOLUME, QUANTITY_SPEED},
-    {"degradation", "mean", "30-second mean", SEVERAL_DRIVES, BY_VOLUME, QUANTITY_SMOOTH_IOPS},
-    {"degradation", "start", "the start", ALL_DRIVES_ZOOMED, BY_VOLUME, QUANTITY_IOPS},
-    {"degradation", NULL, NULL, EACH_DRIVE, BY_VOLUME, QUANTITY_IOPS, QUANTITY_SMOOTH_IOPS},
-    {"trim-stall", "speed", "speed", SEVERAL_DRIVES, BY_TIME_SINCE_TRIM, QUANTITY_SPEED},
-    {"trim-stall", "latency", "latency", SEVERAL_DRIVES, BY_TIME_SINCE_TRIM, QUANTITY_LATENCY},
-    {"trim-stall", NULL, NULL, EACH_DRIVE, BY_TIME_SINCE_TRIM, QUANTITY_SPEED, QUANTITY_LATENCY},
-    {"thermal", "temperature", "all drives", SEVERAL_DRIVES, BY_TIME, QUANTITY_TEMPERATURE},
-    {"thermal", NULL, NULL, EACH_DRIVE, BY_TIME, QUANTITY_SPEED, QUANTITY_TEMPERATURE},
-};
+enum { MOST_VIEWS = 8 };
 
 /* The samples of one run's result, loaded when a chart first needs them. */
 struct drawing {
@@ -50,6 +27,15 @@ struct drawing {
 static struct compared_result *drawn_result(const struct drawing *drawing)
 {
     return &drawing->sweep->lines[0]->results[drawing->run];
+}
+
+/* NULL after the kind's last. */
+static const struct view_spec *view_at(const struct drawing *drawing, size_t place)
+{
+    const struct view_spec *views = drawing->sweep->kind->layout.views;
+    return views != NULL && place < MOST_VIEWS && views[place].quantity != QUANTITY_NONE
+               ? &views[place]
+               : NULL;
 }
 
 static bool load_steps(struct drawing *drawing, struct error *error)
@@ -99,9 +85,10 @@ static struct chart *new_chart(struct report *report, const char *id, const char
     return chart;
 }
 
-static double choose_zoom_bytes(const struct comparison *comparison, const struct line *line)
+static double choose_zoom_bytes(const struct comparison *comparison, const struct line *line,
+                                const struct metric_spec *zoom)
 {
-    const struct row *caches = line_find_row(line, "slc_bytes");
+    const struct row *caches = line_find_row(line, zoom->name);
     double bytes = 0;
     for (size_t run = 0; run < comparison->run_count; run++) {
         double capacity = json_get_number(comparison->runs[run].document, "capacity_bytes");
@@ -112,7 +99,7 @@ static double choose_zoom_bytes(const struct comparison *comparison, const struc
     return bytes;
 }
 
-static struct chart *new_view_chart(const struct drawing *drawing, const struct view *view)
+static struct chart *new_view_chart(const struct drawing *drawing, const struct view_spec *view)
 {
     struct report *report = drawing->report;
     const char *ending = view->ending, *title = drawing->sweep->title;
@@ -129,7 +116,7 @@ static struct chart *new_view_chart(const struct drawing *drawing, const struct 
     return chart;
 }
 
-static void draw_own_view(const struct drawing *drawing, const struct view *view,
+static void draw_own_view(const struct drawing *drawing, const struct view_spec *view,
                           const struct track *track, struct chart *chart)
 {
     add_own_plot(drawing, chart, track, view->quantity, view->second == QUANTITY_SMOOTH_IOPS);
@@ -138,11 +125,11 @@ static void draw_own_view(const struct drawing *drawing, const struct view *view
         add_own_plot(drawing, chart, track, view->second, false)->on_y2 =
             !text_equal(chart->y2.unit, chart->y.unit);
     }
-    track_annotate(track, result_findings(drawing->report->arena, drawn_result(drawing)), chart);
+    track_annotate(track, &drawn_result(drawing)->source->outcome, chart);
 }
 
 /* Takes a NULL chart. */
-static bool draw_view(struct drawing *drawing, const struct view *view, struct chart *chart,
+static bool draw_view(struct drawing *drawing, const struct view_spec *view, struct chart *chart,
                       struct error *error)
 {
     if (chart == NULL)
@@ -161,28 +148,27 @@ static bool draw_view(struct drawing *drawing, const struct view *view, struct c
     }
     if (view->audience == ALL_DRIVES_ZOOMED)
         track.limit_bytes =
-            choose_zoom_bytes(drawing->report->comparison, drawing->sweep->lines[0]);
+            choose_zoom_bytes(drawing->report->comparison, drawing->sweep->lines[0], view->zoom);
     add_plot(drawing, chart, &track, view->quantity,
              drawn_result(drawing)->ranked ? PLOT_LINE : PLOT_DASHED);
     return true;
 }
 
-static bool is_shared(const struct drawing *drawing, const struct view *view)
+static bool is_shared(const struct drawing *drawing, const struct view_spec *view)
 {
-    return text_equal(view->kind, drawing->sweep->kind) &&
-           (view->audience == ALL_DRIVES_ZOOMED ||
-            (view->audience == SEVERAL_DRIVES && drawing->report->comparison->run_count > 1));
+    return view->audience == ALL_DRIVES_ZOOMED ||
+           (view->audience == SEVERAL_DRIVES && drawing->report->comparison->run_count > 1);
 }
 
 /* Adds the run to the shared charts, and makes its own. */
 static bool draw_run(struct drawing *drawing, struct chart *const shared[], struct chart **own,
                      struct error *error)
 {
-    for (size_t i = 0; i < COUNT_OF(views); i++) {
+    for (size_t i = 0; view_at(drawing, i) != NULL; i++) {
         struct chart *chart = shared[i];
-        if (views[i].audience == EACH_DRIVE && text_equal(views[i].kind, drawing->sweep->kind))
-            chart = *own = new_view_chart(drawing, &views[i]);
-        if (!draw_view(drawing, &views[i], chart, error))
+        if (view_at(drawing, i)->audience == EACH_DRIVE)
+            chart = *own = new_view_chart(drawing, view_at(drawing, i));
+        if (!draw_view(drawing, view_at(drawing, i), chart, error))
             return false;
     }
     return true;
@@ -190,15 +176,17 @@ static bool draw_run(struct drawing *drawing, struct chart *const shared[], stru
 
 static void make_shared_charts(const struct drawing *drawing, struct chart *shared[])
 {
-    for (size_t i = 0; i < COUNT_OF(views); i++)
-        shared[i] = is_shared(drawing, &views[i]) ? new_view_chart(drawing, &views[i]) : NULL;
+    for (size_t i = 0; view_at(drawing, i) != NULL; i++)
+        shared[i] = is_shared(drawing, view_at(drawing, i))
+                        ? new_view_chart(drawing, view_at(drawing, i))
+                        : NULL;
 }
 
 bool series_add_charts(struct report *report, const struct sweep *sweep,
                        const struct sample_source *source, struct section *section,
                        struct error *error)
 {
-    struct chart *shared[COUNT_OF(views)], *own[COMPARISON_MAX_RUNS] = {0};
+    struct chart *shared[MOST_VIEWS] = {0}, *own[COMPARISON_MAX_RUNS] = {0};
     struct drawing drawing = {report, sweep, source, section};
     make_shared_charts(&drawing, shared);
     for (; drawing.run < report->comparison->run_count; drawing.run++) {
@@ -206,13 +194,13 @@ bool series_add_charts(struct report *report, const struct sweep *sweep,
         if (drawn_result(&drawing)->done && !draw_run(&drawing, shared, &own[drawing.run], error))
             return false;
     }
-    for (size_t i = 0; i < COUNT_OF(views); i++) {
+    for (size_t i = 0; i < MOST_VIEWS; i++) {
         chart_put_rough_plots_behind(shared[i]);
         chart_finish(shared[i], section);
     }
     for (size_t run = 0; run < report->comparison->run_count; run++)
         chart_finish(own[run], section);
-    rounds_add_charts(report, sweep, section);
+    sequences_add_charts(report, sweep, section);
     return true;
 }
 
@@ -258,17 +246,18 @@ bool series_add_result_charts(struct report *report, const struct sweep *sweep,
                               const struct sample_source *source, struct section *section,
                               struct error *error)
 {
-    struct chart *shared[COUNT_OF(views)], *own = NULL;
+    struct chart *shared[MOST_VIEWS] = {0}, *own = NULL;
     struct drawing drawing = {report, sweep, source, section};
     make_shared_charts(&drawing, shared);
     if (!load_steps(&drawing, error) || !draw_run(&drawing, shared, &own, error))
         return false;
     chart_finish(own, section);
-    for (size_t i = 0; i < COUNT_OF(views); i++)
+    for (size_t i = 0; i < MOST_VIEWS; i++)
         chart_finish(shared[i], section);
-    rounds_add_charts(report, sweep, section);
+    sequences_add_charts(report, sweep, section);
 
-    bool in_iops = text_equal(sweep->lead, "iops") || text_equal(sweep->kind, "degradation");
+    bool in_iops =
+        sweep->kind->layout.in_iops || (sweep->lead != NULL && sweep->lead->unit == METRIC_IOPS);
     if (own == NULL || drawing.step_count > 1)
         add_history(&drawing, "speed", "Speed over time",
                     (enum quantity[3]){in_iops ? QUANTITY_IOPS : QUANTITY_SPEED});

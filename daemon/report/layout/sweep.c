@@ -8,33 +8,9 @@
 #include "daemon/report/settings.h"
 #include "proto/text.h"
 
-enum { LARGEST_IOPS_BLOCK_BYTES = 16 << 10 };
-
-struct axis_setting {
-    const char *key, *title;
-};
-
-/* The first wins among settings with equally many values. */
-static const struct axis_setting axis_settings[] = {
-    {"depth", "Queue depth"},
-    {"block_bytes", "Block size"},
-    {"read_percent", "Read share"},
-    {"threads", "Threads"},
-};
-
-static bool has_load_points(const char *kind)
-{
-    return text_equal(kind, "io") || text_equal(kind, "steady-state");
-}
-
-static bool has_points(const char *kind)
-{
-    return has_load_points(kind) || text_equal(kind, "crystal") || text_equal(kind, "replay");
-}
-
 static bool same_test(const struct line *a, const struct line *b)
 {
-    return text_equal(a->test, b->test) && text_equal(a->kind, b->kind);
+    return text_equal(a->test, b->test) && text_equal(a->kind_name, b->kind_name);
 }
 
 static size_t count_values(const struct comparison *comparison, const struct line *of,
@@ -44,7 +20,7 @@ static size_t count_values(const struct comparison *comparison, const struct lin
     for (size_t i = 0; i < comparison->line_count; i++) {
         if (!same_test(comparison->lines[i], of))
             continue;
-        double value = json_get_number(comparison->lines[i]->point, key);
+        double value = json_get_number(comparison->lines[i]->point->members, key);
         if (isnan(value))
             return 0;
         json_object_setn_new_nocheck(seen, (const char *)&value, sizeof value, json_true());
@@ -52,16 +28,17 @@ static size_t count_values(const struct comparison *comparison, const struct lin
     return json_object_size(seen);
 }
 
-static const struct axis_setting *choose_axis(const struct comparison *comparison,
-                                              const struct line *line)
+static const struct axis_spec *choose_axis(const struct comparison *comparison,
+                                           const struct line *line)
 {
-    const struct axis_setting *chosen = NULL;
+    const struct axis_spec *chosen = NULL;
     size_t most = 1;
-    for (size_t i = 0; has_load_points(line->kind) && i < COUNT_OF(axis_settings); i++) {
-        size_t count = count_values(comparison, line, axis_settings[i].key);
+    for (const struct axis_spec *axis = line->kind->layout.axes; axis != NULL && axis->key != NULL;
+         axis++) {
+        size_t count = count_values(comparison, line, axis->key);
         if (count > most) {
             most = count;
-            chosen = &axis_settings[i];
+            chosen = axis;
         }
     }
     return chosen;
@@ -77,17 +54,17 @@ static bool differ_only_in(const json_t *a, const json_t *b, const char *except)
     return json_object_size(a) == json_object_size(b);
 }
 
-static bool belongs(const struct line *first, const struct line *line,
-                    const struct axis_setting *axis)
+static bool belongs(const struct line *first, const struct line *line, const struct axis_spec *axis)
 {
     if (line == first)
         return true;
-    if (!same_test(first, line) || !has_points(line->kind))
+    if (!same_test(first, line) || line->kind->layout.points == POINTS_APART)
         return false;
-    if (has_load_points(line->kind))
-        return axis != NULL && differ_only_in(first->point, line->point, axis->key);
-    return json_get_integer(first->point, "read_percent") ==
-           json_get_integer(line->point, "read_percent");
+    if (line->kind->layout.points == POINTS_ON_AXIS)
+        return axis != NULL &&
+               differ_only_in(first->point->members, line->point->members, axis->key);
+    return json_get_integer(first->point->members, "read_percent") ==
+           json_get_integer(line->point->members, "read_percent");
 }
 
 static const char *label_value(struct arena *arena, const json_t *point, const char *key)
@@ -99,7 +76,11 @@ static const char *label_value(struct arena *arena, const json_t *point, const c
         return arena_format(arena, "%lld", value);
     if (text_equal(key, "read_percent"))
         return arena_format(arena, "%lld%% read", value);
-    return arena_format(arena, "%lld thread%s", value, value == 1 ? "" : "s");
+    if (text_equal(key, "threads"))
+        return arena_format(arena, "%lld thread%s", value, value == 1 ? "" : "s");
+    AUTO_BUFFER struct buffer text = {0};
+    settings_add_value(&text, key, json_object_get(point, key));
+    return arena_copy(arena, buffer_text(&text));
 }
 
 /* "Random read, 4 KiB": the point without the setting that is swept. */
@@ -130,27 +111,10 @@ static const char *describe_load(struct arena *arena, const json_t *point, const
 
 static const char *choose_section(const struct line *line, const char *swept)
 {
-    if (!text_equal(line->kind, "io"))
-        return line->kind;
-    int64_t read_percent = json_get_integer(line->point, "read_percent");
-    if (text_equal(swept, "read_percent") || (read_percent > 0 && read_percent < 100))
-        return "mixed";
-    if (text_equal(swept, "block_bytes"))
-        return "block-size";
-    return text_equal(json_get_text(line->point, "pattern"), "sequential") ? "sequential"
-                                                                           : "random";
-}
-
-static const char *choose_lead(const struct line *line, const json_t *definition, const char *swept)
-{
-    bool random = text_equal(json_get_text(line->point, "pattern"), "random");
-    if (text_equal(line->kind, "steady-state") && random)
-        return text_equal(json_get_text(definition, "test"), "latency") ? "latency_mean_ns"
-                                                                        : "iops";
-    if (text_equal(line->kind, "io") && random && !text_equal(swept, "block_bytes") &&
-        json_get_integer(line->point, "block_bytes") <= LARGEST_IOPS_BLOCK_BYTES)
-        return "iops";
-    return has_points(line->kind) ? "bytes_per_s" : NULL;
+    const struct layout *layout = &line->kind->layout;
+    if (layout->choose_section != NULL)
+        return layout->choose_section(line->point, swept)->id;
+    return layout->sections != NULL ? layout->sections[0].id : line->kind_name;
 }
 
 static void insert_line(struct arena *arena, struct sweep *sweep, struct line *line,
@@ -158,8 +122,8 @@ static void insert_line(struct arena *arena, struct sweep *sweep, struct line *l
 {
     *ARENA_APPEND(arena, sweep->lines, sweep->count) = line;
     for (size_t place = sweep->count - 1; swept != NULL && place > 0; place--) {
-        if (json_get_number(sweep->lines[place - 1]->point, swept) <=
-            json_get_number(line->point, swept))
+        if (json_get_number(sweep->lines[place - 1]->point->members, swept) <=
+            json_get_number(line->point->members, swept))
             break;
         sweep->lines[place] = sweep->lines[place - 1];
         sweep->lines[place - 1] = line;
@@ -183,23 +147,25 @@ static size_t measure_common_title(const struct sweep *sweep)
 static const char *choose_title(struct arena *arena, const struct sweep *sweep, const char *swept)
 {
     const struct line *first = sweep->lines[0];
-    const char *title = method_kind_title(sweep->kind);
+    const char *title = sweep->kind->title;
     if (sweep->count == 1 || title == NULL)
         return first->title;
     /* A title that only describes the load is put anew; one that names the test is kept. */
     bool named =
         !text_starts_with(first->title, "Random") && !text_starts_with(first->title, "Sequential");
-    if (swept != NULL && named)
+    bool of_loads = swept != NULL && first->point->has_access;
+    if (of_loads && named)
         return arena_format(arena, "%.*s: %s", (int)strcspn(first->title, ","), first->title,
-                            describe_load(arena, first->point, swept));
-    if (swept != NULL)
-        return describe_load(arena, first->point, swept);
+                            describe_load(arena, first->point->members, swept));
+    if (of_loads)
+        return describe_load(arena, first->point->members, swept);
     if (measure_common_title(sweep) > 0)
         title = arena_format(arena, "%.*s", (int)measure_common_title(sweep), first->title);
-    if (json_object_get(first->point, "read_percent") == NULL)
+    if (json_object_get(first->point->members, "read_percent") == NULL)
         return title;
     return arena_format(arena, "%s: %s", title,
-                        json_get_integer(first->point, "read_percent") > 0 ? "reads" : "writes");
+                        json_get_integer(first->point->members, "read_percent") > 0 ? "reads"
+                                                                                    : "writes");
 }
 
 static const char *choose_label(struct arena *arena, const struct sweep *sweep,
@@ -207,30 +173,29 @@ static const char *choose_label(struct arena *arena, const struct sweep *sweep,
 {
     if (swept != NULL)
         return arena_format(arena, "%s%s", text_equal(swept, "depth") ? "QD " : "",
-                            label_value(arena, line->point, swept));
-    if (json_get_text(line->point, "trace") != NULL)
-        return json_get_text(line->point, "trace");
+                            label_value(arena, line->point->members, swept));
+    if (json_get_text(line->point->members, "trace") != NULL)
+        return json_get_text(line->point->members, "trace");
     size_t common = sweep->count > 1 ? measure_common_title(sweep) : 0;
     char *label = arena_format(arena, "%s", line->title + (common > 0 ? common + 2 : 0));
     label[0] = (char)toupper((unsigned char)label[0]);
     return label;
 }
 
-static void name_sweep(struct report *report, struct sweep *sweep, const struct axis_setting *axis)
+static void name_sweep(struct report *report, struct sweep *sweep, const struct axis_spec *axis)
 {
     const char *swept = axis != NULL ? axis->key : NULL;
     const struct line *first = sweep->lines[0];
-    const json_t *definition = line_parse_definition(report->arena, first);
-    const char *evict = json_get_text(definition, "evict");
+    const struct layout *layout = &first->kind->layout;
     sweep->id = ids_name_sweep(report, sweep);
     sweep->kind = first->kind;
-    sweep->timed_loads = has_load_points(first->kind);
     sweep->title = choose_title(report->arena, sweep, swept);
-    if (sweep->count > 1 && evict != NULL && !text_equal(evict, "0B"))
+    if (sweep->count > 1 && definition_evicts(line_definition(first)))
         sweep->title = arena_format(report->arena, "%s, after eviction", sweep->title);
-    sweep->setting = axis != NULL && sweep->count > 1 ? axis->title : NULL;
-    sweep->lead = choose_lead(first, definition, swept);
-    sweep->units = text_equal(first->kind, "crystal") ? UNITS_DECIMAL : report->options.units;
+    sweep->axis = sweep->count > 1 ? axis : NULL;
+    if (layout->choose_lead != NULL)
+        sweep->lead = layout->choose_lead(line_example(first), swept);
+    sweep->units = layout->decimal ? UNITS_DECIMAL : report->options.units;
     sweep->labels = arena_new(report->arena, sweep->count, sizeof *sweep->labels);
     for (size_t i = 0; i < sweep->count; i++) {
         sweep->lines[i]->units = sweep->units;
@@ -259,7 +224,7 @@ void sweeps_find(struct report *report)
         const struct line *first = comparison->lines[i];
         if (first->section != NULL)
             continue;
-        const struct axis_setting *axis = choose_axis(comparison, first);
+        const struct axis_spec *axis = choose_axis(comparison, first);
         const char *swept = axis != NULL ? axis->key : NULL;
         struct sweep *sweep = arena_new(report->arena, 1, sizeof *sweep);
         for (size_t other = i; other < comparison->line_count; other++) {
@@ -277,7 +242,7 @@ void sweeps_find(struct report *report)
 
 const struct row *sweep_lead_row(const struct sweep *sweep, size_t line)
 {
-    return sweep->lead != NULL ? line_find_row(sweep->lines[line], sweep->lead) : NULL;
+    return sweep->lead != NULL ? line_find_row(sweep->lines[line], sweep->lead->name) : NULL;
 }
 
 bool sweep_is_headline(const struct sweep *sweep, size_t line)
@@ -285,7 +250,7 @@ bool sweep_is_headline(const struct sweep *sweep, size_t line)
     bool all = true;
     for (size_t i = 0; i < sweep->count; i++)
         all = all && sweep->lines[i]->headline;
-    if (all && sweep->setting != NULL)
+    if (all && sweep->axis != NULL)
         return line == 0 || line == sweep->count - 1;
     return sweep->lines[line]->headline;
 }

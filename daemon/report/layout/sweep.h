@@ -7,14 +7,15 @@
 struct sweep {
     const char *id;               /* unique in the report, and safe in a URL */
     const char *title, *subtitle; /* the second may be NULL */
-    const char *kind;
-    const char *setting; /* "Queue depth" if the points lie on an axis, else NULL */
+    const struct kind *kind;
+    const struct axis_spec *axis; /* NULL unless it has several points, which lie on one */
     struct line **lines;
     const char **labels; /* what tells each line from the others: "QD 4" */
     size_t count;
-    const char *lead; /* the metric that stands for a point; NULL if the kind has no points */
-    bool timed_loads; /* its points are plain loads, as those of the kind io */
-    bool ambiguous;   /* another test has the same title */
+    const struct metric_spec
+        *lead; /* the metric that stands for a point; NULL if points stand apart */
+
+    bool ambiguous; /* another test has the same title */
     enum unit_system units;
 };
 

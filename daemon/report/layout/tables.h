@@ -3,7 +3,7 @@
 
 #include "daemon/report/layout/sweep.h"
 
-/* The CrystalDiskMark-style figures beside their sustained counterparts. */
+/* Bursts beside their sustained and evicted counterparts. */
 void tables_add_burst_against_sustained(struct report *report);
 /* Spec sheets, price per gigabyte, and claimed against measured. */
 void tables_add_specs(struct report *report);

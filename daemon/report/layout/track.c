@@ -147,27 +147,29 @@ void track_draw(const struct track *track, enum quantity quantity, struct chart 
     plot_set_thinned(chart, plot, x, y, count);
 }
 
-static double locate(const struct track *track, const json_t *finding, const char *ms_key,
-                     const char *bytes_key)
+/* NaN for a place in another step. */
+static double locate(const struct track *track, const char *step, int64_t ms, int64_t bytes)
 {
-    if (!text_equal(json_get_text(finding, "step"), track->steps[0].step.name))
+    if (!text_equal(step, track->steps[0].step.name))
         return NAN;
     if (track->abscissa == BY_VOLUME)
-        return json_get_number(finding, bytes_key) / volume_divisor(track->units);
-    return start_seconds(track) + json_get_number(finding, ms_key) / 1e3;
+        return (double)bytes / volume_divisor(track->units);
+    return start_seconds(track) + (double)ms / 1e3;
 }
 
-void track_annotate(const struct track *track, const json_t *findings, struct chart *chart)
+void track_annotate(const struct track *track, const struct outcome *outcome, struct chart *chart)
 {
-    size_t index;
-    const json_t *item;
-    json_array_foreach (json_object_get(findings, "phases"), index, item)
-        chart_add_band(chart, json_get_text_or_empty(item, "title"),
-                       locate(track, item, "from_ms", "from_bytes"),
-                       locate(track, item, "to_ms", "to_bytes"));
-    json_array_foreach (json_object_get(findings, "events"), index, item)
-        chart_add_mark(chart, json_get_text_or_empty(item, "title"),
-                       locate(track, item, "t_ms", "bytes"));
+    for (size_t i = 0; i < outcome->phase_count; i++) {
+        const struct step_phase *phase = &outcome->phases[i];
+        chart_add_band(chart, phase->title,
+                       locate(track, phase->step, phase->from_ms, phase->from_bytes),
+                       locate(track, phase->step, phase->to_ms, phase->to_bytes));
+    }
+    for (size_t i = 0; i < outcome->moment_count; i++) {
+        const struct moment *moment = &outcome->moments[i];
+        chart_add_mark(chart, moment->title,
+                       locate(track, moment->step, moment->t_ms, moment->bytes));
+    }
 }
 
 void track_name_steps(const struct track *track, struct chart *chart)

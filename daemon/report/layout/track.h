@@ -3,23 +3,6 @@
 
 #include "daemon/report/chart.h"
 
-enum quantity {
-    QUANTITY_NONE,
-    QUANTITY_SPEED,
-    QUANTITY_IOPS,
-    QUANTITY_SMOOTH_IOPS, /* the mean of the 30 seconds around each sample */
-    QUANTITY_LATENCY,
-    QUANTITY_P99_LATENCY,
-    QUANTITY_MAX_LATENCY,
-    QUANTITY_TEMPERATURE,
-};
-
-enum abscissa {
-    BY_TIME,
-    BY_TIME_SINCE_TRIM,
-    BY_VOLUME,
-};
-
 /* The steps follow each other without gaps. */
 struct track {
     const struct step_record *steps;
@@ -35,7 +18,7 @@ const char *quantity_label(enum quantity quantity);
 
 void track_draw(const struct track *track, enum quantity quantity, struct chart *chart,
                 struct plot *plot);
-/* The phases and events of the first step as bands and marks, from a result's findings. */
-void track_annotate(const struct track *track, const json_t *findings, struct chart *chart);
+/* The phases and events of the first step as bands and marks. */
+void track_annotate(const struct track *track, const struct outcome *outcome, struct chart *chart);
 /* A band for each step, by its name. */
 void track_name_steps(const struct track *track, struct chart *chart);

@@ -1,7 +1,7 @@
 /* Measures text and breaks it into lines, with Pango. A typesetter belongs to one thread. */
 #pragma once
 
-#include "daemon/report/arena.h"
+#include "proto/arena.h"
 
 /* The first three have the same widths, so a layout holds wherever the picture is opened. */
 #define TYPESETTER_FAMILIES "Liberation Sans, Arial, Helvetica, sans-serif"

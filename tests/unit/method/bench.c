@@ -16,9 +16,16 @@ json_t *plan_text(const char *suite, const struct plan_inputs *inputs)
     struct error error;
     AUTO_SUITE struct suite *parsed = suite_parse(suite, strlen(suite), &error);
     assert_ok(parsed, error);
-    json_t *plan = plan_run(parsed, inputs, &error);
+    AUTO_RUN_PLAN struct run_plan *plan = plan_run(parsed, inputs, &error);
     assert_ok(plan, error);
-    return plan;
+    json_t *trials = json_array();
+    for (size_t i = 0; i < plan->trial_count; i++) {
+        json_t *trial = planned_trial_to_json(&plan->trials[i]);
+        json_set_text(trial, "title", plan->trials[i].title);
+        json_array_append_new(trials, trial);
+    }
+    return json_pack("{s:o, s:o}", "deviations", remarks_to_json(&plan->deviations), "trials",
+                     trials);
 }
 
 json_t *at(const json_t *value, const char *path)
@@ -117,30 +124,19 @@ struct trial_record bench_record(const struct bench *bench)
                                  bench->step_count};
 }
 
-static void assert_declared(const char *kind, const json_t *outcome)
-{
-    size_t metrics = 0, verdicts = 0;
-    for (const struct metric_spec *spec = method_kind_metrics(kind); spec->name != NULL; spec++)
-        metrics += json_is_number(at(at(outcome, "metrics"), spec->name));
-    for (const struct verdict_spec *spec = method_kind_verdicts(kind); spec->name != NULL; spec++) {
-        const char *word = text_at(at(outcome, "verdicts"), spec->name);
-        verdicts += text_equal(word, "undecided") || text_find_word(spec->words, word) >= 0;
-    }
-    assert_int_equal(metrics, json_object_size(at(outcome, "metrics")));
-    assert_int_equal(verdicts, json_object_size(at(outcome, "verdicts")));
-    const char *sentence = text_at(outcome, "sentence");
-    if (strstr(sentence, "nan") != NULL || strstr(sentence, "inf") != NULL)
-        unit_fail(__FILE__, __LINE__, "a figure is no number", sentence);
-}
-
 json_t *bench_analyse(const struct bench *bench, size_t result)
 {
-    struct error error;
+    AUTO_ARENA struct arena arena = {0};
     struct trial_record record = bench_record(bench);
-    json_auto_t *outcomes = method_analyse(&record, &error);
-    assert_ok(outcomes, error);
-    assert_declared(bench->kind, json_array_get(outcomes, result));
-    return json_incref(json_array_get(outcomes, result));
+    const struct outcome *outcome = &method_analyse(&record, &arena)[result];
+    const char *sentence = finding_render(&arena, outcome->finding != NULL ? outcome->finding : "",
+                                          outcome, UNITS_BINARY);
+    if (strstr(sentence, "nan") != NULL || strstr(sentence, "inf") != NULL ||
+        strchr(sentence, '{') != NULL)
+        unit_fail(__FILE__, __LINE__, "a figure is no number", sentence);
+    json_t *json = outcome_to_json(outcome);
+    json_set_text(json, "sentence", sentence);
+    return json;
 }
 
 void bench_free(struct bench *bench)

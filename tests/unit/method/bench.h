@@ -1,7 +1,7 @@
 /* Plans suites for a made-up drive, and makes up the records of their steps. */
 #pragma once
 
-#include "daemon/method/method.h"
+#include "daemon/method/kind.h"
 #include "proto/clock.h"
 #include "proto/units.h"
 #include "tests/unit/unit.h"
@@ -47,6 +47,6 @@ struct step_record *bench_step(struct bench *bench, const char *name, enum step_
 struct step_record *bench_load(struct bench *bench, const char *name, int read_percent,
                                const struct piece *pieces);
 struct trial_record bench_record(const struct bench *bench);
-/* One result's outcome, which has been held to the kind's tables of metrics and verdicts. */
+/* One result's outcome as it is stored, but with its sentence in words. */
 json_t *bench_analyse(const struct bench *bench, size_t result);
 void bench_free(struct bench *bench);

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "daemon/method/kind.h"
 #include "proto/text.h"
 #include "tests/unit/method/bench.h"
 
@@ -117,12 +118,12 @@ static void a_description_is_the_same_suite_again(void **state)
 static void every_kind_has_a_title_and_metrics(void **state)
 {
     for (const char *const *name = method_kind_names(); *name != NULL; name++) {
-        assert_present(method_kind_title(*name));
-        assert_present(method_kind_metrics(*name)->name);
+        assert_present(kind_of(*name)->title);
+        assert_present(kind_of(*name)->metrics[0]);
     }
-    assert_null(method_kind_title("fill"));
-    assert_null(method_kind_metrics(NULL)->name);
-    assert_null(method_kind_verdicts("io")->name);
+    assert_null(kind_of("fill")->title);
+    assert_null(kind_of(NULL)->metrics[0]);
+    assert_null(kind_of("io")->verdicts);
 }
 
 int main(void)

@@ -1,5 +1,6 @@
 #include "tests/unit/report/fixture.h"
 
+#include "daemon/method/results/reader.h"
 #include "proto/text.h"
 
 struct comparison *make_comparison(const char *changes, int64_t reference)
@@ -19,29 +20,65 @@ struct comparison *make_comparison(const char *changes, int64_t reference)
     return comparison_new(runs, reference);
 }
 
-static void fill(const char **text, const char *usual)
+static const char *or_else(const char *text, const char *usual)
 {
-    if (*text == NULL)
-        *text = usual;
+    return text != NULL ? text : usual;
 }
 
-void add_result(struct comparison *comparison, size_t run, struct stored_result result)
+static void read_literal(struct result_reader *reader, const struct literal_result *literal,
+                         struct run_results *results)
 {
     static int64_t last_id;
-    result.id = ++last_id;
-    fill(&result.test, "read");
-    fill(&result.kind, "io");
-    fill(&result.title, "Random read");
-    fill(&result.point,
-         "{\"block_bytes\":4096,\"depth\":1,\"pattern\":\"random\",\"read_percent\":100}");
-    fill(&result.definition, "{\"pause\":\"15m\"}");
-    fill(&result.state, "done");
-    fill(&result.deviations, "[]");
-    fill(&result.flags, "[]");
-    fill(&result.metrics, "{}");
-    fill(&result.verdicts, "{}");
-    fill(&result.corrections, "{}");
-    comparison_add_result(comparison, run, &result);
+    json_auto_t *numbers = json_loads(or_else(literal->metrics, "{}"), 0, NULL);
+    AUTO_BUFFER struct buffer packed = {0};
+    const char *name;
+    const json_t *number;
+    json_object_foreach (numbers, name, number)
+        if (json_is_number(number))
+            numbers_add(&packed, name, json_number_value(number));
+    struct stored_result stored = {
+        .id = ++last_id,
+        .version = literal->version,
+        .test = or_else(literal->test, "read"),
+        .kind = or_else(literal->kind, "io"),
+        .title = or_else(literal->title, "Random read"),
+        .state = or_else(literal->state, "done"),
+        .point = or_else(
+            literal->point,
+            "{\"block_bytes\":4096,\"depth\":1,\"pattern\":\"random\",\"read_percent\":100}"),
+        .definition = or_else(literal->definition, "{\"pause\":\"15m\"}"),
+        .deviations = or_else(literal->deviations, "[]"),
+        .flags = or_else(literal->flags, "[]"),
+        .verdicts = or_else(literal->verdicts, "{}"),
+        .corrections = or_else(literal->corrections, "{}"),
+        .reason = literal->reason,
+        .note = literal->note,
+        .finding = literal->sentence,
+        .findings = literal->findings,
+        .metrics = {packed.data, packed.size},
+        .headline = literal->headline,
+        .excluded = literal->excluded,
+    };
+    struct error error;
+    assert_ok(result_read(reader, &stored, results, &error), error);
+}
+
+void add_results(struct comparison *comparison, size_t run, const struct literal_result *literals,
+                 size_t count)
+{
+    AUTO_RESULT_READER struct result_reader reader = {&comparison->arena};
+    struct run_results results = {
+        .capacity_bytes = json_get_count(comparison->runs[run].document, "capacity_bytes")};
+    for (size_t i = 0; i < count; i++)
+        read_literal(&reader, &literals[i], &results);
+    results_finish(&results);
+    for (size_t i = 0; i < results.count; i++)
+        comparison_add_result(comparison, run, &results.items[i]);
+}
+
+void add_result(struct comparison *comparison, size_t run, struct literal_result result)
+{
+    add_results(comparison, run, &result, 1);
 }
 
 struct report *make_report(struct comparison *comparison)

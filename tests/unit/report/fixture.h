@@ -6,8 +6,20 @@
 
 /* Runs 1, 2, ... of real drives on one bench; `changes` is a JSON list of what differs in each. */
 struct comparison *make_comparison(const char *changes, int64_t reference);
+/* The store's documents, as text. */
+struct literal_result {
+    const char *test, *kind, *title, *point, *definition, *state;
+    const char *deviations, *flags, *metrics, *verdicts, *corrections;
+    const char *reason, *note, *sentence, *findings;
+    int version;
+    bool headline, excluded;
+};
+
 /* What is left out is that of a finished random read. */
-void add_result(struct comparison *comparison, size_t run, struct stored_result result);
+void add_result(struct comparison *comparison, size_t run, struct literal_result result);
+/* Several that are finished together, as those of a run are. */
+void add_results(struct comparison *comparison, size_t run, const struct literal_result *literals,
+                 size_t count);
 /* Ranks the comparison, and gives its report with the tables. */
 struct report *make_report(struct comparison *comparison);
 /* The comparison as a client reads it. It lives in the comparison's arena. */

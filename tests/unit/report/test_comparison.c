@@ -1,6 +1,6 @@
 #include "tests/unit/report/fixture.h"
 
-#define ADD(run, ...) add_result(comparison, run, (struct stored_result){__VA_ARGS__})
+#define ADD(run, ...) add_result(comparison, run, (struct literal_result){__VA_ARGS__})
 #define assert_cells(name, member, want)                                                           \
     assert_string_equal(list_cells(comparison, name, member), want)
 
@@ -16,7 +16,7 @@ static void ranks_both_directions_and_shares_ties(void **state)
     assert_cells("latency_mean_ns", "rank", "[3,1,2,null]");
     assert_cells("latency_mean_ns", "percent_of_best", "[25,100,80,null]");
     assert_cells("latency_mean_ns", "reason",
-                 "[null,null,null,\"The test did not find this figure\"]");
+                 "[null,null,null,\"The result does not have this figure\"]");
     assert_cells("read_bytes", "rank", "[null,null,null,null]");
 }
 
@@ -84,10 +84,10 @@ static void corrections_count_and_exclusions_do_not(void **state)
     assert_cells("slc_bytes", "value", "[9,5,7]");
     assert_cells("slc_bytes", "rank", "[null,2,1]");
     assert_cells("slc_bytes", "reason", "[\"Excluded: hot\",null,null]");
-    assert_cells("slc_bytes", "corrected", "[null,null,{\"computed\":0.0,\"note\":\"seen\"}]");
+    assert_cells("slc_bytes", "corrected", "[null,null,{\"computed\":0,\"note\":\"seen\"}]");
     assert_cells("cache", "value", "[null,null,\"single\"]");
     const struct section *section = report_find_section(make_report(comparison), "linear-write");
-    assert_contains(section->findings[0].text, "corrected from none to single");
+    assert_contains(section->findings[0].text, "corrected from none shows to one stage");
 }
 
 static void unknown_kinds_and_outside_results_are_shown(void **state)

@@ -5,7 +5,7 @@
 #include "proto/text.h"
 #include "tests/unit/report/fixture.h"
 
-#define ADD(run, ...) add_result(comparison, run, (struct stored_result){__VA_ARGS__})
+#define ADD(run, ...) add_result(comparison, run, (struct literal_result){__VA_ARGS__})
 
 enum { TWO_HOURS_S = 7200, STALL_AT_S = 4321, SPIKE_AT_S = 1234 };
 

@@ -18,14 +18,9 @@ static void stored_numbers_come_out_as_they_went_in(void **state)
         char stored[48];
         snprintf(stored, sizeof stored, "%.*g,", 1 + i % EXACT_DIGITS,
                  (drand48() - 0.1) * pow(10, i % 26 - 6));
-        double value;
-        const char *end = number_scan(stored, &value);
-        assert_present(end);
-        assert_int_equal(*end, ',');
-        assert_true(value == strtod(stored, NULL));
+        double value = strtod(stored, NULL);
         assert_true(value == strtod(put(value, EXACT_DIGITS).text, NULL));
     }
-    assert_null(number_scan("null}", &(double){0}));
 }
 
 static void rounding_carries_and_keeps_whole_digits(void **state)

@@ -1,6 +1,8 @@
-/* Memory that is freed all at once. A report is thousands of small things that live equally long.
+/* Memory that is freed all at once: a report is thousands of small things that live equally long.
  * An arena starts as {0}, and owns all that these functions return. */
 #pragma once
+
+#include <stdarg.h>
 
 #include "proto/json.h"
 #include "proto/memory.h"
@@ -12,6 +14,8 @@ struct arena {
     json_t *documents;
 };
 
+#define AUTO_ARENA CLEANUP(arena_free)
+
 /* Zeroed. */
 NEVER_NULL void *arena_new(struct arena *arena, size_t count, size_t item_bytes);
 /* As memory_grow. */
@@ -19,6 +23,7 @@ NEVER_NULL void *arena_grow(struct arena *arena, void *items, size_t count, size
 /* NULL stays NULL. */
 const char *arena_copy(struct arena *arena, const char *text);
 NEVER_NULL char *arena_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);
+NEVER_NULL char *arena_vformat(struct arena *arena, const char *format, va_list arguments);
 /* Takes the reference, and returns the document. NULL stays NULL. */
 json_t *arena_keep(struct arena *arena, json_t *document);
 /* NULL if the text is NULL or no JSON. */

@@ -1,7 +1,6 @@
-#include "daemon/report/arena.h"
+#include "proto/arena.h"
 
 #include <stdalign.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -52,16 +51,23 @@ const char *arena_copy(struct arena *arena, const char *text)
     return memcpy(arena_new(arena, size, 1), text, size);
 }
 
+char *arena_vformat(struct arena *arena, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    size_t size = length > 0 ? (size_t)length + 1 : 1;
+    char *text = arena_new(arena, size, 1);
+    vsnprintf(text, size, format, again);
+    va_end(again);
+    return text;
+}
+
 char *arena_format(struct arena *arena, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
-    size_t size = length > 0 ? (size_t)length + 1 : 1;
-    char *text = arena_new(arena, size, 1);
-    va_start(arguments, format);
-    vsnprintf(text, size, format, arguments);
+    char *text = arena_vformat(arena, format, arguments);
     va_end(arguments);
     return text;
 }

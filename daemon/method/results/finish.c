@@ -1,0 +1,113 @@
+/* What happens to a run's results between the store and every reader. It is done as they are read,
+ * so that it follows corrections and exclusions. */
+#include <math.h>
+
+#include "daemon/method/kind.h"
+#include "daemon/method/load_metrics.h"
+#include "proto/text.h"
+
+static void apply_correction(struct outcome *outcome, struct correction *correction)
+{
+    if (correction->word != NULL) {
+        struct verdict_value *verdict = outcome_find_verdict(outcome, correction->name);
+        correction->computed_word = verdict->word;
+        verdict->word = correction->word;
+        return;
+    }
+    struct metric_value *value = outcome_find(outcome, correction->name);
+    correction->computed = value->value;
+    value->value = correction->value;
+    value->reason = NULL;
+}
+
+static struct correction *find_correction(const struct result *result, const char *name)
+{
+    for (size_t i = 0; i < result->correction_count; i++)
+        if (text_equal(result->corrections[i].name, name))
+            return &result->corrections[i];
+    return NULL;
+}
+
+const struct correction *result_correction(const struct result *result, const char *name)
+{
+    return find_correction(result, name);
+}
+
+void result_derive(struct result *result, const struct metric_spec *metric, double value)
+{
+    if (find_correction(result, metric->name) == NULL && isfinite(value))
+        outcome_metric(&result->outcome, metric, value);
+}
+
+void result_derive_in_proportion(struct result *result, const struct metric_spec *metric,
+                                 const struct metric_spec *source)
+{
+    const struct correction *correction = find_correction(result, source->name);
+    if (correction == NULL)
+        return;
+    double factor = correction->value / correction->computed;
+    result_derive(result, metric, outcome_value(&result->outcome, metric) * factor);
+}
+
+bool access_equal(const struct access *a, const struct access *b)
+{
+    return a->pattern == b->pattern && a->read_percent == b->read_percent &&
+           a->block_bytes == b->block_bytes && a->depth == b->depth && a->threads == b->threads;
+}
+
+bool definition_evicts(const struct point *definition)
+{
+    struct extent evict = setting_extent(definition->members, "evict");
+    return evict.bytes > 0 || evict.percent > 0;
+}
+
+/* The first that the run has. */
+static struct counterpart find_counterpart(const struct run_results *results,
+                                           const struct result *burst, enum counterpart_role role)
+{
+    for (size_t i = 0; i < results->count; i++) {
+        const struct result *other = &results->items[i];
+        const struct kind *kind = other->outcome.kind;
+        if (kind->offer == NULL || other->state != RESULT_DONE || other->excluded)
+            continue;
+        struct counterpart offered = kind->offer(other, &burst->point->access, role);
+        if (offered.bytes_per_s > 0)
+            return offered;
+    }
+    return (struct counterpart){0};
+}
+
+static void relate_burst(struct result *burst, const struct run_results *results,
+                         enum counterpart_role role)
+{
+    const struct metric_spec *metric = counterpart_ratios[role];
+    struct counterpart counterpart = find_counterpart(results, burst, role);
+    double ratio = outcome_value(&burst->outcome, &metric_bytes_per_s) / counterpart.bytes_per_s;
+    if (counterpart.result == NULL || !isfinite(ratio))
+        return;
+    burst->counterparts[role] = counterpart;
+    struct correction *correction = find_correction(burst, metric->name);
+    if (correction != NULL)
+        correction->computed = ratio;
+    result_derive(burst, metric, ratio);
+}
+
+void results_finish(struct run_results *results)
+{
+    struct result *end = results->items + results->count;
+    bool corrected = false;
+    for (struct result *result = results->items; result < end; result++) {
+        for (size_t i = 0; i < result->correction_count; i++)
+            apply_correction(&result->outcome, &result->corrections[i]);
+        corrected |= result->correction_count > 0;
+    }
+    for (struct result *result = results->items; corrected && result < end; result++)
+        if (result->state == RESULT_DONE && result->outcome.kind->derive != NULL)
+            result->outcome.kind->derive(result, results);
+    for (struct result *result = results->items; result < end; result++) {
+        if (result->state != RESULT_DONE || !result->outcome.kind->layout.bursts)
+            continue;
+        relate_burst(result, results, COUNTERPART_SUSTAINED);
+        relate_burst(result, results, COUNTERPART_EVICTED);
+    }
+}
