@@ -159,12 +159,31 @@ static double remaining_ns(const struct scheduled_run *run, uint64_t now_ns)
     return fmax(own.working_ns + own.pausing_ns, shared_ns / (double)bench->slots);
 }
 
+/* A restarted daemon gives its agents a moment to find it. */
+static bool is_away(const struct scheduled_bench *bench, uint64_t now_ns)
+{
+    return !bench->online && now_ns >= bench->silent_at_ns;
+}
+
+/* The last moment that anything is known of, on our clock. */
+static uint64_t known_until_ns(const struct scheduled_bench *bench, uint64_t now_ns)
+{
+    if (!is_away(bench, now_ns))
+        return now_ns;
+    if (bench->heard_clock_ns == 0)
+        return bench->silent_at_ns;
+    return (uint64_t)((int64_t)bench->heard_clock_ns - bench->clock_ahead_ns);
+}
+
 static enum wait_reason wait_reason(const struct scheduled_run *run, uint64_t now_ns)
 {
     if (run->progress.active_job != 0)
         return run->drive->bench->online ? WAIT_NONE : WAIT_AGENT;
     if (run->progress.held)
         return WAIT_HOLD;
+    /* A pause that no agent has watched is thrown away, unless its job is lasting. */
+    if (is_away(run->drive->bench, now_ns) && !outlook_is_lasting(run))
+        return WAIT_AGENT;
     if (outlook_due_ns(run) > now_ns)
         return WAIT_PAUSE;
     if (!run->drive->bench->online)
@@ -191,7 +210,7 @@ struct outlook outlook_of_run(const struct scheduled_run *run, uint64_t now_ns)
     struct outlook outlook = {.reason = wait_reason(run, now_ns), .remaining_ns = NAN};
     if (outlook.reason == WAIT_PAUSE)
         outlook.pause_left_ns = outlook_due_ns(run) - now_ns;
-    outlook.share_done = share_done(run, now_ns);
+    outlook.share_done = share_done(run, known_until_ns(run->drive->bench, now_ns));
     const struct run_progress *first = &run->drive->runs->progress;
     bool stuck = run->progress.held || first->held || run->drive->presence != DRIVE_READY;
     if (!stuck)

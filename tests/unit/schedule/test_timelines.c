@@ -149,6 +149,23 @@ static void leaves_a_silent_benchs_job_out(void **state)
     assert_int_equal(rig.told[EFFECT_RETRY], 0);
 }
 
+static void shows_no_progress_while_the_bench_is_away(void **state)
+{
+    const uint64_t moments_ns[] = {SECONDS(1), SECONDS(300)}; /* in a job, and in the pause */
+    for (size_t i = 0; i < COUNT_OF(moments_ns); i++) {
+        RIG rig;
+        rig_open(&rig, 1, 1);
+        rig_submit(&rig, 1, 1, one_test);
+        rig_advance(&rig, moments_ns[i]);
+        rig_hello(&rig, false);
+        double share_done = rig_outlook(&rig, 1).share_done;
+        rig.now_ns += SECONDS(200);
+        rig_send(&rig, (struct event){.type = EVENT_TICK});
+        assert_int_equal(rig_outlook(&rig, 1).reason, WAIT_AGENT);
+        assert_near(rig_outlook(&rig, 1).share_done, share_done, 0);
+    }
+}
+
 static void gives_simulated_drives_no_slot_and_no_wait(void **state)
 {
     RIG rig;
@@ -225,6 +242,7 @@ int main(void)
         cmocka_unit_test(prepares_again_after_a_hold_that_outlasted_the_pause),
         cmocka_unit_test(fails_only_the_run_whose_drive_is_pulled),
         cmocka_unit_test(leaves_a_silent_benchs_job_out),
+        cmocka_unit_test(shows_no_progress_while_the_bench_is_away),
         cmocka_unit_test(gives_simulated_drives_no_slot_and_no_wait),
         cmocka_unit_test(runs_eight_drives_short_points_in_about_the_time_of_one),
         cmocka_unit_test(lets_no_long_job_overrun_a_neighbours_pause),

@@ -76,7 +76,7 @@ interface Sending {
  */
 const changeHeaders = (): Record<string, string> => ({
   'X-Ssdlab': '1',
-  ...(identity.value && { 'X-Ssdlab-Caller': encodeURIComponent(identity.value.name) }),
+  ...(identity.value && { 'X-Ssdlab-Caller': identity.value.name }),
 });
 
 /** Text and files go as they are, anything else as JSON. Views are not told to load again. */
@@ -108,7 +108,8 @@ export function upload(method: string, path: string, file: Blob, sending: Sendin
     sent.onload = () => (sent.status < 300 ? resolve() : reject(problemOf(sent.status, sent.responseText)));
     sent.onloadend = () => changesMade.set(changesMade.value + 1);
     sending.signal?.addEventListener('abort', () => sent.abort());
-    sent.send(file);
+    if (sending.signal?.aborted) reject(new Abandoned());
+    else sent.send(file);
   });
 }
 

@@ -10,6 +10,7 @@ import { DrivePage } from '../views/drives/DrivePage';
 import { DrivesPage } from '../views/drives/DrivesPage';
 import { LabPage } from '../views/lab/LabPage';
 import { ImportsPage } from '../views/library/ImportsPage';
+import { TracePage } from '../views/library/TracePage';
 import { TracesPage } from '../views/library/TracesPage';
 import { NewRunPage } from '../views/queue/NewRunPage';
 import { QueuePage } from '../views/queue/QueuePage';
@@ -69,6 +70,7 @@ const ROUTES: { pattern: RegExp; view: (part: string) => JSX.Element; forOperato
   { pattern: /^\/suites\/~new$/, view: () => <NewSuitePage />, forOperators: true },
   { pattern: /^\/suites\/([^/]+)$/, view: (name) => <SuitePage name={decodeURIComponent(name)} /> },
   { pattern: /^\/traces$/, view: () => <TracesPage /> },
+  { pattern: /^\/traces\/([^/]+)$/, view: (name) => <TracePage name={decodeURIComponent(name)} /> },
   { pattern: /^\/imports$/, view: () => <ImportsPage /> },
   { pattern: /^\/reference$/, view: () => <ReferencePage /> },
   { pattern: /^\/tokens$/, view: () => <TokensPage />, forOperators: true },

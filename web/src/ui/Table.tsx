@@ -15,6 +15,14 @@ export interface Column<Row> {
   kind?: 'number' | 'actions' | 'check' | 'unbroken' | 'optional' | 'optional number';
 }
 
+/** Numbers or times: sorted by their values, and shown in a format. */
+export const figureColumn = <Row, Value extends SortValue>(
+  title: string,
+  valueOf: (row: Row) => Value,
+  format: (value: Value) => ComponentChildren,
+  kind: 'number' | 'optional number' = 'number',
+): Column<Row> => ({ title, kind, sort: valueOf, cell: (row) => format(valueOf(row)) });
+
 interface Props<Row> {
   columns: (Column<Row> | false)[];
   rows: Row[];
@@ -22,7 +30,7 @@ interface Props<Row> {
   empty?: ComponentChildren;
   /** For rows that come a page at a time already. */
   whole?: boolean;
-  /** On a narrow screen a row's cells wrap under each other, so they must make sense without titles. */
+  /** On a narrow screen a row's cells wrap under each other, and only numbers keep their titles. */
   stacks?: boolean;
 }
 
@@ -62,8 +70,8 @@ export function Table<Row>({ columns, rows, keyOf, empty, whole, stacks }: Props
         <tbody>
           {ordered.slice(0, limit).map((row, rowIndex) => (
             <tr key={keyOf?.(row) ?? rowIndex}>
-              {shown.map(({ cell, kind }, index) => (
-                <td key={index} class={kind}>
+              {shown.map(({ cell, kind, title }, index) => (
+                <td key={index} class={kind} data-title={title}>
                   {cell(row, rowIndex)}
                 </td>
               ))}

@@ -1,8 +1,9 @@
 // Changes that never undo somebody else's unseen.
+import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import { Abandoned, ApiError, change, getTagged } from '../api/client';
 import { confirm } from './confirm';
-import { FactList, type Entry } from './Facts';
+import { FactList } from './Facts';
 
 const MOST_TRIES = 3;
 
@@ -20,15 +21,17 @@ interface Edit<Thing> {
   seen: Thing;
   /** In words, by their titles, the fields that this change overwrites. */
   fieldsOf: (thing: Thing) => Record<string, string | null | undefined>;
+  /** Shows somebody else's change, in the place of a list of those fields. */
+  show?: (thing: Thing) => ComponentChildren;
 }
 
-async function askToReplace(changed: Entry[]) {
+async function askToReplace(theirs: ComponentChildren) {
   const isAgreed = await confirm({
     title: 'Someone else changed this meanwhile',
     children: (
       <>
         <p>While you were editing, it became:</p>
-        <FactList entries={changed} />
+        {theirs}
       </>
     ),
     verb: 'Replace it with mine',
@@ -39,13 +42,21 @@ async function askToReplace(changed: Entry[]) {
 }
 
 /** Others' changes to other fields pass. One to these fields is shown first, and replaced only with consent. */
-export async function saveEdit<Thing>({ path, method = 'PATCH', body, seen, fieldsOf }: Edit<Thing>): Promise<Thing> {
+export async function saveEdit<Thing>({
+  path,
+  method = 'PATCH',
+  body,
+  seen,
+  fieldsOf,
+  show,
+}: Edit<Thing>): Promise<Thing> {
   let known = fieldsOf(seen);
   for (let tries = 1; ; tries++) {
     const { thing, tag } = await getTagged<Thing>(path);
     const fields = fieldsOf(thing);
     const changed = Object.keys(fields).filter((title) => (fields[title] ?? '') !== (known[title] ?? ''));
-    if (changed.length > 0) await askToReplace(changed.map((title) => [title, fields[title] || '(empty)']));
+    const listed = <FactList entries={changed.map((title) => [title, fields[title] || '(empty)'])} />;
+    if (changed.length > 0) await askToReplace(show?.(thing) ?? listed);
     known = fields;
     try {
       return await change<Thing>(method, path, body, { headers: { 'If-Match': tag } });

@@ -3,12 +3,19 @@ import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Abandoned } from '../api/client';
 import { isSecondClick } from './controls';
-import { checkRequired, explainRefusal, markInputs, type Refusal } from './refusals';
+import { checkRequired, explainRefusal, FieldError, markInputs, type Refusal } from './refusals';
 import { Callout } from './states';
 
 export function textOf(form: FormData, name: string): string {
   const value = form.get(name);
   return typeof value === 'string' ? value.trim() : '';
+}
+
+/** A browser would take a name of dots for a step in the path, and ask for another route. */
+export function nameIn(form: FormData): string {
+  const name = textOf(form, 'name');
+  if (name.startsWith('.')) throw new FieldError('name', 'A name starts with a letter or a digit.');
+  return name;
 }
 
 interface FormProps {

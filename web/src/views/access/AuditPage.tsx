@@ -1,13 +1,13 @@
 import { API } from '../../api/client';
-import type { AuditEntry, Facts } from '../../api/types';
+import type { AuditEntry } from '../../api/types';
 import { formatTime } from '../../lib/format';
 import { changeQuery, useQuery, withQuery } from '../../lib/router';
-import { describeFacts } from '../../ui/Facts';
 import { Icon } from '../../ui/Icon';
 import { Page, Panel } from '../../ui/layout';
 import { PagedList } from '../../ui/PagedList';
 import { Empty } from '../../ui/states';
 import { Table, type Column } from '../../ui/Table';
+import { describeDetail } from './details';
 
 const FILTERS = ['actor', 'action', 'subject'] as const;
 
@@ -18,19 +18,13 @@ function filterColumn(key: (typeof FILTERS)[number], title: string): Column<Audi
         {value}
       </button>
     );
-  return { title, cell };
-}
-
-/** Lists of numbers are ids, which would otherwise read as counts. */
-function describeDetail(detail: Facts | null): string {
-  const markIds = (value: unknown) =>
-    Array.isArray(value) ? value.map((item: unknown) => (typeof item === 'number' ? `#${item}` : item)) : value;
-  return describeFacts(Object.fromEntries(Object.entries(detail ?? {}).map(([key, value]) => [key, markIds(value)])));
+  return { title, cell, sort: (entry) => entry[key] };
 }
 
 const COLUMNS: Column<AuditEntry>[] = [
   {
     title: 'Time',
+    sort: ({ id }) => id,
     cell: ({ time }) => (
       <time class="unbroken" dateTime={time} title={time}>
         {formatTime(time)}
@@ -42,8 +36,7 @@ const COLUMNS: Column<AuditEntry>[] = [
   filterColumn('subject', 'To'),
   {
     title: 'Detail',
-    kind: 'optional',
-    cell: ({ detail }) => <span class="muted anywhere">{describeDetail(detail)}</span>,
+    cell: ({ action, detail }) => <span class="muted anywhere">{describeDetail(action, detail)}</span>,
   },
 ];
 
@@ -69,7 +62,9 @@ export function AuditPage() {
       )}
       <Panel flush>
         <PagedList<AuditEntry> path={path}>
-          {(items) => <Table columns={COLUMNS} rows={items} empty={<Empty icon="audit" title="No entries" />} whole />}
+          {(items) => (
+            <Table columns={COLUMNS} rows={items} empty={<Empty icon="audit" title="No entries" />} whole stacks />
+          )}
         </PagedList>
       </Panel>
     </Page>

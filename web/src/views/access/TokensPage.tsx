@@ -5,11 +5,12 @@ import type { Token } from '../../api/types';
 import { capitalise, formatTime, joinParts } from '../../lib/format';
 import { Badge } from '../../ui/badges';
 import { Field, Options, type Option } from '../../ui/controls';
+import { Copyable } from '../../ui/Copyable';
 import { deleteColumn } from '../../ui/deleteColumn';
 import { Dialog, DialogButton, textOf } from '../../ui/forms';
 import { Page, Panel } from '../../ui/layout';
 import { Callout, Loaded } from '../../ui/states';
-import { Table, type Column } from '../../ui/Table';
+import { figureColumn, Table, type Column } from '../../ui/Table';
 
 type NewToken = Token & { token: string };
 
@@ -20,10 +21,23 @@ const ROLES: Option[] = [
 ];
 
 const COLUMNS: Column<Token>[] = [
-  { title: 'Name', cell: ({ name }) => [name, ' ', name === identity.value?.name && <Badge tone="info">You</Badge>] },
-  { title: 'Role', cell: ({ role, bench }) => joinParts(capitalise(role), bench && `only for ${bench}`) },
-  { title: 'Made by', kind: 'optional', cell: ({ created_by }) => created_by ?? 'the first start' },
-  { title: 'Made', kind: 'optional number', cell: ({ created_at }) => formatTime(created_at) },
+  {
+    title: 'Name',
+    sort: ({ name }) => name,
+    cell: ({ name }) => [name, ' ', name === identity.value?.name && <Badge tone="info">You</Badge>],
+  },
+  {
+    title: 'Role',
+    sort: ({ role }) => role,
+    cell: ({ role, bench }) => joinParts(capitalise(role), bench && `only for ${bench}`),
+  },
+  {
+    title: 'Made by',
+    sort: ({ created_by }) => created_by,
+    kind: 'optional',
+    cell: ({ created_by }) => created_by ?? 'the first start',
+  },
+  figureColumn('Made', (token) => token.created_at, formatTime, 'optional number'),
   deleteColumn('/tokens', 'Whoever uses it is signed out at once.', { verb: 'Revoke' }),
 ];
 
@@ -47,9 +61,10 @@ function RoleFields() {
 
 function Secret({ token, close }: { token: NewToken; close: () => void }) {
   const field = (label: string, value: string) => (
-    <Field label={label}>
-      <input class="code" readOnly value={value} onFocus={(event) => event.currentTarget.select()} />
-    </Field>
+    <div class="stack tight">
+      <strong>{label}</strong>
+      <Copyable label={label} text={value} />
+    </div>
   );
   return (
     <Dialog title={`The token for ${token.name}`} close={close}>

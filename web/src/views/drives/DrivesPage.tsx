@@ -9,7 +9,7 @@ import { ForOperators } from '../../ui/controls';
 import { Page, Panel } from '../../ui/layout';
 import { tagsOf } from '../../ui/SelectionFilters';
 import { Empty, Loading } from '../../ui/states';
-import { Table, TwoLines, type Column } from '../../ui/Table';
+import { figureColumn, Table, TwoLines, type Column } from '../../ui/Table';
 import { AdmitButton } from './AdmitButton';
 import { DriveFilters, driveMatches } from './filter';
 import { TagButton } from './TagButton';
@@ -17,6 +17,7 @@ import { TagButton } from './TagButton';
 const COLUMNS: Column<Drive>[] = [
   {
     title: 'Drive',
+    sort: nameOf,
     cell: (drive) => (
       <TwoLines
         below={joinParts(
@@ -29,11 +30,22 @@ const COLUMNS: Column<Drive>[] = [
       </TwoLines>
     ),
   },
-  { title: 'Capacity', kind: 'number', cell: (drive) => formatCapacity(drive.capacity_bytes) },
-  { title: 'Interface', kind: 'optional', cell: (drive) => formatInterface(drive.interface) },
-  { title: 'Firmware', kind: 'optional', cell: (drive) => drive.firmware || UNKNOWN },
+  figureColumn('Capacity', (drive) => drive.capacity_bytes, formatCapacity),
+  {
+    title: 'Interface',
+    sort: (drive) => drive.interface || null,
+    kind: 'optional',
+    cell: (drive) => formatInterface(drive.interface),
+  },
+  {
+    title: 'Firmware',
+    sort: (drive) => drive.firmware || null,
+    kind: 'optional',
+    cell: (drive) => drive.firmware || UNKNOWN,
+  },
   {
     title: 'Tags',
+    sort: (drive) => tagsOf(drive).join() || null,
     kind: 'optional',
     cell: (drive) => (
       <div class="row tight">
@@ -43,9 +55,10 @@ const COLUMNS: Column<Drive>[] = [
       </div>
     ),
   },
-  { title: 'Bench', kind: 'optional', cell: (drive) => drive.bench ?? UNKNOWN },
+  { title: 'Bench', sort: (drive) => drive.bench, kind: 'optional', cell: (drive) => drive.bench ?? UNKNOWN },
   {
     title: 'State',
+    sort: (drive) => joinParts(drive.state, drive.last_run?.acceptance),
     cell: (drive) => (
       <div class="row">
         <StateBadge state={drive.state} />

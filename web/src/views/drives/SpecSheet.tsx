@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
-import { change } from '../../api/client';
 import type { Drive } from '../../api/types';
 import { Field, ForOperators } from '../../ui/controls';
+import { saveEdit } from '../../ui/edits';
 import { FactList, type Entry } from '../../ui/Facts';
 import { Form, textOf } from '../../ui/forms';
 import { Panel } from '../../ui/layout';
@@ -30,7 +30,12 @@ async function saveSheet(drive: Drive, form: FormData) {
   const edited = SPEC_FIELDS.filter((field) => textOf(form, field.key) !== toInput(field, drive.spec[field.key]));
   const spec = Object.fromEntries(edited.map((field) => [field.key, fromInput(field, textOf(form, field.key))]));
   const label = textOf(form, 'label');
-  await change('PATCH', `/drives/${drive.id}`, { spec, ...(label !== (drive.label ?? '') && { label }) });
+  const isRenamed = label !== drive.label;
+  const fieldsOf = (now: Drive) => ({
+    ...Object.fromEntries(edited.map((field) => [field.title, describeSpec(field, now.spec[field.key])])),
+    ...(isRenamed && { Label: now.label }),
+  });
+  await saveEdit({ path: `/drives/${drive.id}`, body: { spec, ...(isRenamed && { label }) }, seen: drive, fieldsOf });
   toast('The spec sheet is saved.');
 }
 

@@ -1,12 +1,17 @@
 // What will not get better unless somebody acts.
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Bench, Drive } from '../../api/types';
-import { formatTime } from '../../lib/format';
+import { change } from '../../api/client';
+import { useList } from '../../api/resource';
+import type { Bench, Drive, RunSummary } from '../../api/types';
+import { formatTime, joinParts, plural } from '../../lib/format';
 import { nameOf } from '../../ui/badges';
+import { ConfirmButton } from '../../ui/confirm';
+import { ForOperators } from '../../ui/controls';
 import { Icon } from '../../ui/Icon';
 import { Panel } from '../../ui/layout';
 import { AdmitButton } from '../drives/AdmitButton';
+import { AcknowledgeButton } from '../queue/actions';
 
 const SHOWN_AT_FIRST = 4;
 
@@ -19,15 +24,61 @@ interface Concern {
   action?: ComponentChildren;
 }
 
+function RemoveButton({ bench }: { bench: Bench }) {
+  const remove = () => change('DELETE', `/benches/${bench.id}`);
+  return (
+    <ForOperators>
+      <ConfirmButton label="Remove…" title={`Remove ${bench.name}?`} verb="Remove the bench" danger act={remove}>
+        <p>For a bench that is retired. Its drives and their runs are kept, and it is back if its agent returns.</p>
+      </ConfirmButton>
+    </ForOperators>
+  );
+}
+
+function AcknowledgeAll({ runs }: { runs: RunSummary[] }) {
+  const acknowledge = async () => {
+    for (const { id } of runs) await change('POST', `/runs/${id}/acknowledge`);
+  };
+  const title = `Acknowledge ${plural(runs.length, 'failure')}?`;
+  return (
+    <ForOperators>
+      <ConfirmButton label="Acknowledge all…" title={title} verb="Acknowledge them" act={acknowledge}>
+        <p>They leave this list for everyone, and stay under Runs.</p>
+      </ConfirmButton>
+    </ForOperators>
+  );
+}
+
+function runConcern(run: RunSummary): Concern {
+  const what = run.state === 'failed' ? `failed: ${run.error}` : 'failed its acceptance.';
+  return {
+    key: `run ${run.id}`,
+    tone: 'bad',
+    subject: joinParts(nameOf(run), run.serial),
+    href: `/runs/${run.id}`,
+    message: `Run ${run.id} ${what}`,
+    action: <AcknowledgeButton run={run} />,
+  };
+}
+
 function benchConcern(bench: Bench): Concern[] {
   if (bench.state === 'online') return [];
   const message = `The bench is offline. It was last seen ${formatTime(bench.seen_at)}.`;
   const href = `/?search=${encodeURIComponent(bench.name)}&state=offline`;
-  return [{ key: `bench ${bench.id}`, tone: 'bad', subject: bench.name, href, message }];
+  return [
+    {
+      key: `bench ${bench.id}`,
+      tone: 'bad',
+      subject: bench.name,
+      href,
+      message,
+      action: <RemoveButton bench={bench} />,
+    },
+  ];
 }
 
 function driveConcern(drive: Drive, isBenchOnline: boolean): Concern[] {
-  const { activity, last_run: last } = drive;
+  const { activity } = drive;
   const concern = (tone: Concern['tone'], message: string, href = `/drives/${drive.id}`): Concern[] => [
     { key: `drive ${drive.id}`, tone, subject: nameOf(drive), href, message, action: <AdmitButton drive={drive} /> },
   ];
@@ -38,21 +89,21 @@ function driveConcern(drive: Drive, isBenchOnline: boolean): Concern[] {
   if (drive.admittable) return concern('warning', `Newly plugged into ${drive.bench}, and not admitted yet.`);
   if (drive.state === 'refused') return concern('warning', `${drive.bench} refuses ${drive.path}: ${drive.reason}`);
   if (activity?.waiting?.reason === 'hold') return concern('warning', 'Its run is on hold.', `/runs/${activity.run}`);
-  if (!activity && last?.state === 'failed')
-    return concern('bad', `Run ${last.id} failed: ${last.error}`, `/runs/${last.id}`);
   return [];
 }
 
 export function Attention({ benches, drives }: { benches: Bench[]; drives: Drive[] }) {
   const [showsAll, setShowsAll] = useState(false);
+  const failures = useList<RunSummary>('/runs?attention=true', { everyMs: 2000 }).data ?? [];
   const online = new Set(benches.filter(({ state }) => state === 'online').map(({ name }) => name));
   const concerns = [
     ...benches.flatMap(benchConcern),
+    ...failures.map(runConcern),
     ...drives.flatMap((drive) => driveConcern(drive, online.has(drive.bench ?? ''))),
   ].sort((a, b) => Number(b.tone === 'bad') - Number(a.tone === 'bad'));
   if (concerns.length === 0) return null;
   return (
-    <Panel title="Needs attention" flush>
+    <Panel title="Needs attention" actions={failures.length > 1 && <AcknowledgeAll runs={failures} />} flush>
       <ul class="concerns">
         {concerns.slice(0, showsAll ? undefined : SHOWN_AT_FIRST).map((concern) => (
           <li key={concern.key} class={concern.tone}>

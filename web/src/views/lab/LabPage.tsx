@@ -89,7 +89,7 @@ const isPresent = (drive: Drive) => drive.state !== 'offline' || drive.activity 
 
 function Benches({ state }: { state: Lab }) {
   const query = useQuery();
-  const drives = [...state.drives.values()].filter((drive) => drive.bench !== null);
+  const drives = [...state.drives.values()].filter((drive) => drive.bench !== null && !drive.bench_removed);
   const isFiltered = Boolean(query('search') || query('state'));
   const shown = drives.filter((drive) => (isFiltered ? driveMatches(drive, query) : isPresent(drive)));
   const byBench = groupBy(shown, (drive) => drive.bench);

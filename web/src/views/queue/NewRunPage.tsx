@@ -89,7 +89,7 @@ function SuitePicker({ chosen }: { chosen: string }) {
                   type="radio"
                   name="suite"
                   checked={name === chosen}
-                  onChange={() => changeQuery({ suite: name })}
+                  onChange={() => changeQuery({ suite: name, version: null })}
                 />
                 <span>
                   <strong>{name}</strong>
@@ -126,7 +126,7 @@ export function NewRunPage() {
         </Panel>
       ) : (
         <Loaded resource={plans}>
-          {({ items }) => <PlanPanel key={key} suite={suite} options={options} plans={items} />}
+          {({ items }) => <PlanPanel key={key} suite={suite} options={options} plans={items} replan={plans.reload} />}
         </Loaded>
       )}
     </Page>

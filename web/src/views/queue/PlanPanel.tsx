@@ -7,12 +7,14 @@ import { formatDuration, formatEstimate, formatNumber, formatSize, joinParts, pl
 import { navigate } from '../../lib/router';
 import { DriveName, Marks, nameOf, Notices } from '../../ui/badges';
 import { Check, Field, Select } from '../../ui/controls';
+import { useAsOpened } from '../../ui/edits';
 import { DialogButton, textOf } from '../../ui/forms';
 import { Panel } from '../../ui/layout';
 import { Callout } from '../../ui/states';
-import { Table, TwoLines, type Column } from '../../ui/Table';
+import { figureColumn, Table, TwoLines, type Column } from '../../ui/Table';
 import { toast } from '../../ui/Toasts';
 import type { OrderOptions } from './OrderOptions';
+import { ChangedSuite, SkippedTrials } from './PlanNotices';
 
 const ERASED: Column<Plan>[] = [
   {
@@ -28,11 +30,12 @@ const ERASED: Column<Plan>[] = [
 ];
 
 const COSTS: Column<Plan>[] = [
-  { title: 'Takes about', kind: 'number', cell: (plan) => formatEstimate(plan.expected_s) },
-  { title: 'Writes about', kind: 'number', cell: (plan) => formatSize(plan.write_bytes) },
+  figureColumn('Takes about', (plan) => plan.expected_s, formatEstimate),
+  figureColumn('Writes about', (plan) => plan.write_bytes, formatSize),
   {
     title: 'Of its rated TBW',
     kind: 'number',
+    sort: (plan) => plan.tbw_percent,
     cell: ({ tbw_percent: percent, drive }) =>
       percent == null ? <a href={`/drives/${drive}`}>not stated</a> : `${formatNumber(percent)}%`,
   },
@@ -53,12 +56,8 @@ const TRIALS: Column<PlannedTrial>[] = [
     title: 'Steps',
     cell: (trial) => <span class="muted">{trial.skipped ? `Skipped: ${trial.skipped}` : describeJobs(trial)}</span>,
   },
-  {
-    title: 'Takes',
-    kind: 'number',
-    cell: ({ jobs }) => formatEstimate(sum(jobs, (job) => job.pause_s + job.expected_s)),
-  },
-  { title: 'Writes', kind: 'number', cell: ({ jobs }) => formatSize(sum(jobs, (job) => job.write_bytes)) },
+  figureColumn('Takes', ({ jobs }) => sum(jobs, (job) => job.pause_s + job.expected_s), formatEstimate),
+  figureColumn('Writes', ({ jobs }) => sum(jobs, (job) => job.write_bytes), formatSize),
 ];
 
 function Trials({ plans }: { plans: Plan[] }) {
@@ -78,7 +77,7 @@ function Trials({ plans }: { plans: Plan[] }) {
           onChange={setDrive}
         />
       )}
-      <Table columns={TRIALS} rows={trials} />
+      <Table columns={TRIALS} rows={trials} stacks />
     </details>
   );
 }
@@ -89,23 +88,29 @@ const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
 function Confirmation({
   suite,
   options,
-  plans,
+  plans: latest,
+  replan,
   nonstandard,
   isAllowed,
 }: PlanProps & { nonstandard: boolean; isAllowed: boolean }) {
   // The same key on a second try, so that a lost answer does not queue the runs twice.
   const [key] = useState(randomKey);
+  const [plans, onOpen] = useAsOpened(latest);
   const drives = plural(plans.length, 'drive');
   const submit = async (form: FormData) => {
     const order = {
       suite,
+      suite_version: plans[0]?.suite_version,
       ...options,
       drives: plans.map((plan) => plan.drive),
       nonstandard,
       hold: form.has('hold'),
       note: textOf(form, 'note') || undefined,
     };
-    const { items } = await ask<Page<RunSummary>>('POST', '/runs', order, { headers: { 'Idempotency-Key': key } });
+    const queueing = ask<Page<RunSummary>>('POST', '/runs', order, { headers: { 'Idempotency-Key': key } });
+    // The page behind the dialog then shows what has changed.
+    queueing.catch(replan);
+    const { items } = await queueing;
     toast(`Queued ${plural(items.length, 'run')}.`);
     navigate(items.length === 1 ? `/runs/${items[0]?.id}` : '/queue');
   };
@@ -117,12 +122,19 @@ function Confirmation({
       title={`Erase ${drives} and run ${suite}?`}
       verb={`Erase ${drives} and queue`}
       danger
+      onOpen={onOpen}
       submit={submit}
     >
       <Callout tone="warning">
         All data on {plans.length === 1 ? 'this drive' : 'these drives'} will be destroyed.
       </Callout>
       <Table columns={ERASED} rows={plans} whole />
+      <p>
+        The {plans.length === 1 ? 'run' : 'longest run'} takes about{' '}
+        {formatEstimate(Math.max(...plans.map((plan) => plan.expected_s)))}, and about{' '}
+        {formatSize(sum(plans, (plan) => plan.write_bytes))} will be written in all.
+      </p>
+      <SkippedTrials plans={plans} />
       <Field label="Note (optional)">
         <input name="note" autocomplete="off" />
       </Field>
@@ -137,16 +149,19 @@ interface PlanProps {
   suite: string;
   options: OrderOptions;
   plans: Plan[];
+  replan: () => void;
 }
 
-export function PlanPanel({ suite, options, plans }: PlanProps) {
+export function PlanPanel({ suite, options, plans, replan }: PlanProps) {
   const [isAccepted, setAccepted] = useState(false);
   const nonstandard = plans.some((plan) => !plan.standard);
   return (
     <Panel title="3. Plan" subtitle="Times and volumes are estimates, without the wait in the queue." flush>
-      <Table columns={[...ERASED, ...COSTS]} rows={plans} whole />
+      <Table columns={[...ERASED, ...COSTS]} rows={plans} whole stacks />
       <Trials plans={plans} />
       <div class="panel-body stack">
+        <ChangedSuite suite={suite} version={plans[0]?.suite_version ?? 0} />
+        <SkippedTrials plans={plans} />
         <Notices title="This suite is below the lab's policy" notices={plans.flatMap((plan) => plan.deviations)} />
         <div class="row end">
           {nonstandard && (
@@ -158,6 +173,7 @@ export function PlanPanel({ suite, options, plans }: PlanProps) {
             suite={suite}
             options={options}
             plans={plans}
+            replan={replan}
             nonstandard={nonstandard}
             isAllowed={!nonstandard || isAccepted}
           />

@@ -1,16 +1,14 @@
-import { change } from '../../api/client';
 import { useList } from '../../api/resource';
 import { useIsOperator } from '../../api/session';
 import type { RunSummary } from '../../api/types';
 import { formatFinish, humanise, joinParts, UNKNOWN } from '../../lib/format';
-import { Action } from '../../ui/controls';
 import { Page, Panel, Progress } from '../../ui/layout';
 import { Empty, Loaded } from '../../ui/states';
 import { Table, TwoLines, type Column } from '../../ui/Table';
 import { describeFinish, describeWaiting } from '../lab/activity';
 import { DRIVE_COLUMN, RUN_COLUMN, STATE_COLUMN } from '../runs/RunList';
 import { QueueButton, QueueControls } from './actions';
-import { inQueueOrder, prioritiesAfterMove } from './order';
+import { MoveButtons, waitingAmong } from './MoveButtons';
 
 const UNDER_WAY: Column<RunSummary>[] = [
   RUN_COLUMN,
@@ -24,6 +22,7 @@ const UNDER_WAY: Column<RunSummary>[] = [
   },
   {
     title: 'Progress',
+    sort: (run) => run.progress,
     cell: (run) => (
       <TwoLines below={joinParts(`${Math.floor((run.progress ?? 0) * 100)}%`, describeFinish(run.remaining_s))}>
         <Progress share={run.progress ?? 0} label={`Progress of run ${run.id}`} />
@@ -32,10 +31,9 @@ const UNDER_WAY: Column<RunSummary>[] = [
   },
 ];
 
+/** Their order is that of the queue, so they cannot be sorted. */
 const WAITING: Column<RunSummary>[] = [
-  RUN_COLUMN,
-  DRIVE_COLUMN,
-  STATE_COLUMN,
+  ...[RUN_COLUMN, DRIVE_COLUMN, STATE_COLUMN].map((column) => ({ ...column, sort: undefined })),
   { title: 'Why it waits', cell: ({ waiting }) => waiting && describeWaiting(waiting) },
   {
     title: 'Should end',
@@ -44,36 +42,16 @@ const WAITING: Column<RunSummary>[] = [
   },
 ];
 
-function MoveButtons({ queue, index }: { queue: RunSummary[]; index: number }) {
-  const moveTo = (to: number) => async () => {
-    for (const { id, priority } of prioritiesAfterMove(queue, index, to))
-      await change('PATCH', `/runs/${id}`, { priority });
-  };
-  return (
-    <>
-      <Action icon="first" act={moveTo(0)} disabled={index === 0}>
-        Move to the front
-      </Action>
-      <Action icon="up" act={moveTo(index - 1)} disabled={index === 0}>
-        Move up
-      </Action>
-      <Action icon="down" act={moveTo(index + 1)} disabled={index === queue.length - 1}>
-        Move down
-      </Action>
-    </>
-  );
-}
-
 function Queue({ runs }: { runs: RunSummary[] }) {
   const isOperator = useIsOperator();
   const started = runs.filter((run) => run.started_at).sort((a, b) => a.id - b.id);
-  const waiting = runs.filter((run) => !run.started_at).sort(inQueueOrder);
+  const waiting = waitingAmong(runs);
   const controls: Column<RunSummary> = {
     title: 'Actions',
     kind: 'actions',
     cell: (run, index) => (
       <div class="row tight end">
-        {!run.started_at && <MoveButtons queue={waiting} index={index} />}
+        {!run.started_at && <MoveButtons queue={waiting} place={index} />}
         <QueueControls run={run} />
       </div>
     ),

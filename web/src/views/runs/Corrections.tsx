@@ -3,13 +3,23 @@ import { useState } from 'preact/hooks';
 import type { Kind, Metric, Result } from '../../api/types';
 import { typedUnit, withUnit } from '../../lib/format';
 import { Field } from '../../ui/controls';
+import { saveEdit, useAsOpened } from '../../ui/edits';
+import { factValue } from '../../ui/Facts';
 import { DialogButton, textOf } from '../../ui/forms';
-import { editResult, fixedUnitsOf } from './result';
+import { fixedUnitsOf } from './result';
+
+function describeCorrection(result: Result, name: string): string {
+  const correction = result.corrections[name];
+  return correction ? `${factValue(name, correction.value)} (${correction.note})` : 'Not corrected';
+}
 
 /** null takes a correction back. */
-const correct = (result: Result, name: string, value: string | number | null, form: FormData) =>
-  editResult(result, {
-    corrections: { [name]: value === null ? null : { value, note: textOf(form, 'note') } },
+const correct = (seen: Result, name: string, value: string | number | null, form: FormData) =>
+  saveEdit({
+    path: `/results/${seen.id}`,
+    body: { corrections: { [name]: value === null ? null : { value, note: textOf(form, 'note') } } },
+    seen,
+    fieldsOf: (result) => ({ Correction: describeCorrection(result, name) }),
   });
 
 function Why({ result, name }: { result: Result; name: string }) {
@@ -20,7 +30,8 @@ function Why({ result, name }: { result: Result; name: string }) {
   );
 }
 
-export function CorrectVerdict({ result, verdict }: { result: Result; verdict: Kind['verdicts'][number] }) {
+export function CorrectVerdict({ result: latest, verdict }: { result: Result; verdict: Kind['verdicts'][number] }) {
+  const [result, onOpen] = useAsOpened(latest);
   const correction = result.corrections?.[verdict.name];
   const computed = (correction ? correction.computed : result.verdicts[verdict.name]) ?? 'undecided';
   const save = (form: FormData) => {
@@ -29,7 +40,7 @@ export function CorrectVerdict({ result, verdict }: { result: Result; verdict: K
   };
   const title = `Correct the verdict “${verdict.title}”`;
   return (
-    <DialogButton label={`Correct “${verdict.title}”…`} title={title} verb="Save" submit={save}>
+    <DialogButton label={`Correct “${verdict.title}”…`} title={title} verb="Save" onOpen={onOpen} submit={save}>
       <Field label="Verdict" hint="Choose the computed one to take a correction back.">
         <select name="value">
           {[...new Set([...verdict.words, 'undecided'])].map((word) => (
@@ -70,7 +81,8 @@ function FigureFields({ result, metric }: { result: Result; metric: Metric }) {
   );
 }
 
-export function CorrectFigure({ result, metrics }: { result: Result; metrics: Metric[] }) {
+export function CorrectFigure({ result: latest, metrics }: { result: Result; metrics: Metric[] }) {
+  const [result, onOpen] = useAsOpened(latest);
   const [chosen, setChosen] = useState<string>();
   const metric = metrics.find(({ name }) => name === chosen) ?? metrics[0];
   if (!metric) return null;
@@ -79,7 +91,13 @@ export function CorrectFigure({ result, metrics }: { result: Result; metrics: Me
     return correct(result, metric.name, typed === '' ? null : Number(typed) * unitOf(result, metric).scale, form);
   };
   return (
-    <DialogButton label="Correct a figure…" title={`Correct a figure of ${result.title}`} verb="Save" submit={save}>
+    <DialogButton
+      label="Correct a figure…"
+      title={`Correct a figure of ${result.title}`}
+      verb="Save"
+      onOpen={onOpen}
+      submit={save}
+    >
       <Field label="Figure">
         <select value={metric.name} onChange={(event) => setChosen(event.currentTarget.value)}>
           {metrics.map(({ name, title }) => (

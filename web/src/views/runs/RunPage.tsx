@@ -1,9 +1,9 @@
-import { change } from '../../api/client';
+import { change, named } from '../../api/client';
 import { useLiveDrive } from '../../api/live';
 import { useList, useResource } from '../../api/resource';
 import type { Facts, Kind, Run, TimelineItem } from '../../api/types';
 import { capitalise, formatCapacity, formatSize, formatTime, joinParts } from '../../lib/format';
-import { useQuery } from '../../lib/router';
+import { useQuery, withQuery } from '../../lib/router';
 import { AcceptanceBadge, DriveName, Marks, nameOf, Notices, StateBadge } from '../../ui/badges';
 import { Action, ForOperators } from '../../ui/controls';
 import { FactList, factEntries, type Entry } from '../../ui/Facts';
@@ -12,7 +12,7 @@ import { Callout, Loaded } from '../../ui/states';
 import { toast } from '../../ui/Toasts';
 import { describeWaiting } from '../lab/activity';
 import { LivePanel } from '../lab/LiveChart';
-import { DeleteButton, isActive, NoteButton, QueueControls, RepeatLink } from '../queue/actions';
+import { AcknowledgeButton, DeleteButton, isActive, NoteButton, QueueControls, RepeatLink } from '../queue/actions';
 import { ResolvedTests } from '../suites/ResolvedTests';
 import { AcceptancePanel } from './Acceptance';
 import { HealthPanel } from './HealthPanel';
@@ -27,6 +27,7 @@ function RunActions({ run }: { run: Run }) {
   return (
     <>
       <ForOperators>
+        <AcknowledgeButton run={run} />
         <NameButton run={run} />
         <NoteButton run={run} />
         {isActive(run) ? <QueueControls run={run} /> : <DeleteButton run={run} />}
@@ -100,6 +101,20 @@ function RunBody({ run }: { run: Run }) {
   );
 }
 
+function describeWrites({ write_bytes: planned, written_bytes: written }: Run) {
+  if (written > 0) return `wrote ${formatSize(written)}, of an estimated ${formatSize(planned)}`;
+  return !!planned && `estimated to write ${formatSize(planned)}`;
+}
+
+function SuiteOfRun({ run: { suite, suite_version: version, target } }: { run: Run }) {
+  if (target === 'imported') return <span class="muted">{suite}</span>;
+  return (
+    <a class="muted" href={withQuery(named('/suites', suite), { version })}>
+      {version ? `${suite}, version ${version}` : suite}
+    </a>
+  );
+}
+
 const describeRun = (run: Run) =>
   joinParts(
     `Run ${run.id}`,
@@ -107,7 +122,8 @@ const describeRun = (run: Run) =>
     run.bench && `on ${run.bench}`,
     `${run.target === 'imported' ? 'imported' : 'queued'} ${formatTime(run.created_at)}${run.submitter ? ` by ${run.submitter}` : ''}`,
     run.target !== 'imported' && run.ended_at && `ended ${formatTime(run.ended_at)}`,
-    !!run.write_bytes && `planned to write ${formatSize(run.write_bytes)}`,
+    run.target !== 'imported' && describeWrites(run),
+    run.acknowledged_by && `acknowledged by ${run.acknowledged_by}`,
   );
 
 export function RunPage({ id }: { id: number }) {
@@ -116,7 +132,7 @@ export function RunPage({ id }: { id: number }) {
   const heading = run && (
     <>
       <DriveName id={run.drive} name={nameOf(run)} href={`/drives/${run.drive}`} />
-      <span class="muted">{run.suite}</span>
+      <SuiteOfRun run={run} />
       <StateBadge state={run.state} />
       <AcceptanceBadge acceptance={run.acceptance} />
       <Marks target={run.target} deviations={run.deviations} />

@@ -1,6 +1,6 @@
 import { lab } from '../../api/live';
 import { useList, useResource, useSettled } from '../../api/resource';
-import type { Page as List, RunSummary, SuiteSummary } from '../../api/types';
+import type { Page as List, RunSummary, SuiteSummary, Tag } from '../../api/types';
 import { capitalise } from '../../lib/format';
 import { useQuery, withQuery } from '../../lib/router';
 import { Filter, Search, type Option } from '../../ui/controls';
@@ -23,8 +23,9 @@ const ACCEPTANCES: Option[] = [
 export function RunsPage() {
   const query = useQuery();
   const suites = useList<SuiteSummary>('/suites').data ?? [];
-  // Runs may have tags and firmware that no drive has today.
+  // Runs may have a bench and firmware that no drive has today.
   const recent = useResource<List<RunSummary>>('/runs?limit=500', { everyMs: 30_000 }).data?.items ?? [];
+  const tags = useList<Tag>('/tags', { everyMs: 5000 }).data?.map(({ name }) => name);
   const drives = [...(lab.value?.drives.values() ?? [])].map(selectableOf);
   const selection = selectionOf(query);
   const path = withQuery('/runs', {
@@ -44,7 +45,7 @@ export function RunsPage() {
   return (
     <Page title="Runs" actions={<QueueButton />}>
       <div class="row">
-        <Search label="Search by drive" />
+        <Search label="Search runs" />
         <Filter name="state" label="State" options={STATES} />
         <Filter
           name="suite"
@@ -52,10 +53,10 @@ export function RunsPage() {
           options={[['', 'Any suite'], ...suites.map(({ name }): Option => [name, name])]}
         />
         <Filter name="acceptance" label="Acceptance" options={ACCEPTANCES} />
-        <TraitFilters items={[...drives, ...recent]} />
+        <TraitFilters items={[...drives, ...recent, { model: '', tags }]} />
         <DateFilters />
       </div>
-      <RunList title="Newest first" path={path} empty={empty} />
+      <RunList title={query('sort') ? 'Sorted' : 'Newest first'} path={path} empty={empty} />
     </Page>
   );
 }

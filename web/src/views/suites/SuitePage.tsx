@@ -1,16 +1,17 @@
-import { ask, named } from '../../api/client';
+import { ApiError, ask, named } from '../../api/client';
 import { useResource } from '../../api/resource';
 import { useIsOperator } from '../../api/session';
 import type { Suite } from '../../api/types';
 import { joinParts } from '../../lib/format';
 import { navigate, useQuery, withQuery } from '../../lib/router';
-import { DialogButton } from '../../ui/forms';
+import { ConfirmButton } from '../../ui/confirm';
 import { Page, Panel } from '../../ui/layout';
 import { Loaded } from '../../ui/states';
 import { QueueButton } from '../queue/actions';
 import { ResolvedTests } from './ResolvedTests';
 import { SuiteEditor } from './SuiteEditor';
 import { SuiteText } from './SuiteText';
+import { EarlierVersion, Versions } from './Versions';
 
 const PARENT = { title: 'Suites', href: '/suites' };
 
@@ -27,9 +28,11 @@ function SuiteActions({ suite: { name, built_in } }: { suite: Suite }) {
     <>
       {!built_in && (
         <>
-          <DialogButton label="Delete…" title={`Delete ${name}?`} verb="Delete" danger submit={remove}>
-            <p>Runs that were made with it keep their own copy.</p>
-          </DialogButton>
+          <ConfirmButton label="Delete…" title={`Delete ${name}?`} verb="Delete" danger act={remove}>
+            <p>
+              Runs that were made with it keep their own copy, and its versions can still be restored from this address.
+            </p>
+          </ConfirmButton>
           <a class="button" href={`${path}?edit=true`}>
             Edit
           </a>
@@ -58,18 +61,27 @@ function SuiteView({ suite }: { suite: Suite }) {
 export function SuitePage({ name }: { name: string }) {
   const resource = useResource<Suite>(named('/suites', name));
   const isOperator = useIsOperator();
-  const isEditing = useQuery()('edit') !== '' && isOperator;
-  const suite = resource.data;
+  const query = useQuery();
+  const isEditing = query('edit') !== '' && isOperator;
+  const isGone = resource.error instanceof ApiError && resource.error.status === 404;
+  const suite = isGone ? undefined : resource.data;
+  const version = Number(query('version'));
+  const isEarlier = version > 0 && version !== suite?.version && (isGone || suite !== undefined);
   return (
     <Page
       title={name}
       parent={PARENT}
       subtitle={suite && joinParts(suite.title, suite.built_in ? 'built in' : `version ${suite.version}`)}
-      actions={suite && isOperator && !isEditing && <SuiteActions suite={suite} />}
+      actions={suite && isOperator && !isEditing && !isEarlier && <SuiteActions suite={suite} />}
     >
-      <Loaded resource={resource}>
-        {(loaded) => (isEditing ? <SuiteEditor name={name} original={loaded.text} /> : <SuiteView suite={loaded} />)}
-      </Loaded>
+      {isEarlier ? (
+        <EarlierVersion name={name} version={version} present={suite} />
+      ) : (
+        <Loaded resource={resource}>
+          {(loaded) => (isEditing ? <SuiteEditor name={name} original={loaded} /> : <SuiteView suite={loaded} />)}
+        </Loaded>
+      )}
+      {!isEditing && <Versions name={name} present={suite?.version} />}
     </Page>
   );
 }
@@ -80,11 +92,9 @@ export function NewSuitePage() {
   return (
     <Page title={from ? `Copy of ${from}` : 'New suite'} parent={PARENT}>
       {from ? (
-        <Loaded resource={source}>
-          {({ text }) => <SuiteEditor suggestedName={`${from}-copy`} original={text} />}
-        </Loaded>
+        <Loaded resource={source}>{(suite) => <SuiteEditor suggestedName={`${from}-copy`} original={suite} />}</Loaded>
       ) : (
-        <SuiteEditor original={FIRST_TEXT} />
+        <SuiteEditor original={{ version: null, text: FIRST_TEXT }} />
       )}
     </Page>
   );

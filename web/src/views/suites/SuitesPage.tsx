@@ -11,16 +11,22 @@ import { Table, TwoLines, type Column } from '../../ui/Table';
 const COLUMNS: Column<SuiteSummary>[] = [
   {
     title: 'Name',
+    sort: ({ name }) => name,
     cell: ({ name }) => (
       <a class="unbroken" href={named('/suites', name)}>
         {name}
       </a>
     ),
   },
-  { title: 'Title', cell: ({ title, description }) => <TwoLines below={description}>{title}</TwoLines> },
-  { title: 'Tests', kind: 'number', cell: ({ tests }) => tests },
+  {
+    title: 'Title',
+    sort: ({ title }) => title,
+    cell: ({ title, description }) => <TwoLines below={description}>{title}</TwoLines>,
+  },
+  { title: 'Tests', sort: ({ tests }) => tests, kind: 'number', cell: ({ tests }) => tests },
   {
     title: 'Origin',
+    sort: ({ version }) => version,
     kind: 'optional',
     cell: (suite) => (suite.built_in ? <Badge>Built in</Badge> : <Badge tone="info">Version {suite.version}</Badge>),
   },
