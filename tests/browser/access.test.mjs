@@ -2,13 +2,14 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 
-import { button, confirm, link, randomReads, row, seen, signIn, startDashboard } from './support.mjs';
+import { button, confirm, link, randomReads, row, seen, signIn, startDashboard, visit } from './support.mjs';
 
 const PAGES = ['/', '/queue', '/runs', '/runs/1?result=1', '/runs/2', '/compare', '/compare?runs=1', '/drives'].concat([
   '/drives/1',
   '/suites',
   '/suites/suite-1',
   '/traces',
+  '/traces/app-calc',
   '/imports',
   '/reference',
 ]);
@@ -16,18 +17,9 @@ const OPERATOR_PAGES = ['/queue/new?drives=1&suite=quick', '/suites/~new', '/tok
 const CHANGING =
   /Queue a run|Hold|Resume|Cancel|Repeat|Edit|Copy|Delete|Note…|Exclude|Save…|New |Upload|Import$|Move|Analyse|Tokens/;
 
-// As the Back button would, which is much quicker than loading the page anew.
-async function visit(page, path) {
-  await page.evaluate((to) => {
-    history.pushState(null, '', to);
-    dispatchEvent(new PopStateEvent('popstate'));
-  }, path);
-  await page.waitForFunction(() => !document.querySelector('.loading'));
-}
-
 async function changingControls(page) {
   const controls = await page
-    .locator('button:not(.route), a.button, nav a')
+    .locator('button:not(.route, .copyable *), a.button, nav a')
     .evaluateAll((all) => all.map((one) => one.textContent || one.title));
   return controls.filter((text) => CHANGING.test(text));
 }
@@ -95,9 +87,9 @@ test('the dashboard knows who is looking', async (t) => {
 
   await check('the API reference is reached and searched by keyboard', async (page) => {
     await page.keyboard.type('ga');
-    await seen(page, '/drives');
+    await page.getByText('/drives', { exact: true }).waitFor();
     await page.keyboard.type('/post /runs/{id}/cancel');
-    await page.getByText('/drives').first().waitFor({ state: 'detached' });
+    await page.getByText('/drives', { exact: true }).waitFor({ state: 'detached' });
     await page.keyboard.press('Tab');
     await page.keyboard.press('Enter');
     await seen(page, 'Answers');

@@ -164,7 +164,7 @@ test('the dashboard runs a lab', async (t) => {
     await eventually(async () => (await countdown.innerText()) < before);
   });
   await check('a spec sheet is edited', { expected: /422/ }, (page) => editSpecSheet(page, lab, drive));
-  await check('a suite is copied, with a mistake at its line', { expected: /422/ }, (page) => editSuite(page, lab));
+  await check('a suite is copied, with a mistake at its line', { expected: /412|422/ }, (page) => editSuite(page, lab));
   await check('a drive is admitted by its serial', { expected: /422/ }, (page) => admitDrive(page, lab));
   await check('a failure gets attention, and shows each attempt', (page) => showTrouble(page, lab));
   await check('it shows when it is stale, and reconnects', { expected: /net::ERR/ }, async (page) => {

@@ -35,27 +35,55 @@ export async function signIn(page, token) {
   await page.getByRole('status').getByText('Live').waitFor();
 }
 
-// Gives {lab, check}. check(title, options?, body) is a subtest on a fresh page, signed in as
+// As the Back button would, which is much quicker than loading the page anew.
+export async function visit(page, path) {
+  await page.evaluate((to) => {
+    history.pushState(null, '', to);
+    dispatchEvent(new PopStateEvent('popstate'));
+  }, path);
+  await page.waitForFunction(() => !document.querySelector('.loading'));
+}
+
+function assertNoProblems(page, expected) {
+  const unexpected = page.problems.splice(0).filter((problem) => !expected?.test(problem));
+  assert.deepEqual(unexpected, []);
+}
+
+// Gives {lab, check, step}. check(title, options?, body) is a subtest on a fresh page, signed in as
 // options.role, that fails on any console error but those that match options.expected.
+// step(title, body) is the same on one operator's page that all steps share, where refusals are expected.
 export async function startDashboard(t, labOptions) {
   const browser = await launchBrowser();
   t.after(() => browser.close());
   const lab = await startLab(t, labOptions);
+  const open = async ({ role = 'operator', ...options }) => {
+    const page = await newPage(browser, lab, options);
+    if (role) await signIn(page, lab.token(role));
+    return page;
+  };
   const check = (title, ...rest) =>
     t.test(title, async () => {
       const body = rest.pop();
-      const { role = 'operator', expected, ...options } = rest[0] ?? {};
-      const page = await newPage(browser, lab, options);
+      const { expected, ...options } = rest[0] ?? {};
+      const page = await open(options);
       try {
-        if (role) await signIn(page, lab.token(role));
         await body(page);
-        const unexpected = page.problems.filter((problem) => !expected?.test(problem));
-        assert.deepEqual(unexpected, []);
+        assertNoProblems(page, expected);
       } finally {
         await page.context().close();
       }
     });
-  return { lab, check };
+  let shared;
+  const step = (title, body) =>
+    t.test(title, async () => {
+      // A step that fails may leave its page in any state.
+      const page = shared ?? (await open({}));
+      shared = undefined;
+      await body(page);
+      assertNoProblems(page, /status of 4\d\d/);
+      shared = page;
+    });
+  return { lab, check, step };
 }
 
 export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
