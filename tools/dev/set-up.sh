@@ -14,7 +14,7 @@ build_packages=(
 )
 packaging_packages=(dpkg-dev file)
 unit_packages=(libcmocka-dev libfuse3-dev)
-e2e_packages=("${packaging_packages[@]}" git groff-base openssl sqlite3 systemd)
+e2e_packages=("${packaging_packages[@]}" fdisk git groff-base openssl sqlite3 systemd)
 browser_packages=(chromium)
 vm_packages=(busybox cpio fdisk kmod qemu-system-x86)
 bench_packages=(chromium fio libfuse3-dev sqlite3)
