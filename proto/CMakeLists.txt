@@ -1,1 +1,1 @@
-add_module(proto USES m Threads::Threads PACKAGES jansson yaml-0.1 libcurl libsodium libzstd)
+add_module(proto USES m Threads::Threads PACKAGES icu-i18n icu-uc jansson yaml-0.1 libcurl libsodium libzstd)

@@ -1,7 +1,6 @@
 #include "proto/text.h"
 
 #include <ctype.h>
-#include <iconv.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -90,31 +89,12 @@ char *text_repair_utf8(const char *text, size_t size)
     return buffer_take(&repaired);
 }
 
-bool text_convert(const char *encoding, const char *data, size_t size, struct buffer *out,
-                  struct error *error)
+int text_line_at(const char *text, const char *place)
 {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return error_set(error, ERROR_INVALID, "there is no encoding called \"%.40s\"", encoding);
-    size_t room = size * 4;
-    char *input = (char *)data;
-    char *start = buffer_reserve(out, room);
-    char *output = start;
-    bool whole = iconv(converter, &input, &size, &output, &room) != (size_t)-1;
-    iconv_close(converter);
-    buffer_commit(out, (size_t)(output - start));
-    return whole || error_set(error, ERROR_INVALID, "the file is not sound %s text", encoding);
-}
-
-bool text_decode(const char *data, size_t size, struct buffer *out, struct error *error)
-{
-    if (size >= 2 && (memcmp(data, "\xff\xfe", 2) == 0 || memcmp(data, "\xfe\xff", 2) == 0))
-        return text_convert("UTF-16", data, size, out, error);
-    size_t mark = size >= 3 && memcmp(data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    if (!text_is_utf8(data + mark, size - mark))
-        return error_set(error, ERROR_INVALID, "the file is not UTF-8 or UTF-16 text");
-    buffer_add(out, data + mark, size - mark);
-    return true;
+    int line = 1;
+    for (; text < place; text++)
+        line += *text == '\n';
+    return line;
 }
 
 int text_find_word(const char *const words[], const char *word)

@@ -23,11 +23,8 @@ size_t text_character_bytes(const char *text, size_t size);
 bool text_is_utf8(const char *text, size_t size);
 /* A copy with U+FFFD for each byte that is not UTF-8. */
 NEVER_NULL char *text_repair_utf8(const char *text, size_t size);
-/* Appends the text as UTF-8. The encoding is one of iconv's. */
-bool text_convert(const char *encoding, const char *data, size_t size, struct buffer *out,
-                  struct error *error);
-/* Appends a saved file's text as UTF-8 without a BOM. It may be UTF-8, or UTF-16 with a BOM. */
-bool text_decode(const char *data, size_t size, struct buffer *out, struct error *error);
+/* The line, from 1, that a place in the text is on. */
+int text_line_at(const char *text, const char *place);
 /* The place of a word in a NULL-terminated list, or -1. */
 int text_find_word(const char *const words[], const char *word);
 /* "a, b or c" from a NULL-terminated list. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "daemon/import/formats.h"
+#include "proto/decoder.h"
 #include "proto/text.h"
 
 struct table_format {
@@ -28,41 +29,19 @@ static void plain_text_free(struct plain_text *plain)
     buffer_free(&plain->text);
 }
 
-/* Without a BOM, UTF-16 shows in the zero half of each digit, space and separator. */
-static const char *guess_encoding(const char *data, size_t size)
-{
-    if (size >= 2 && memcmp(data, "\xff\xfe", 2) == 0)
-        return "UTF-16LE";
-    if (size >= 2 && memcmp(data, "\xfe\xff", 2) == 0)
-        return "UTF-16BE";
-    size_t lone_zeros[2] = {0};
-    for (size_t at = 0; at + 1 < size; at += 2)
-        if ((data[at] == '\0') != (data[at + 1] == '\0'))
-            lone_zeros[data[at] != '\0']++;
-    if (lone_zeros[0] + lone_zeros[1] <= size / 32 + 1)
-        return NULL;
-    return lone_zeros[1] > lone_zeros[0] ? "UTF-16LE" : "UTF-16BE";
-}
-
 /* One kind of line end and of space, and no BOM or NUL. */
 static void make_plain(const char *data, size_t size, struct plain_text *plain)
 {
     static const char *const spaces[] = {"\u00a0", "\u2009", "\u202f", NULL};
-    int line = 1;
     buffer_add(&plain->text, "", 0);
     for (size_t at = 0; at < size;) {
         size_t length = text_character_bytes(data + at, size - at);
         char character[5] = {0};
         memcpy(character, data + at, length);
         at += length > 0 ? length : 1;
-        if (length == 0 && plain->bad_line == 0)
-            plain->bad_line = line;
         if (character[0] == '\r')
             character[0] = at < size && data[at] == '\n' ? '\0' : '\n';
-        line += character[0] == '\n';
-        if (length == 0)
-            buffer_add_text(&plain->text, "\ufffd");
-        else if (length > 1 && text_find_word(spaces, character) >= 0)
+        if (length > 1 && text_find_word(spaces, character) >= 0)
             buffer_add_char(&plain->text, ' ');
         else if (!text_equal(character, "\ufeff"))
             buffer_add_text(&plain->text, character);
@@ -72,14 +51,14 @@ static void make_plain(const char *data, size_t size, struct plain_text *plain)
 static bool decode(const char *data, size_t size, const char *encoding, struct plain_text *plain,
                    struct error *error)
 {
-    AUTO_BUFFER struct buffer converted = {0};
-    if (encoding == NULL)
-        encoding = guess_encoding(data, size);
-    if (encoding == NULL)
-        make_plain(data, size, plain);
-    else if (text_convert(encoding, data, size, &converted, error))
-        make_plain(converted.data, converted.size, plain);
-    return plain->text.data != NULL;
+    AUTO_BUFFER struct buffer decoded = {0};
+    if (!decoder_read_all(encoding, data, size, &decoded, error))
+        return false;
+    make_plain(decoded.data, decoded.size, plain);
+    const char *damage = strstr(plain->text.data, DECODER_DAMAGE);
+    if (damage != NULL)
+        plain->bad_line = text_line_at(plain->text.data, damage);
+    return true;
 }
 
 static bool refuse_unknown(const struct import_options *options, struct error *error)

@@ -1,6 +1,7 @@
 /* blkparse's default text: `MAJOR,MINOR CPU SEQUENCE SECONDS PID ACTION RWBS SECTOR + COUNT
  * [PROCESS]`, followed by summaries. A request appears under several actions. Those issued to the
- * device (D) are taken, or the queued ones (Q) where there are none, as on device-mapper. */
+ * device (D) are taken, or the queued ones (Q) where there are none, as on device-mapper. One
+ * that the driver gave back (R) is issued again, and counts once. */
 #include <ctype.h>
 #include <string.h>
 
@@ -8,10 +9,25 @@
 #include "proto/text.h"
 
 enum { DEVICE, CPU, SEQUENCE, SECONDS, PID, ACTION, RWBS, SECTOR, PLUS, COUNT, WORDS };
-enum { SECTOR_BYTES = 512 };
+enum { SECTOR_BYTES = 512, RECENT_EVENTS = 16384, MAX_REQUEUED = 1024 };
+
+/* What the events of one request have in common. */
+struct request_key {
+    uint64_t major, minor, sector, count;
+    uint64_t operation; /* its letter, or 0 for a flush */
+};
+
+struct recent_event {
+    struct request_key key;
+    bool at_device; /* after it */
+};
 
 struct blkparse_state {
     bool in_summary;
+    struct recent_event recent[RECENT_EVENTS]; /* a ring */
+    size_t event_count;
+    struct request_key requeued[MAX_REQUEUED]; /* counted, and waiting to be issued again */
+    size_t requeued_count;
 };
 
 static bool is_event(const char *line)
@@ -70,6 +86,58 @@ static bool take_event(char **words, size_t count, struct trace_sink *sink, stru
            trace_sink_add(sink, words[DEVICE], request, error);
 }
 
+static struct request_key key_of(char **words, size_t count)
+{
+    char *comma = NULL;
+    struct request_key key = {.major = strtoull(words[DEVICE], &comma, 10)};
+    key.minor = strtoull(comma + 1, NULL, 10);
+    if (count <= COUNT || !text_equal(words[PLUS], "+"))
+        return key;
+    key.count = strtoull(words[COUNT], NULL, 10);
+    const char *operation = strpbrk(words[RWBS], "RWD");
+    if (key.count > 0 && operation != NULL) {
+        key.sector = strtoull(words[SECTOR], NULL, 10);
+        key.operation = (unsigned char)*operation;
+    }
+    return key;
+}
+
+static bool is_at_device(const struct blkparse_state *state, const struct request_key *key)
+{
+    for (size_t age = 1; age <= state->event_count && age <= RECENT_EVENTS; age++) {
+        const struct recent_event *event =
+            &state->recent[(state->event_count - age) % RECENT_EVENTS];
+        if (memcmp(&event->key, key, sizeof *key) == 0)
+            return event->at_device;
+    }
+    return false;
+}
+
+static bool take_requeued(struct blkparse_state *state, const struct request_key *key)
+{
+    for (size_t i = 0; i < state->requeued_count; i++)
+        if (memcmp(&state->requeued[i], key, sizeof *key) == 0) {
+            state->requeued[i] = state->requeued[--state->requeued_count];
+            return true;
+        }
+    return false;
+}
+
+/* Whether this event issues a request for the first time. A driver may also give one back before
+ * it was issued. */
+static bool follow_request(struct blkparse_state *state, char **words, size_t count)
+{
+    bool issued = text_equal(words[ACTION], "D");
+    bool requeued = text_equal(words[ACTION], "R");
+    if (!issued && !requeued && !text_equal(words[ACTION], "C"))
+        return false;
+    struct request_key key = key_of(words, count);
+    if (requeued && state->requeued_count < MAX_REQUEUED && is_at_device(state, &key))
+        state->requeued[state->requeued_count++] = key;
+    state->recent[state->event_count++ % RECENT_EVENTS] = (struct recent_event){key, issued};
+    return issued && !take_requeued(state, &key);
+}
+
 static bool parse(void *context, char *line, struct trace_sink *sink, struct error *error)
 {
     struct blkparse_state *state = context;
@@ -83,8 +151,9 @@ static bool parse(void *context, char *line, struct trace_sink *sink, struct err
     size_t count = trace_split_words(line, words, WORDS);
     if (count <= RWBS)
         return error_set(error, ERROR_INVALID, "the event is cut short");
-    return !text_equal(words[ACTION], trace_sink_wants_fallback(sink) ? "Q" : "D") ||
-           take_event(words, count, sink, error);
+    bool is_new = trace_sink_wants_fallback(sink) ? text_equal(words[ACTION], "Q")
+                                                  : follow_request(state, words, count);
+    return !is_new || take_event(words, count, sink, error);
 }
 
 const struct trace_format blkparse_format = {"blkparse", recognise, sizeof(struct blkparse_state),

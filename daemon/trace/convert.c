@@ -9,6 +9,8 @@
 
 enum { MAX_REQUESTS = 100000000, MAX_FILES = 250000, FILE_ALIGNMENT_BYTES = 4096 };
 
+static const uint64_t MAX_DISCARD_BYTES = UINT64_C(1) << 50;
+
 static const struct trace_format *const formats[] = {&fio_format, &blkparse_format, &msr_format,
                                                      &procmon_format};
 
@@ -79,8 +81,8 @@ static bool place_request(struct trace_sink *sink, const char *file, struct trac
     return true;
 }
 
-bool trace_sink_add(struct trace_sink *sink, const char *file, struct trace_request request,
-                    struct error *error)
+static bool add_request(struct trace_sink *sink, const char *file, struct trace_request request,
+                        struct error *error)
 {
     struct tally *tally = &sink->tally;
     if (request.operation != TRACE_FLUSH && request.length_bytes == 0)
@@ -99,6 +101,23 @@ bool trace_sink_add(struct trace_sink *sink, const char *file, struct trace_requ
     tally->counts[request.operation]++;
     tally->bytes[request.operation] += request.length_bytes;
     return trace_writer_add(sink->writer, &request, error);
+}
+
+/* The stored form limits a request's length, so a longer discard becomes several. */
+bool trace_sink_add(struct trace_sink *sink, const char *file, struct trace_request request,
+                    struct error *error)
+{
+    if (request.operation != TRACE_DISCARD)
+        return add_request(sink, file, request, error);
+    if (request.length_bytes > MAX_DISCARD_BYTES)
+        return error_set(error, ERROR_INVALID, "the discard is longer than 1 PiB");
+    for (uint64_t left = request.length_bytes; left > 0; left -= request.length_bytes) {
+        request.length_bytes = MIN(left, TRACE_MAX_LENGTH_BYTES);
+        if (!add_request(sink, file, request, error))
+            return false;
+        request.offset_bytes += request.length_bytes;
+    }
+    return true;
 }
 
 bool trace_sink_wants_fallback(const struct trace_sink *sink)

@@ -54,10 +54,13 @@ static bool take_header(struct procmon_state *state, struct error *error)
     return true;
 }
 
-/* What groups digits: a comma, a point, an apostrophe, or a space of any width. */
+/* What groups digits: a comma, a point, an apostrophe, or a space of any width. Windows' own
+ * no-break space is not UTF-8, and so arrives as an escape. */
 static size_t separator_bytes(const char *text)
 {
     size_t size = text[0] != '\0' && strchr(",.' ", text[0]) != NULL;
+    if (text_starts_with(text, "%X"))
+        size = strnlen(text, strlen("%XA0"));
     if (size == 0)
         while (size < MAX_SEPARATOR_BYTES && (unsigned char)text[size] > 127)
             size++;

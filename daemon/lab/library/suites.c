@@ -4,6 +4,7 @@
 
 #include "db/suites.h"
 #include "proto/clock.h"
+#include "proto/decoder.h"
 #include "proto/text.h"
 
 static const char suffix[] = ".yaml";
@@ -139,7 +140,7 @@ json_t *lab_put_suite(struct lab_context *context, const char *name, const char 
         !check_not_built_in(context->db, name, error))
         return NULL;
     AUTO_SUITE struct suite *suite = suite_parse(text, size, error);
-    if (suite == NULL || !text_decode(text, size, &utf8, error))
+    if (suite == NULL || !decoder_read_all(NULL, text, size, &utf8, error))
         return NULL;
     if (dry_run) {
         json_auto_t *source =

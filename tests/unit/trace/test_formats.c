@@ -93,6 +93,35 @@ static void takes_each_blkparse_request_once(void **state)
     assert_gives(queued, "R1048576+4096@0");
 }
 
+static void counts_a_requeued_request_once(void **state)
+{
+    assert_gives("8,0 0 1 0.000001 9 D WS 8 + 8 [a]\n"
+                 "8,0 0 2 0.000002 9 D R 8 + 8 [a]\n"
+                 "8,0 0 3 0.000003 9 R WS 8 + 8 [0]\n"
+                 "8,0 0 4 0.000004 9 D WS 8 + 8 [a]\n"
+                 "8,0 0 5 0.000005 9 R WS 8 + 8 [0]\n"
+                 "8,0 0 6 0.000006 9 D WS 8 + 8 [a]\n"
+                 "8,0 0 7 0.000007 9 C WS 8 + 8 [0]\n"
+                 /* Given back before it was issued. */
+                 "8,0 0 8 0.000008 9 R WS 8 + 8 [0]\n"
+                 "8,0 0 9 0.000009 9 D WS 8 + 8 [a]\n"
+                 "8,0 0 10 0.000010 9 D FN [a]\n"
+                 "8,0 0 11 0.000011 9 R FN 0 [0]\n"
+                 "8,0 0 12 0.000012 9 D FN [a]\n",
+                 "W4096+4096@0 R4096+4096@1 W4096+4096@8 F@9");
+}
+
+static void splits_a_long_discard(void **state)
+{
+    assert_gives(FIO_2 "d trim 512 4294967808\nd write 0 512\n",
+                 "D512+4294967296@0 D4294967808+512@0 W0+512@0");
+}
+
+static void keeps_names_apart_that_are_not_utf8(void **state)
+{
+    assert_gives(FIO_2 "\xc0 read 0 512\n\xc1 read 0 512\n", "R0+512@0 R4096+512@0");
+}
+
 static void reads_msr(void **state)
 {
     assert_gives("128166372003061629,web,0,Read,7014609920,24576,41286\n"
@@ -177,7 +206,8 @@ static void names_the_bad_line(void **state)
     assert_refused("Operation,Path\n", "line 1: the column \"Detail\"");
     assert_refused(PROCMON "1:02:03,ReadFile,a,SUCCESS,Length: 4\n", "line 2: the detail has no");
     assert_refused(PROCMON "1:02:03,ReadFile,a,SUCCESS,\"Offset: 0, Le", "line 2: a quote");
-    assert_file_gives(file_of(FIO_2 "d\0", sizeof FIO_2 + 1), "line 2: this is not text");
+    assert_file_gives(file_of(FIO_2 "d read 0 512\0", sizeof FIO_2 + 12),
+                      "line 2: this is not text");
 }
 
 static void holds_the_shipped_traces_to_their_hashes(void **state)
@@ -209,6 +239,9 @@ int main(void)
         cmocka_unit_test(reads_fio),
         cmocka_unit_test(lays_files_end_to_end),
         cmocka_unit_test(takes_each_blkparse_request_once),
+        cmocka_unit_test(counts_a_requeued_request_once),
+        cmocka_unit_test(splits_a_long_discard),
+        cmocka_unit_test(keeps_names_apart_that_are_not_utf8),
         cmocka_unit_test(reads_msr),
         cmocka_unit_test(reads_process_monitor_in_any_locale),
         cmocka_unit_test(reads_process_monitor_after_a_spreadsheet),
