@@ -133,3 +133,17 @@ bool db_find_run_capacity(struct db *db, int64_t run, int64_t *capacity_bytes, s
     return sql_integer(db, "SELECT capacity_bytes FROM runs WHERE id = ?", SQL_ARGS(SQL_INT(run)),
                        capacity_bytes, error);
 }
+
+bool db_find_run_rating(struct db *db, int64_t frozen, int64_t run, int64_t *rated_bytes,
+                        struct error *error)
+{
+    if (frozen != 0)
+        return sql_integer(db,
+                           "SELECT frozen ->> '$.spec.tbw_bytes' FROM comparison_runs"
+                           " WHERE comparison = ? AND run = ?",
+                           SQL_ARGS(SQL_INT(frozen), SQL_INT(run)), rated_bytes, error);
+    return sql_integer(db,
+                       "SELECT d.spec ->> 'tbw_bytes' FROM runs r JOIN drives d ON d.id = r.drive"
+                       " WHERE r.id = ?",
+                       SQL_ARGS(SQL_INT(run)), rated_bytes, error);
+}

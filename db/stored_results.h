@@ -25,3 +25,6 @@ bool db_visit_replaced_result(struct db *db, int64_t id, struct result_visitor v
 bool db_find_result_run(struct db *db, int64_t result, int64_t *run, struct error *error);
 /* 0 if it is not known. */
 bool db_find_run_capacity(struct db *db, int64_t run, int64_t *capacity_bytes, struct error *error);
+/* Its drive's rated endurance, as the frozen comparison has it or else as it is now; likewise. */
+bool db_find_run_rating(struct db *db, int64_t frozen, int64_t run, int64_t *rated_bytes,
+                        struct error *error);

@@ -46,6 +46,15 @@ double cycle_bytes_per_s(const struct cycle *cycle, const struct cycle *earlier)
     return (double)(cycle->load_bytes - earlier->load_bytes) / seconds;
 }
 
+json_t *cycle_health_to_json(const struct cycle *cycle)
+{
+    json_t *values = json_object();
+    for (int which = 0; which < CYCLE_HEALTH_VALUES; which++)
+        if (!isnan(cycle->health[which]))
+            json_set_number(values, cycle_health_names[which], cycle->health[which]);
+    return values;
+}
+
 void cycle_free(struct cycle *cycle)
 {
     json_decref(TAKE(cycle->trouble));

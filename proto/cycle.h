@@ -62,5 +62,7 @@ struct cycle cycle_start(void);
 struct cycle cycle_follow(const struct cycle *previous, enum cycle_end end, int64_t ended_ms);
 /* Of the measured steps after `earlier`, up to this entry. NaN if there were none. */
 double cycle_bytes_per_s(const struct cycle *cycle, const struct cycle *earlier);
+/* The values that are known, by name. */
+json_t *cycle_health_to_json(const struct cycle *cycle);
 void cycle_free(struct cycle *cycle);
 void cycle_list_free(struct cycle_list *list);

@@ -1,5 +1,8 @@
 #include "proto/health.h"
 
+#include <math.h>
+#include <stdio.h>
+
 #include "proto/text.h"
 
 const struct health_spec health_specs[] = {
@@ -45,4 +48,42 @@ bool health_is_worse(const struct health_spec *spec, double change)
     if (spec->trend == HEALTH_NEUTRAL)
         return false;
     return spec->trend == HEALTH_WORSE_RISING ? change > 0 : change < 0;
+}
+
+struct figure health_format(double value, enum health_unit unit, enum unit_system units)
+{
+    if (unit == HEALTH_BYTES)
+        return units_format_size(value, units);
+    struct figure figure;
+    snprintf(figure.text, sizeof figure.text, "%.40s%s%s", units_format_number(value).text,
+             unit == HEALTH_CELSIUS ? " " : "", health_unit_symbols[unit]);
+    return figure;
+}
+
+json_t *health_describe(const struct health_spec *spec)
+{
+    static const char *const worse[] = {[HEALTH_NEUTRAL] = NULL,
+                                        [HEALTH_WORSE_RISING] = "higher",
+                                        [HEALTH_WORSE_FALLING] = "lower"};
+    return json_pack("{s:s, s:s, s:s, s:s?}", "name", spec->name, "title", spec->title, "unit",
+                     health_unit_symbols[spec->unit], "worse", worse[spec->trend]);
+}
+
+json_t *health_list_changes(const json_t *before, const json_t *after)
+{
+    json_t *changes = json_array();
+    json_auto_t *harmless = json_array();
+    for (const struct health_spec *spec = health_specs; spec->name != NULL; spec++) {
+        double from = json_get_number(before, spec->name), to = json_get_number(after, spec->name);
+        if (isnan(to - from) || to == from || spec->unit == HEALTH_CELSIUS)
+            continue;
+        bool worsened = health_is_worse(spec, to - from);
+        json_t *change = health_describe(spec);
+        json_set_number(change, "before", from);
+        json_set_number(change, "after", to);
+        json_set_flag(change, "worsened", worsened);
+        json_array_append_new(worsened ? changes : harmless, change);
+    }
+    json_array_extend(changes, harmless);
+    return changes;
 }

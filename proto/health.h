@@ -2,7 +2,8 @@
  * beside them the raw ATA attributes, as ata_ID_NAME. */
 #pragma once
 
-#include <stdbool.h>
+#include "proto/json.h"
+#include "proto/units.h"
 
 enum health_unit { HEALTH_COUNT, HEALTH_BYTES, HEALTH_PERCENT, HEALTH_CELSIUS };
 
@@ -24,3 +25,9 @@ extern const char *const health_unit_symbols[];
 const struct health_spec *health_find(const char *name);
 /* Whether a change by this much is for the worse. */
 bool health_is_worse(const struct health_spec *spec, double change);
+struct figure health_format(double value, enum health_unit unit, enum unit_system units);
+/* {name, title, unit, worse}; worse is "higher", "lower" or null. */
+json_t *health_describe(const struct health_spec *spec);
+/* Those of the values that differ, each as health_describe with {before, after, worsened}; first
+ * those that did. Temperatures are left out, as they come and go. */
+json_t *health_list_changes(const json_t *before, const json_t *after);

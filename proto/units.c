@@ -26,10 +26,16 @@ static const struct unit decimal_sizes[] = {
     {"B", 1},           {"kB", 1000},          {"MB", 1000000},
     {"GB", 1000000000}, {"TB", 1000000000000}, {"PB", 1000000000000000},
     {NULL, 0}};
-static const struct unit times[] = {
-    {"ns", 1},       {"us", 1000},         {"µs", 1000},           {"ms", NS_PER_MS},
-    {"s", NS_PER_S}, {"m", NS_PER_MINUTE}, {"min", NS_PER_MINUTE}, {"h", NS_PER_HOUR},
-    {NULL, 0}};
+static const struct unit times[] = {{"ns", 1},
+                                    {"us", 1000},
+                                    {"µs", 1000},
+                                    {"ms", NS_PER_MS},
+                                    {"s", NS_PER_S},
+                                    {"m", NS_PER_MINUTE},
+                                    {"min", NS_PER_MINUTE},
+                                    {"h", NS_PER_HOUR},
+                                    {"d", 24 * NS_PER_HOUR},
+                                    {NULL, 0}};
 
 /* Plain decimals only: no sign, exponent or comma. Returns the unit that follows, or NULL. */
 static const char *split_quantity(const char *text, long double *value)
@@ -89,8 +95,8 @@ bool units_parse_duration(const char *text, uint64_t *ns, struct error *error)
 {
     return parse_quantity(text, times, ns) ||
            error_set(error, ERROR_INVALID,
-                     "\"%.60s\" is not a time: write a number and a unit, such as 100ms, 40s, 15m "
-                     "or 2h",
+                     "\"%.60s\" is not a time: write a number and a unit, such as 100ms, 40s, 15m, "
+                     "2h or 7d",
                      text);
 }
 

@@ -81,7 +81,9 @@ struct sequence_spec {
     const char *x_title;
     enum metric_unit x_unit;
     /* An empty one if the result has none. */
-    struct sequence (*find)(const struct result *result, struct arena *arena);
+    struct sequence (*find)(const struct result *result, int variant, struct arena *arena);
+    int variant;       /* tells it from others that have the same `find` */
+    bool marks_rating; /* x is the volume written, on which the rated endurance has its place */
 };
 
 struct layout {

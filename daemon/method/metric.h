@@ -51,11 +51,14 @@ struct metric_spec {
     bool detail;        /* the API has it among the details: under its name, or at this place */
     struct detail_place place;
     enum score_part score_part;
+    /* It is this volume as a share of the drive's rated endurance, worked out as it is read. */
+    const struct metric_spec *share_of_rating;
 };
 
 struct verdict_word {
     const char *name; /* for programs; NULL ends the table */
     const char *title;
+    bool fails; /* the drive's acceptance */
 };
 
 struct verdict_spec {

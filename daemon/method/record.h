@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/method/results/remarks.h"
+#include "proto/cycle.h"
 #include "proto/sample.h"
 #include "proto/step.h"
 
@@ -13,6 +14,7 @@ struct step_record {
 
 struct job_record {
     bool measures;
+    bool lasting; /* then it is the latest of those that stood at its place */
     uint64_t planned_pause_ns, pause_ns; /* before it: as asked, and as the drive had it */
     struct remarks flags;
 };
@@ -27,6 +29,7 @@ struct trial_record {
     const struct job_record *jobs;
     size_t job_count;
     const struct remarks *planned_flags; /* a list for each result, or NULL */
+    struct cycle_list cycles;            /* the first, the last few and some between; borrowed */
 };
 
 /* The first step of this name, or NULL. */

@@ -67,8 +67,12 @@ static bool check_trial(const struct planned_trial *trial, uint64_t capacity_byt
 static void add_estimates(struct run_plan *run, const struct planned_trial *trial)
 {
     for (size_t i = 0; i < trial->job_count; i++) {
-        run->expected_ns += trial->jobs[i].pause_ns + trial->jobs[i].expected_ns;
-        run->write_bytes += trial->jobs[i].write_bytes;
+        const struct planned_job *job = &trial->jobs[i];
+        double times = planned_job_times(job);
+        run->expected_ns += job->pause_ns + (uint64_t)(times * (double)job->expected_ns);
+        run->write_bytes += (uint64_t)(times * (double)job->write_bytes);
+        run->wears_out |= job->course.cycles;
+        run->open_ended |= job_course_is_endless(&job->course);
     }
 }
 

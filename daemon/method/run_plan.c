@@ -18,6 +18,24 @@ void run_plan_release(struct run_plan **plan)
     free(released);
 }
 
+double planned_job_times(const struct planned_job *job)
+{
+    if (job_course_is_endless(&job->course))
+        return 1;
+    return job_course_cycles_left(&job->course, 0, 0, (double)job->expected_ns);
+}
+
+const char *run_plan_warning(const struct run_plan *plan)
+{
+    if (plan->open_ended)
+        return "This run will destroy the drive: it goes on writing until the drive dies or the "
+               "run is cancelled.";
+    if (plan->wears_out)
+        return "This run wears the drive out for good, and will destroy the drive if it cannot "
+               "take that much.";
+    return NULL;
+}
+
 json_t *planned_steps_to_json(const struct planned_job *job)
 {
     json_t *steps = json_array();
@@ -34,6 +52,8 @@ static json_t *job_to_json(const struct planned_job *job)
     json_set_count(json, "expected_ns", job->expected_ns);
     json_set_count(json, "write_bytes", job->write_bytes);
     json_object_set_new(json, "steps", planned_steps_to_json(job));
+    if (job->course.lasting)
+        json_object_set_new(json, "course", job_course_to_json(&job->course));
     return json;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "daemon/method/results/remarks.h"
+#include "proto/job_course.h"
 #include "proto/step.h"
 
 struct planned_job {
@@ -11,6 +12,7 @@ struct planned_job {
     uint64_t expected_ns, write_bytes; /* estimates, without the pause */
     struct step *steps;                /* seeds are added when the job is released */
     size_t step_count;
+    struct job_course course;
 };
 
 struct planned_result {
@@ -41,6 +43,8 @@ struct run_plan {
     struct planned_trial *trials;
     size_t trial_count;
     uint64_t expected_ns, write_bytes; /* of all jobs, with their pauses */
+    bool wears_out;                    /* it has cycles */
+    bool open_ended; /* and no end to them, so that its estimates count only the first */
 };
 
 #define AUTO_RUN_PLAN CLEANUP(run_plan_release)
@@ -48,6 +52,11 @@ struct run_plan {
 void run_plan_release(struct run_plan **plan);
 /* Frees its jobs. */
 void planned_trial_clear(struct planned_trial *trial);
+
+/* How often its estimates count: more than once for a cycle, unless those have no end. */
+double planned_job_times(const struct planned_job *job);
+/* What a user must know before starting it, or NULL. */
+const char *run_plan_warning(const struct run_plan *plan);
 
 /* The caller owns these. */
 json_t *planned_steps_to_json(const struct planned_job *job);

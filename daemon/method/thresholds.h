@@ -67,3 +67,11 @@
 #define IDLE_SHORT_SHARE 0.01
 #define IDLE_LONG_SHARE 0.05
 #define IDLE_LONG_S 2.0 /* if that is more */
+
+/* Integrity: shares of the region */
+#define COUNTERFEIT_LEAST_SHARE 0.01    /* must be missing */
+#define COUNTERFEIT_SCATTERED_SHARE 0.1 /* misplaced, wherever it lies */
+#define COUNTERFEIT_SOLID_SHARE 0.9     /* of a cell, for the missing part to go on through it */
+
+/* Endurance */
+#define WEAR_LEAST_POINTS 2 /* before a life is projected */

@@ -101,6 +101,19 @@ components:
         trim_recovery_percent: {<<: *figure, description: degradation}
         idle_loss_percent: {<<: *figure, description: slc-read}
         evicted_loss_percent: {<<: *figure, description: slc-read}
+        damage:
+          type: array
+          description: 'integrity: the first 1,000 damaged ranges, joined where they touch'
+          items: {$ref: '#/components/schemas/DamagedRange'}
+        damage_is_cut: {type: boolean, description: 'integrity: there are more ranges'}
+        map: {$ref: '#/components/schemas/DamageMap'}
+        failed_writes: {type: integer, description: 'integrity: with failed flushes'}
+        worked_s: {type: number, description: 'endurance: without waits'}
+        curves:
+          type: object
+          description: 'endurance: lists of one length, of `written_bytes` and of what is charted against it'
+          additionalProperties: {type: array, items: {type: [number, 'null']}}
+        death: {$ref: '#/components/schemas/Death'}
         discarded_bytes: {type: integer, description: trim-stall}
         baseline_bytes_per_s: {<<: *figure, description: trim-stall}
         command_s: {<<: *figure, description: 'trim-stall: how long the discard or deletion took'}

@@ -250,6 +250,10 @@ components:
             before: {oneOf: [{$ref: '#/components/schemas/Health'}, {type: 'null'}]}
             after: {oneOf: [{$ref: '#/components/schemas/Health'}, {type: 'null'}]}
             differences: {type: object, additionalProperties: {type: number}}
+            changes:
+              type: array
+              description: The values that mean the same on every drive and have changed; first those that got worse.
+              items: {$ref: '#/components/schemas/HealthChange'}
     Health:
       type: object
       description: The drive's own counters, or why they could not be read.
@@ -302,6 +306,8 @@ components:
         expected_s: {type: number}
         write_bytes: {type: integer}
         tbw_percent: {type: [number, 'null'], description: The share of its rated endurance that the run would use.}
+        warning: {type: [string, 'null'], description: That the run wears the drive out or destroys it.}
+        open_ended: {type: boolean, description: It goes on until the drive dies. The estimates count its first cycle.}
         trials: {type: array, items: {$ref: '#/components/schemas/PlannedTrial'}}
     PlannedTrial:
       type: object
@@ -319,6 +325,8 @@ components:
             properties:
               pause_s: {type: number, description: Before this job.}
               measures: {type: boolean}
+              cycles: {type: boolean, description: 'It is done again and again, and its estimates are for all of that.'}
+              open_ended: {type: boolean, description: 'Its cycles have no end, and its estimates are for one.'}
               expected_s: {type: number}
               write_bytes: {type: integer}
               steps:

@@ -2,8 +2,10 @@
 
 #include "daemon/lab/core/polls.h"
 #include "daemon/lab/core/progress.h"
+#include "daemon/lab/lasting/jobs.h"
 #include "daemon/lab/results/analysis.h"
 #include "db/benches.h"
+#include "db/cycles.h"
 #include "db/jobs.h"
 #include "db/results.h"
 #include "db/runs.h"
@@ -15,17 +17,25 @@ static bool release_job(struct db *db, const struct effect *effect, struct error
     const struct run_progress *progress = &effect->progress;
     struct job_place place = {effect->trial, progress->retries + 1, progress->job};
     int64_t now_ms = clock_wall_ms();
-    return db_add_job(db, place, progress->active_job, now_ms, error) != 0 &&
-           db_start_run(db, effect->run, now_ms, error) &&
-           db_start_results(db, effect->trial, error);
+    if (db_add_job(db, place, progress->active_job, now_ms, error) == 0)
+        return false;
+    if (effect->course.lasting &&
+        !db_replace_lasting_jobs(db, effect->trial, progress->lasting.rested_ns, error))
+        return false;
+    if (!db_start_run(db, effect->run, now_ms, error))
+        return false;
+    return db_start_results(db, effect->trial, error);
 }
 
 static bool lose_job(struct lab_context *context, const struct effect *effect, struct error *error)
 {
     int64_t id = 0;
     state_clear_job(&state_drive(context->lab, effect->drive)->job);
-    return db_find_job(context->db, effect->trial, effect->progress.active_job, &id, error) &&
-           db_end_job(context->db, id, "interrupted", effect->reason, NULL, clock_wall_ms(), error);
+    if (!db_find_job(context->db, effect->trial, effect->progress.active_job, &id, error))
+        return false;
+    if (!db_end_job(context->db, id, "interrupted", effect->reason, NULL, clock_wall_ms(), error))
+        return false;
+    return lab_lose_lasting_job(context, effect, id, error);
 }
 
 static bool withdraw_job(struct lab_context *context, const struct effect *effect,
@@ -64,9 +74,14 @@ static bool end_run(struct lab_context *context, const struct effect *effect, st
     int64_t run = effect->run;
     if (effect->type == EFFECT_RUN_DONE) {
         log_info("run %lld is done", (long long)run);
+        /* Only a death leaves any. */
+        if (!db_close_results(db, run, "skipped", NULL, "the drive died before this test", error))
+            return false;
         return db_end_run(db, run, "done", NULL, clock_wall_ms(), error) &&
                announce_run(context, run, "run-done", error);
     }
+    if (!lab_keep_findings(context, effect, error))
+        return false;
     if (effect->type == EFFECT_RUN_CANCELLED) {
         log_info("run %lld is cancelled", (long long)run);
         return db_end_run(db, run, "cancelled", NULL, clock_wall_ms(), error) &&
@@ -120,10 +135,10 @@ static bool apply(struct lab_context *context, const struct effect *effect, stru
         return db_retry_results(context->db, effect->trial, effect->reason, error);
     case EFFECT_HALT:
         log_warning("run %lld is put on hold: %s", (long long)effect->run, effect->reason);
-        return true;
+        return announce_run(context, effect->run, "run-held", error);
     case EFFECT_DEATH:
         log_warning("the drive of run %lld has died: %s", (long long)effect->run, effect->reason);
-        return true;
+        return lab_note_death(context, effect, error);
     case EFFECT_TRIAL_DONE:
         return lab_analyse_trial(context, effect->trial, effect->progress.retries + 1, error);
     case EFFECT_PROGRESS:

@@ -1,10 +1,15 @@
 #include "daemon/lab/results/analysis.h"
 
+#include "db/cycles.h"
 #include "db/jobs.h"
 #include "db/results.h"
 #include "db/samples.h"
 #include "db/trials.h"
+#include "proto/job_course.h"
 #include "proto/text.h"
+
+/* Enough for a smooth chart. */
+enum { CYCLES_ANALYSED = 256 };
 
 struct attempt {
     struct arena arena;
@@ -13,6 +18,7 @@ struct attempt {
     size_t job_count;
     struct step_record *steps;
     size_t step_count;
+    struct cycle_list cycles;
 };
 
 static void attempt_free(struct attempt *attempt)
@@ -22,6 +28,7 @@ static void attempt_free(struct attempt *attempt)
         series_free(&attempt->steps[i].samples);
     }
     free(attempt->steps);
+    cycle_list_free(&attempt->cycles);
     arena_free(&attempt->arena);
 }
 
@@ -35,6 +42,7 @@ static bool load_jobs(struct db *db, int64_t trial, uint64_t number, struct atte
         const json_t *planned = json_array_get(json_object_get(attempt->trial, "outline"), index);
         *ARENA_APPEND(&attempt->arena, attempt->jobs, attempt->job_count) = (struct job_record){
             .measures = json_get_flag(planned, "measures"),
+            .lasting = job_course_from_json(json_object_get(planned, "course")).lasting,
             .planned_pause_ns = json_get_count(planned, "pause_ns"),
             .pause_ns = json_get_count(row, "pause_ns"),
             .flags = remarks_from_json(&attempt->arena, json_object_get(row, "flags")),
@@ -43,13 +51,23 @@ static bool load_jobs(struct db *db, int64_t trial, uint64_t number, struct atte
     return rows != NULL;
 }
 
-static bool load_step(struct db *db, const json_t *row, struct step_record *record,
+/* The analyses of lasting trials go by reports and cycles alone. */
+static bool is_lasting(const struct attempt *attempt)
+{
+    return attempt->job_count > 0 && attempt->jobs[0].lasting;
+}
+
+static bool load_step(struct db *db, const json_t *row, struct attempt *attempt,
                       struct error *error)
 {
-    return step_from_json(json_object_get(row, "step"), &record->step, error) &&
-           step_report_from_json(json_object_get(row, "report"), &record->report, error) &&
-           (!record->step.measured || db_load_samples(db, json_get_integer(row, "id"), 0,
-                                                      UINT64_MAX, &record->samples, error));
+    struct step_record *record = ARRAY_APPEND(attempt->steps, attempt->step_count);
+    if (!step_from_json(json_object_get(row, "step"), &record->step, error))
+        return false;
+    if (!step_report_from_json(json_object_get(row, "report"), &record->report, error))
+        return false;
+    if (!record->step.measured || is_lasting(attempt))
+        return true;
+    return db_load_samples(db, json_get_integer(row, "id"), 0, UINT64_MAX, &record->samples, error);
 }
 
 static bool load_attempt(struct db *db, int64_t trial, uint64_t number, struct attempt *attempt,
@@ -58,20 +76,22 @@ static bool load_attempt(struct db *db, int64_t trial, uint64_t number, struct a
     attempt->trial = arena_keep(&attempt->arena, db_get_trial(db, trial, error));
     if (attempt->trial == NULL || !load_jobs(db, trial, number, attempt, error))
         return false;
+    if (is_lasting(attempt) &&
+        !db_load_cycle_outline(db, trial, CYCLES_ANALYSED, &attempt->cycles, error))
+        return false;
     json_auto_t *rows = db_list_ended_steps(db, trial, number, error);
     bool simulated = text_equal(json_get_text(attempt->trial, "target"), "simulated");
     size_t index;
     const json_t *row;
     json_array_foreach (rows, index, row) {
         uint64_t job = json_get_count(row, "job");
-        bool opens_job =
-            index == 0 || json_get_count(json_array_get(rows, index - 1), "job") != job;
+        bool is_pause = text_equal(json_get_text(json_object_get(row, "step"), "name"), "pause");
         /* A simulated drive's pause is its job's first step, and no part of the test. */
-        if (simulated && opens_job && job < attempt->job_count &&
+        if (simulated && is_pause && job < attempt->job_count &&
             attempt->jobs[job].planned_pause_ns > 0)
             attempt->jobs[job].pause_ns =
                 json_get_count(json_object_get(row, "report"), "elapsed_ns");
-        else if (!load_step(db, row, ARRAY_APPEND(attempt->steps, attempt->step_count), error))
+        else if (!load_step(db, row, attempt, error))
             return false;
     }
     return rows != NULL;
@@ -86,7 +106,8 @@ static struct trial_record record_of(const struct attempt *attempt)
                                  .steps = attempt->steps,
                                  .step_count = attempt->step_count,
                                  .jobs = attempt->jobs,
-                                 .job_count = attempt->job_count};
+                                 .job_count = attempt->job_count,
+                                 .cycles = attempt->cycles};
 }
 
 static const struct remarks *read_planned_flags(struct arena *arena, const json_t *results,
@@ -124,6 +145,17 @@ bool lab_analyse_trial(struct lab_context *context, int64_t trial, uint64_t atte
             return false;
     }
     return true;
+}
+
+bool lab_analyse_so_far(struct lab_context *context, int64_t trial, struct error *error)
+{
+    bool was_running = false;
+    if (!db_trial_is_running(context->db, trial, &was_running, error))
+        return false;
+    /* A lasting trial has only one attempt. */
+    if (!lab_analyse_trial(context, trial, 1, error))
+        return false;
+    return !was_running || db_move_analysed_results(context->db, trial, "done", "running", error);
 }
 
 bool lab_trial_is_complete(struct lab_context *context, int64_t trial, uint64_t attempt_number,

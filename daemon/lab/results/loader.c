@@ -16,10 +16,13 @@ static bool add_result(const struct stored_result *stored, void *context, struct
 bool lab_load_results(struct db *db, int64_t frozen, int64_t run, struct result_reader *reader,
                       struct run_results *results, struct error *error)
 {
-    int64_t capacity_bytes = 0;
+    int64_t capacity_bytes = 0, rated_bytes = 0;
     if (!db_find_run_capacity(db, run, &capacity_bytes, error))
         return false;
-    *results = (struct run_results){.capacity_bytes = (uint64_t)capacity_bytes};
+    if (!db_find_run_rating(db, frozen, run, &rated_bytes, error))
+        return false;
+    *results = (struct run_results){.capacity_bytes = (uint64_t)capacity_bytes,
+                                    .rated_bytes = (uint64_t)rated_bytes};
     struct load load = {reader, results};
     if (!db_visit_run_results(db, frozen, run, (struct result_visitor){add_result, &load}, error))
         return false;

@@ -17,8 +17,6 @@ static const char *explain_wait(const struct scheduled_run *run, enum wait_reaso
 {
     switch (reason) {
     case WAIT_PAUSE:
-        if (run->progress.job == 0)
-            return "The test was cut short, and starts again after a wait.";
         return "The drive is left alone for garbage collection.";
     case WAIT_HOLD:
         return "An operator has put this run on hold.";
@@ -36,18 +34,13 @@ static const char *explain_wait(const struct scheduled_run *run, enum wait_reaso
     }
 }
 
-static json_t *describe_wait(const struct lab *lab, const struct scheduled_run *run,
-                             const struct outlook *outlook)
+static json_t *describe_wait(const struct scheduled_run *run, const struct outlook *outlook)
 {
     if (outlook->reason == WAIT_NONE)
         return json_null();
     double left_s = outlook->reason == WAIT_PAUSE ? (double)outlook->pause_left_ns / NS_PER_S : NAN;
-    const struct live_bench *bench = id_map_find(&lab->benches, run->drive->bench->id);
-    bool troubled = outlook->reason == WAIT_AGENT && run->drive->bench->online && bench != NULL;
-    AUTO_FREE char *message = troubled ? text_format("The bench is in trouble: %s.", bench->trouble)
-                                       : memory_copy_text(explain_wait(run, outlook->reason));
     return json_pack("{s:s, s:o, s:s}", "reason", wait_names[outlook->reason], "remaining_s",
-                     json_number(left_s), "message", message);
+                     json_number(left_s), "message", explain_wait(run, outlook->reason));
 }
 
 /* The job that is out, if a step of it has begun. */
@@ -76,7 +69,7 @@ static void add_outlook(const struct lab *lab, json_t *into, const struct schedu
     struct outlook outlook = outlook_of_run(run, clock_boot_ns());
     if (run->drive->simulated)
         follow_simulated_pause(lab, run, &outlook);
-    json_object_set_new(into, "waiting", describe_wait(lab, run, &outlook));
+    json_object_set_new(into, "waiting", describe_wait(run, &outlook));
     json_set_number(into, "progress", round(outlook.share_done * 1e4) / 1e4);
     json_set_number(into, "remaining_s", round(outlook.remaining_ns / NS_PER_S));
 }

@@ -7,6 +7,7 @@
 #include "daemon/lab/results/results.h"
 #include "daemon/lab/runs/activity.h"
 #include "db/trials.h"
+#include "proto/health.h"
 #include "proto/text.h"
 
 json_t *lab_list_runs(struct lab_context *context, const struct run_filter *filter,
@@ -50,6 +51,10 @@ json_t *lab_get_run(struct lab_context *context, int64_t id, struct error *error
         return NULL;
     json_t *health = json_object_get(facts, "health");
     json_object_set_new(health, "differences", health_differences(health));
+    json_object_set_new(
+        health, "changes",
+        health_list_changes(json_object_get(json_object_get(health, "before"), "values"),
+                            json_object_get(json_object_get(health, "after"), "values")));
     json_object_update(run, facts);
     return TAKE(run);
 }

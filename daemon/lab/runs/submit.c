@@ -171,8 +171,11 @@ static json_t *describe_job(const struct planned_job *job)
     json_t *json = json_object();
     json_set_number(json, "pause_s", (double)job->pause_ns / NS_PER_S);
     json_set_flag(json, "measures", job->measures);
-    json_set_number(json, "expected_s", (double)job->expected_ns / NS_PER_S);
-    json_set_count(json, "write_bytes", job->write_bytes);
+    double times = planned_job_times(job);
+    json_set_number(json, "expected_s", times * (double)job->expected_ns / NS_PER_S);
+    json_set_count(json, "write_bytes", (uint64_t)(times * (double)job->write_bytes));
+    json_set_flag(json, "cycles", job->course.cycles);
+    json_set_flag(json, "open_ended", job_course_is_endless(&job->course));
     json_object_set_new(json, "steps", planned_steps_to_json(job));
     return json;
 }
@@ -202,6 +205,8 @@ static json_t *describe_plan(const struct submission *submission, const struct o
     json_set_number(described, "expected_s", round((double)plan->expected_ns / NS_PER_S));
     json_set_count(described, "write_bytes", plan->write_bytes);
     json_set_number(described, "tbw_percent", 100 * (double)plan->write_bytes / tbw_bytes);
+    json_set_text(described, "warning", run_plan_warning(plan));
+    json_set_flag(described, "open_ended", plan->open_ended);
     json_t *trials = json_array();
     json_object_set_new(described, "trials", trials);
     for (size_t i = 0; i < plan->trial_count; i++)
@@ -225,7 +230,7 @@ static int64_t queue_run(const struct submission *submission, const struct order
                           .priority = json_get_integer(submission->order, "priority"),
                           .note = json_get_text(submission->order, "note"),
                           .submitter = submission->submitter,
-                          .write_bytes = plan->write_bytes,
+                          .write_bytes = plan->open_ended ? 0 : plan->write_bytes,
                           .now_ms = clock_wall_ms()};
     struct event event = {.type = EVENT_SUBMIT,
                           .run = db_add_run(db, &run, error),

@@ -2,9 +2,11 @@
 #include <math.h>
 
 #include "daemon/lab/runs/runs.h"
+#include "db/cycles.h"
 #include "db/jobs.h"
 #include "db/trials.h"
 #include "proto/clock.h"
+#include "proto/job_course.h"
 #include "proto/text.h"
 
 struct timeline {
@@ -12,6 +14,8 @@ struct timeline {
     double at_s;
     bool simulated;
     const json_t *waiting; /* the run's */
+    bool has_ended;
+    double cycled_s; /* in the present trial */
 };
 
 struct place {
@@ -28,6 +32,11 @@ static const json_t *planned_job(struct place place)
 static double planned_s(struct place place, const char *key)
 {
     return (double)json_get_count(planned_job(place), key) / NS_PER_S;
+}
+
+static struct job_course course_of(struct place place)
+{
+    return job_course_from_json(json_object_get(planned_job(place), "course"));
 }
 
 static json_t *add_item(struct timeline *timeline, struct place place, bool pause,
@@ -60,7 +69,7 @@ static void add_released_job(struct timeline *timeline, struct place place, cons
     bool is_pausing = false;
     if (planned_s(place, "pause_ns") > 0) {
         double pause_s = json_get_number(job, "pause_ns") / NS_PER_S;
-        if (timeline->simulated) {
+        if (text_equal(json_get_text(json_array_get(steps, 0), "name"), "pause")) {
             pause_s = json_get_number(json_array_get(steps, 0), "elapsed_s");
             json_array_remove(steps, 0);
         }
@@ -81,6 +90,11 @@ static void add_released_job(struct timeline *timeline, struct place place, cons
         length_s += fmax(json_get_number(json_array_get(steps, i), "elapsed_s"), 0);
     if (outcome == NULL && !timeline->simulated)
         length_s = fmax(length_s, json_get_number(job, "age_ms") / 1000);
+    /* One item stands for all cycles, with the steps of the latest. */
+    if (course_of(place).cycles) {
+        length_s = outcome == NULL ? length_s + timeline->cycled_s : timeline->cycled_s;
+        outcome = timeline->has_ended ? outcome : NULL;
+    }
     json_t *item =
         add_item(timeline, place, false, outcome != NULL ? outcome : "running", length_s);
     json_object_set(item, "started_at", json_object_get(job, "started_at"));
@@ -108,6 +122,11 @@ static void add_spoiled_pause(struct timeline *timeline, struct place place, con
         json_set_text(add_item(timeline, place, true, "spoiled", 0), "error", reason);
 }
 
+static struct place place_after_mishap(struct place place)
+{
+    return course_of(place).lasting ? place : (struct place){place.trial, place.attempt + 1, 0};
+}
+
 /* Returns where the trial goes on. */
 static struct place add_released_jobs(struct timeline *timeline, const json_t *trial,
                                       const json_t *jobs)
@@ -126,9 +145,9 @@ static struct place add_released_jobs(struct timeline *timeline, const json_t *t
             add_spoiled_pause(timeline, next, why_void);
         why_void = json_get_text(job, "why_void");
         add_released_job(timeline, place, job);
-        next = outcome == NULL || text_equal(outcome, "done")
+        next = outcome == NULL || text_equal(outcome, "done") || course_of(place).cycles
                    ? (struct place){trial, place.attempt, place.job + 1}
-                   : (struct place){trial, place.attempt + 1, 0};
+                   : place_after_mishap(place);
     }
     if (why_void == NULL || next.job == 0)
         return next;
@@ -146,12 +165,19 @@ json_t *lab_get_timeline(struct lab_context *context, int64_t id, struct error *
         return NULL;
     struct timeline timeline = {.items = json_array(),
                                 .simulated = text_equal(json_get_text(run, "target"), "simulated"),
-                                .waiting = json_object_get(run, "waiting")};
+                                .waiting = json_object_get(run, "waiting"),
+                                .has_ended = json_get_text(run, "ended_at") != NULL};
     size_t index;
     const json_t *trial;
     json_array_foreach (trials, index, trial) {
+        AUTO_CYCLE struct cycle last = {0};
+        if (!db_get_last_cycle(context->db, json_get_integer(trial, "id"), &last, error)) {
+            json_decref(timeline.items);
+            return NULL;
+        }
+        timeline.cycled_s = (double)last.worked_ns / NS_PER_S;
         struct place next = add_released_jobs(&timeline, trial, jobs);
-        if (json_get_text(run, "ended_at") == NULL)
+        if (!timeline.has_ended)
             add_planned_jobs(&timeline, next);
     }
     return timeline.items;

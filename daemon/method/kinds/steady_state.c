@@ -338,7 +338,7 @@ static enum score_part choose_score_part(const struct point *point)
     return point->access.read_percent == 0 ? SCORE_SUSTAINED_WRITES : load_score_part(point);
 }
 
-static struct sequence find_rounds(const struct result *result, struct arena *arena)
+static struct sequence find_rounds(const struct result *result, int variant, struct arena *arena)
 {
     const json_t *rounds = json_object_get(result->outcome.details, "rounds");
     if (json_get_text(result->outcome.details, "tracked") == NULL)

@@ -92,6 +92,18 @@ static void relate_burst(struct result *burst, const struct run_results *results
     result_derive(burst, metric, ratio);
 }
 
+static void relate_to_rating(struct result *result, uint64_t rated_bytes)
+{
+    const struct kind *kind = result->outcome.kind;
+    for (size_t i = 0; i < kind_count_metrics(kind); i++) {
+        const struct metric_spec *metric = kind->metrics[i];
+        if (metric->share_of_rating == NULL)
+            continue;
+        double bytes = outcome_value(&result->outcome, metric->share_of_rating);
+        result_derive(result, metric, 100 * bytes / (double)rated_bytes);
+    }
+}
+
 void results_finish(struct run_results *results)
 {
     struct result *end = results->items + results->count;
@@ -104,6 +116,8 @@ void results_finish(struct run_results *results)
     for (struct result *result = results->items; corrected && result < end; result++)
         if (result->state == RESULT_DONE && result->outcome.kind->derive != NULL)
             result->outcome.kind->derive(result, results);
+    for (struct result *result = results->items; results->rated_bytes > 0 && result < end; result++)
+        relate_to_rating(result, results->rated_bytes);
     for (struct result *result = results->items; result < end; result++) {
         if (result->state != RESULT_DONE || !result->outcome.kind->layout.bursts)
             continue;

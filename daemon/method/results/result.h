@@ -76,6 +76,7 @@ struct run_results {
     struct result *items;
     size_t count;
     uint64_t capacity_bytes; /* of the drive; 0 if it is not known */
+    uint64_t rated_bytes;    /* its rated endurance; likewise */
 };
 
 /* Lays the corrections over the outcomes, works out anew what follows from a corrected figure, and

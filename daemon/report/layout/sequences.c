@@ -19,7 +19,7 @@ static void find_sequences(struct report *report, const struct line *line,
     for (size_t run = 0; run < report->comparison->run_count; run++) {
         struct sequence *sequence = &found->items[run];
         if (line->results[run].done)
-            *sequence = spec->find(line->results[run].source, report->arena);
+            *sequence = spec->find(line->results[run].source, spec->variant, report->arena);
         if (sequence->count > (found->longest != NULL ? found->longest->count : 0))
             found->longest = sequence;
         for (size_t i = 0; i < sequence->count; i++) {
@@ -43,6 +43,44 @@ static void draw_placed(struct chart *chart, struct plot *plot, struct sequence 
         sequence->y[i] /= y.divisor;
     }
     plot_set_thinned(chart, plot, sequence->x, sequence->y, sequence->count);
+}
+
+static double rating_of(const struct compared_run *run)
+{
+    return json_get_number(run->spec, "tbw_bytes");
+}
+
+static bool is_rated_alike(const struct comparison *comparison)
+{
+    for (size_t run = 1; run < comparison->run_count; run++)
+        if (rating_of(&comparison->runs[run]) != rating_of(comparison->runs))
+            return false;
+    return true;
+}
+
+/* A rating that lies beyond all the curves is told in words. The sequences are scaled already. */
+static void mark_ratings(struct chart *chart, const struct sequences *found, struct scale x)
+{
+    const struct comparison *comparison = chart->report->comparison;
+    struct arena *arena = chart->report->arena;
+    bool is_alike = is_rated_alike(comparison);
+    double end = 0;
+    for (size_t run = 0; run < comparison->run_count; run++)
+        if (found->items[run].count > 0)
+            end = fmax(end, found->items[run].x[found->items[run].count - 1]);
+    for (size_t run = 0; run < (is_alike ? 1 : comparison->run_count); run++) {
+        double rated_bytes = rating_of(&comparison->runs[run]);
+        if (isnan(rated_bytes) || (!is_alike && found->items[run].count == 0))
+            continue;
+        const char *title =
+            is_alike ? "Rated endurance"
+                     : arena_format(arena, "Rated endurance of %s", comparison->runs[run].label);
+        if (rated_bytes / x.divisor <= end)
+            chart_add_mark(chart, title, rated_bytes / x.divisor);
+        else
+            chart_add_note(chart, arena_format(arena, "%s: %s, beyond this chart.", title,
+                                               units_format_size(rated_bytes, UNITS_DECIMAL).text));
+    }
 }
 
 static void add_line_chart(struct report *report, const struct sweep *sweep, size_t place,
@@ -77,6 +115,8 @@ static void add_line_chart(struct report *report, const struct sweep *sweep, siz
         else
             draw_placed(chart, plot, &found.items[run], x, y);
     }
+    if (spec->marks_rating)
+        mark_ratings(chart, &found, x);
     chart_finish(chart, section);
 }
 
