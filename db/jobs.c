@@ -38,10 +38,12 @@ bool db_start_job(struct db *db, int64_t id, const json_t *record, int64_t now_m
 {
     json_auto_t *flags = json_array();
     json_merge_remarks(flags, json_object_get(record, "flags"));
-    return sql_run(db, "UPDATE jobs SET started_ms = ?, pause_ns = ?, flags = ? WHERE id = ?",
-                   SQL_ARGS(SQL_INT(now_ms), SQL_INT(json_get_count(record, "pause_ns")),
-                            SQL_DOC(flags), SQL_INT(id)),
-                   error);
+    return sql_run(
+        db,
+        "UPDATE jobs SET started_ms = ?, pause_ns = coalesce(pause_ns, ?), flags = ? WHERE id = ?",
+        SQL_ARGS(SQL_INT(now_ms), SQL_INT(json_get_count(record, "pause_ns")), SQL_DOC(flags),
+                 SQL_INT(id)),
+        error);
 }
 
 static bool count_written(struct db *db, int64_t step, uint64_t bytes, struct error *error)

@@ -95,9 +95,12 @@ bool db_save_opening_facts(struct db *db, int64_t id, const json_t *record, stru
                    error);
 }
 
+/* A drive that no longer answers keeps the last values that it gave. */
 bool db_save_closing_health(struct db *db, int64_t id, const json_t *health, struct error *error)
 {
-    return sql_run(db, "UPDATE run_facts SET health_after = ? WHERE run = ?",
+    return sql_run(db,
+                   "UPDATE run_facts SET health_after = ?1 WHERE run = ?2"
+                   " AND (?1 -> 'values' IS NOT NULL OR health_after -> 'values' IS NULL)",
                    SQL_ARGS(SQL_DOC(health), SQL_INT(id)), error);
 }
 

@@ -84,7 +84,11 @@ void describe_progress(struct buffer *out, const json_t *activity)
     const json_t *current = json_object_get(activity, "current");
     const char *title = json_get_text(current != NULL ? current : activity, "title");
     double remaining_s = json_get_number(activity, "remaining_s");
-    buffer_format(out, "%.0f%%", floor(100 * fmax(0, json_get_number(activity, "progress"))));
+    double share = json_get_number(activity, "progress");
+    if (isnan(share))
+        buffer_add_text(out, "open-ended");
+    else
+        buffer_format(out, "%.0f%%", floor(100 * share));
     if (remaining_s > 0)
         buffer_format(out, ", %s left", whole_seconds(remaining_s).text);
     if (title != NULL)

@@ -24,6 +24,7 @@ static const struct entry entries[] = {
     {.client = &drives_command},
     {.client = &drives_label_command},
     {.client = &drives_tag_command},
+    {.client = &drives_health_command},
     {.client = &drives_admit_command},
     {"Testing", &submit_command},
     {.client = &watch_command},

@@ -4,6 +4,7 @@
 #include "daemon/http/handlers/attention.h"
 #include "daemon/http/handlers/charts.h"
 #include "daemon/http/handlers/daemon.h"
+#include "daemon/http/handlers/history.h"
 #include "daemon/http/handlers/imports.h"
 #include "daemon/http/handlers/lab.h"
 #include "daemon/http/handlers/reports.h"
@@ -28,6 +29,7 @@ const struct route routes[] = {
      .query = "after limit state search " SELECTION_QUERY},
     {"GET", "/drives/{id}", ROLE_VIEWER, .read = handle_get_drive, .editable = "label spec"},
     {"GET", "/drives/{id}/live", ROLE_VIEWER, .read = handle_get_drive_live},
+    {"GET", "/drives/{id}/health", ROLE_VIEWER, .read = handle_get_drive_health},
     {"PATCH", "/drives/{id}", ROLE_OPERATOR, .write = handle_edit_drive, .body = BODY_JSON,
      .audit = "drive.edit"},
     {"POST", "/drives/{id}/admit", ROLE_OPERATOR, .write = handle_admit_drive, .body = BODY_JSON,
@@ -76,6 +78,8 @@ const struct route routes[] = {
     {"GET", "/results/{id}", ROLE_VIEWER, .read = handle_get_result,
      .editable = "note excluded corrections"},
     {"GET", "/results/{id}/samples", ROLE_VIEWER, .read = handle_list_samples,
+     .query = "after limit"},
+    {"GET", "/results/{id}/cycles", ROLE_VIEWER, .read = handle_list_cycles,
      .query = "after limit"},
     {"PATCH", "/results/{id}", ROLE_OPERATOR, .write = handle_edit_result, .body = BODY_JSON,
      .audit = "result.edit"},

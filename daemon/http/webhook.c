@@ -47,6 +47,10 @@ static char *tell_notice(const json_t *notice)
     if (run == NULL)
         return text_format("The bench %s is not answering.",
                            json_get_text_or_empty(notice, "bench"));
+    if (text_equal(json_get_text(notice, "event"), "run-held"))
+        return text_format("Run %" PRId64 " (%s on %s) keeps failing, and was put on hold.",
+                           json_get_integer(run, "id"), json_get_text_or_empty(run, "suite"),
+                           json_get_text_or_empty(run, "label"));
     const char *cause = json_get_text(run, "error");
     return text_format("Run %" PRId64 " (%s on %s) %s%s", json_get_integer(run, "id"),
                        json_get_text_or_empty(run, "suite"), json_get_text_or_empty(run, "label"),

@@ -101,6 +101,7 @@ async function visitRuns(lab, contract) {
     '/drives',
     `/drives/${file.id}`,
     `/drives/${simulated.id}/live`,
+    `/drives/${simulated.id}/health`,
     '/runs?limit=1',
     `/runs/${long.id}/timeline`,
   );
@@ -111,7 +112,7 @@ async function visitRuns(lab, contract) {
   const result = `/results/${standard.results[0].id}`;
   await api.patch(result, { note: 'n', corrections: { slc_bytes: { value: 1e9, note: 'by eye' } } });
   await api.post(`/runs/${standard.id}/analyse`);
-  await getAll(api, result, `${result}/samples?limit=5`, `/runs/${standard.id}/timeline`);
+  await getAll(api, result, `${result}/samples?limit=5`, `${result}/cycles`, `/runs/${standard.id}/timeline`);
   return standard;
 }
 

@@ -9,6 +9,9 @@ extern const struct command drives_command, drives_admit_command, benches_comman
 /* The one drive in the list that goes by this name; NULL if there is not just one. */
 json_t *drives_find(const json_t *drives, const char *name, struct error *error);
 
+/* health.c */
+extern const struct command drives_health_command;
+
 /* naming.c */
 extern const struct command drives_label_command, drives_tag_command, runs_label_command,
     runs_tag_command;

@@ -15,7 +15,7 @@ struct submit_flags {
     struct common_flags common;
     struct selection_flags selection;
     uint64_t repeats, baseline, suite_version;
-    bool nonstandard, dry_run, watch, hold;
+    bool nonstandard, dry_run, watch, hold, destroy;
     const char *priority, *note;
 };
 
@@ -159,6 +159,28 @@ static void print_plans(const json_t *plans)
     puts("This was a dry run: nothing was queued.");
 }
 
+/* One drive's plan tells, since it is the suite that has an end or none. */
+static bool confirm_wear(const struct invocation *call, const json_t *request, struct error *error)
+{
+    const struct submit_flags *flags = call->flags;
+    json_auto_t *trial = json_deep_copy(request);
+    json_t *first = json_array_get(json_object_get(request, "drives"), 0);
+    json_object_set_new(trial, "drives", json_pack("[O]", first));
+    json_set_flag(trial, "dry_run", true);
+    json_auto_t *answer = client_call(call->client, "POST", "/runs", trial, error);
+    if (answer == NULL)
+        return false;
+    const json_t *plan = json_array_get(json_object_get(answer, "items"), 0);
+    const char *warning = json_get_text(plan, "warning");
+    if (json_get_flag(plan, "open_ended") && !flags->destroy)
+        return error_set(error, ERROR_CONFLICT,
+                         "nothing was queued. %s Add --destroy to confirm that.",
+                         json_get_text_or_empty(plan, "warning"));
+    if (warning != NULL)
+        terminal_say(stderr, "%s", warning);
+    return true;
+}
+
 static bool submit(const struct invocation *call, struct error *error)
 {
     const struct submit_flags *flags = call->flags;
@@ -174,6 +196,8 @@ static bool submit(const struct invocation *call, struct error *error)
     if (flags->baseline > 0)
         json_set_count(request, "baseline", flags->baseline);
     if (!add_priority(flags->priority, request, error) || !add_drives(call, request, error))
+        return false;
+    if (!flags->dry_run && !confirm_wear(call, request, error))
         return false;
     json_auto_t *answer = client_call(call->client, "POST", "/runs", request, error);
     if (answer == NULL)
@@ -213,6 +237,8 @@ static const struct option_spec submit_options[] = {
     {"watch", OPTION_FLAG, AT(watch), NULL, "show progress until the end, and then the results"},
     {"nonstandard", OPTION_FLAG, AT(nonstandard), NULL,
      "allow a suite below the lab's policy; its results are marked"},
+    {"destroy", OPTION_FLAG, AT(destroy), NULL,
+     "confirm an endurance test that goes on until the drive dies"},
     {"hold", OPTION_FLAG, AT(hold), NULL, "queue the runs on hold"},
     {"priority", OPTION_TEXT, AT(priority), "N", "higher goes first (default: 0)"},
     {"note", OPTION_TEXT, AT(note), "TEXT", "kept with each run"},

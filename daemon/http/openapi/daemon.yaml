@@ -65,7 +65,7 @@ components:
       required: [id, event, time, text]
       properties:
         id: {type: string, description: The same in each attempt.}
-        event: {type: string, enum: [run-done, run-failed, bench-lost]}
+        event: {type: string, enum: [run-done, run-failed, run-held, bench-lost]}
         time: {$ref: '#/components/schemas/Time'}
         text: {type: string, description: The notice as a sentence.}
         bench: {type: string}

@@ -205,7 +205,7 @@ components:
         title: {type: [string, 'null']}
         step: {type: [string, 'null']}
         waiting: {oneOf: [{$ref: '#/components/schemas/Waiting'}, {type: 'null'}]}
-        progress: {type: number, minimum: 0, maximum: 1}
+        progress: {type: [number, 'null'], minimum: 0, maximum: 1, description: Null for a run without an end.}
         remaining_s: {type: [number, 'null']}
         bytes_per_s: {type: [number, 'null']}
         iops: {type: [number, 'null']}

@@ -1,3 +1,28 @@
+paths:
+  /results/{id}/cycles:
+    get:
+      operationId: listCycles
+      tags: [Results]
+      summary: List what became of each cycle of an endurance test
+      description: Empty for a result of another kind.
+      parameters: [{$ref: '#/components/parameters/id'}, {$ref: '#/components/parameters/after'}, {$ref: '#/components/parameters/limit'}]
+      responses:
+        '200':
+          description: The entries, oldest first.
+          content: {application/json: {schema: {$ref: '#/components/schemas/CycleList'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
+  /drives/{id}/health:
+    get:
+      operationId: getDriveHealth
+      tags: [Drives]
+      summary: Get a drive's health over all its runs
+      description: It is read as a run starts and ends, and after each cycle. Of a test's cycles about 128 are given.
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200':
+          description: The readings, oldest first.
+          content: {application/json: {schema: {$ref: '#/components/schemas/HealthHistory'}}}
+        '404': {$ref: '#/components/responses/NotFound'}
 components:
   schemas:
     HealthValues: {type: object, description: By name., additionalProperties: {type: number}}

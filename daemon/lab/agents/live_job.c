@@ -2,6 +2,7 @@
 
 #include <sodium.h>
 
+#include "daemon/lab/lasting/jobs.h"
 #include "daemon/schedule/outlook.h"
 #include "db/jobs.h"
 #include "db/trials.h"
@@ -17,6 +18,17 @@ static uint64_t seed_of_step(uint64_t job_number, uint64_t position)
 }
 
 /* Its samples tell how far it has got, on a clock that only the agent knows. */
+/* Pages are checked by the seed that they were written with, in this job or the one before. */
+static uint64_t choose_seed(const struct run_progress *progress, const struct step *step,
+                            uint64_t position)
+{
+    const struct step_pages *pages = step_pages(step);
+    if (pages == NULL)
+        return seed_of_step(progress->active_job, position);
+    return seed_of_step(pages->kept ? progress->lasting.data_job : progress->active_job,
+                        UINT64_MAX - pages->pass);
+}
+
 static struct step simulated_pause(uint64_t pause_ns)
 {
     enum { MOST_SAMPLES = 90 };
@@ -35,16 +47,18 @@ static bool load_steps(struct db *db, const struct scheduled_run *run, struct li
     const json_t *planned = json_object_get(row, "steps");
     uint64_t pause_ns = outlook_next_job(run)->pause_ns;
     job->steps = memory_new(json_array_size(planned) + 1, sizeof *job->steps);
-    if (run->drive->simulated && pause_ns > 0)
+    if (run->drive->simulated && pause_ns > 0 && run->progress.lasting.rested_ns == 0)
         job->steps[job->step_count++] = simulated_pause(pause_ns);
     for (size_t i = 0; i < json_array_size(planned); i++) {
         struct step *step = &job->steps[job->step_count++];
         if (!step_from_json(json_array_get(planned, i), step, error))
             return false;
         if (step->kind != STEP_IDLE && step->kind != STEP_DISCARD && step->seed == 0)
-            step->seed = seed_of_step(run->progress.active_job, i);
+            step->seed = choose_seed(&run->progress, step, i);
     }
-    return row != NULL;
+    if (row == NULL)
+        return false;
+    return lab_shorten_last_cycle(db, run, job, error);
 }
 
 struct live_job *live_job_of(struct lab_context *context, const struct scheduled_run *run,
@@ -83,9 +97,12 @@ json_t *live_job_describe(struct lab_context *context, const struct scheduled_ru
     for (size_t i = 0; i < job->step_count; i++)
         json_array_append_new(steps, step_to_json(&job->steps[i]));
     json_set_flag(order, "opens_run", progress->trial == 0 && progress->job == 0);
-    json_set_flag(order, "closes_run",
-                  progress->trial + 1 == run->trial_count &&
-                      progress->job + 1 == run->trials[progress->trial].job_count);
+    bool is_last = progress->trial + 1 == run->trial_count &&
+                   progress->job + 1 == run->trials[progress->trial].job_count;
+    /* Where a drive may die, any job may be the last, and its health is wanted after each. */
+    json_set_flag(order, "closes_run", is_last || outlook_next_job(run)->course.absence_ns > 0);
+    if (outlook_is_lasting(run))
+        return order;
     json_set_count(order, "after_job", progress->after_job);
     json_set_count(order, "pause_ns", run->drive->simulated ? 0 : outlook_next_job(run)->pause_ns);
     return order;

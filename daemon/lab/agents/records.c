@@ -3,7 +3,9 @@
 #include "daemon/lab/agents/live_job.h"
 #include "daemon/lab/agents/message.h"
 #include "daemon/lab/core/effects.h"
+#include "daemon/lab/lasting/jobs.h"
 #include "daemon/lab/results/analysis.h"
+#include "daemon/schedule/outlook.h"
 #include "db/jobs.h"
 #include "db/runs.h"
 #include "db/samples.h"
@@ -160,16 +162,25 @@ static bool end_job(struct intake *intake, const json_t *record, enum job_outcom
 {
     struct db *db = intake->context->db;
     const json_t *health = json_object_get(record, "health");
+    const struct scheduled_run *run = TAKE(intake->run);
     struct event event = {.type = EVENT_JOB_END,
-                          .run = TAKE(intake->run)->id,
+                          .run = run->id,
                           .end = {outcome, cause, json_get_count(record, "ended_ns")}};
+    int fault = text_find_word(job_fault_names, json_get_text(record, "fault"));
+    event.end.fault = fault < 0 ? FAULT_NONE : (enum job_fault)fault;
     int64_t id = intake->job->id;
     state_clear_job(intake->job);
-    return db_save_cursor(db, &intake->cursor, error) &&
-           db_end_job(db, id, outcome_names[outcome], cause, json_object_get(record, "flags"),
-                      clock_wall_ms(), error) &&
-           (!json_is_object(health) || db_save_closing_health(db, event.run, health, error)) &&
-           effects_of_event(intake->context, &event, error);
+    if (!db_save_cursor(db, &intake->cursor, error))
+        return false;
+    if (!db_end_job(db, id, outcome_names[outcome], cause, json_object_get(record, "flags"),
+                    clock_wall_ms(), error))
+        return false;
+    if (json_is_object(health) && !db_save_closing_health(db, event.run, health, error))
+        return false;
+    if (outlook_is_lasting(run) &&
+        !lab_end_lasting_job(intake->context, run, id, record, &event.end, error))
+        return false;
+    return effects_of_event(intake->context, &event, error);
 }
 
 static bool take_job_end(struct intake *intake, const json_t *record, struct error *error)

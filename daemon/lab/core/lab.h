@@ -17,8 +17,8 @@ struct lab_options {
     const char *data_folder;
     struct lab_policy policy;
     /* On the writer thread, after the commit; it borrows the notice and must not block:
-     * {event: "run-done" or "run-failed", run: {id, drive, label, suite, state, error}},
-     * {event: "bench-lost", bench: NAME}. May be NULL. */
+     * {event: "run-done", "run-failed" or "run-held", run: {id, drive, label, suite, state,
+     * error}}, {event: "bench-lost", bench: NAME}. May be NULL. */
     void (*on_notice)(void *listener, const json_t *notice);
     void *listener;
 };

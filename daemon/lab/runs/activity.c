@@ -3,9 +3,11 @@
 #include <math.h>
 
 #include "daemon/schedule/outlook.h"
+#include "db/cycles.h"
 #include "db/runs.h"
 #include "db/trials.h"
 #include "proto/text.h"
+#include "proto/units.h"
 
 static const char *const wait_names[] = {[WAIT_PAUSE] = "pause",
                                          [WAIT_SLOT] = "slot",
@@ -17,12 +19,19 @@ static const char *explain_wait(const struct scheduled_run *run, enum wait_reaso
 {
     switch (reason) {
     case WAIT_PAUSE:
+        if (outlook_is_lasting(run) && run->not_before_ns != 0 &&
+            run->progress.lasting.rested_ns != 0)
+            return "Its last job was cut short, and is done again after a wait.";
+        if (outlook_is_lasting(run) && run->progress.job > 1)
+            return "The drive holds its data until the last reading, and may be unplugged.";
         return "The drive is left alone for garbage collection.";
     case WAIT_HOLD:
         return "An operator has put this run on hold.";
     case WAIT_AGENT:
         return "The bench's agent is not connected.";
     case WAIT_SLOT:
+        if (outlook_next_job(run)->course.cycles)
+            return "Its cycles give way to the other tests on the bench.";
         return outlook_busy_slots(run->drive->bench) >= run->drive->bench->slots
                    ? "Other drives are using the bench's slots."
                    : "Starting now would stretch another drive's pause.";
@@ -34,13 +43,38 @@ static const char *explain_wait(const struct scheduled_run *run, enum wait_reaso
     }
 }
 
-static json_t *describe_wait(const struct scheduled_run *run, const struct outlook *outlook)
+static char *explain_halt(struct db *db, const struct scheduled_run *run)
+{
+    struct error ignored;
+    json_auto_t *job = db_get_last_job(db, run->trials[run->progress.trial].id, &ignored);
+    const char *cause = json_get_text(job, "error");
+    return text_format("Put on hold after %d tries; resume it once this is mended: %s.",
+                       MAX_FAILED_ATTEMPTS,
+                       cause != NULL ? cause : "another program wrote to the drive");
+}
+
+static char *word_wait(const struct lab_context *context, const struct scheduled_run *run,
+                       enum wait_reason reason)
+{
+    if (reason == WAIT_HOLD && run->progress.lasting.failure_holds)
+        return explain_halt(context->db, run);
+    double left_ns = (double)run->given_up_at_ns - (double)clock_boot_ns();
+    if (reason == WAIT_DRIVE && left_ns > 0)
+        return text_format("%s It counts as dead in %s, unless it is back or the run is held.",
+                           explain_wait(run, reason),
+                           units_format_duration(ceil(left_ns / NS_PER_S) * NS_PER_S).text);
+    return memory_copy_text(explain_wait(run, reason));
+}
+
+static json_t *describe_wait(const struct lab_context *context, const struct scheduled_run *run,
+                             const struct outlook *outlook)
 {
     if (outlook->reason == WAIT_NONE)
         return json_null();
     double left_s = outlook->reason == WAIT_PAUSE ? (double)outlook->pause_left_ns / NS_PER_S : NAN;
+    AUTO_FREE char *message = word_wait(context, run, outlook->reason);
     return json_pack("{s:s, s:o, s:s}", "reason", wait_names[outlook->reason], "remaining_s",
-                     json_number(left_s), "message", explain_wait(run, outlook->reason));
+                     json_number(left_s), "message", message);
 }
 
 /* The job that is out, if a step of it has begun. */
@@ -58,18 +92,19 @@ static void follow_simulated_pause(const struct lab *lab, const struct scheduled
 {
     uint64_t pause_ns = outlook_next_job(run)->pause_ns;
     const struct live_job *job = working_job(lab, run);
-    if (pause_ns == 0 || job == NULL || job->steps_begun != 1)
+    if (pause_ns == 0 || job == NULL || job->steps_begun != 1 || job->steps[0].kind != STEP_IDLE)
         return;
     outlook->reason = WAIT_PAUSE;
     outlook->pause_left_ns = pause_ns > job->latest.end_ns ? pause_ns - job->latest.end_ns : 0;
 }
 
-static void add_outlook(const struct lab *lab, json_t *into, const struct scheduled_run *run)
+static void add_outlook(const struct lab_context *context, json_t *into,
+                        const struct scheduled_run *run)
 {
     struct outlook outlook = outlook_of_run(run, clock_boot_ns());
     if (run->drive->simulated)
-        follow_simulated_pause(lab, run, &outlook);
-    json_object_set_new(into, "waiting", describe_wait(run, &outlook));
+        follow_simulated_pause(context->lab, run, &outlook);
+    json_object_set_new(into, "waiting", describe_wait(context, run, &outlook));
     json_set_number(into, "progress", round(outlook.share_done * 1e4) / 1e4);
     json_set_number(into, "remaining_s", round(outlook.remaining_ns / NS_PER_S));
 }
@@ -99,7 +134,7 @@ bool activity_add_to_run(struct lab_context *context, json_t *run, struct error 
     json_object_set_new(run, "current", json_null());
     if (live == NULL || ended)
         return true;
-    add_outlook(context->lab, run, live);
+    add_outlook(context, run, live);
     return !live->progress.started ||
            json_object_set_new(run, "current", describe_place(context, live, error)) == 0;
 }
@@ -115,7 +150,7 @@ static json_t *describe_activity(struct lab_context *context, const struct sched
     const struct sample *sample = job != NULL && job->latest.interval_ns > 0 ? &job->latest : NULL;
     json_set_integer(activity, "run", run->id);
     json_object_set(activity, "suite", json_object_get(stored, "suite"));
-    add_outlook(context->lab, activity, run);
+    add_outlook(context, activity, run);
     json_set_number(activity, "bytes_per_s", sample != NULL ? sample_bytes_per_s(sample) : NAN);
     json_set_number(activity, "iops", sample != NULL ? sample_iops(sample) : NAN);
     json_set_number(activity, "temperature_c", sample != NULL ? sample_temperature_c(sample) : NAN);

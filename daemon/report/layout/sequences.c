@@ -18,8 +18,9 @@ static void find_sequences(struct report *report, const struct line *line,
 {
     for (size_t run = 0; run < report->comparison->run_count; run++) {
         struct sequence *sequence = &found->items[run];
-        if (line->results[run].done)
-            *sequence = spec->find(line->results[run].source, spec->variant, report->arena);
+        const struct result *result = line->results[run].source;
+        if (result != NULL && (result->state == RESULT_DONE || result->state == RESULT_RUNNING))
+            *sequence = spec->find(result, spec->variant, report->arena);
         if (sequence->count > (found->longest != NULL ? found->longest->count : 0))
             found->longest = sequence;
         for (size_t i = 0; i < sequence->count; i++) {

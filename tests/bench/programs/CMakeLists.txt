@@ -10,6 +10,7 @@ endfunction()
 
 add_bench_program(bare-loop SOURCES bare_loop.c USES engine)
 add_bench_program(fresh-data SOURCES fresh_data.c USES engine)
+add_bench_program(pages SOURCES pages.c USES pages)
 add_bench_program(fleet SOURCES fleet.c channel.c stream.c USES proto PkgConfig::libuv)
 add_bench_program(one-slot SOURCES one_slot.c USES schedule)
 

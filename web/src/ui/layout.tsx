@@ -72,8 +72,9 @@ export function Stat({ label, value, note }: { label: string; value: ComponentCh
   );
 }
 
-export function Progress({ share, label }: { share: number; label: string }) {
-  return <progress value={share} max={1} aria-label={label} />;
+/** A run without an end has no share. */
+export function Progress({ share, label }: { share: number | null; label: string }) {
+  return <progress value={share ?? 0} max={1} aria-label={label} />;
 }
 
 export function Tabs({ tabs, current }: { tabs: { id: string; title: string; href: string }[]; current: string }) {

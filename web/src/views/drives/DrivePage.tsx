@@ -11,6 +11,7 @@ import { LivePanel } from '../lab/LiveChart';
 import { canTakeRuns, QueueButton } from '../queue/actions';
 import { RunList } from '../runs/RunList';
 import { AdmitButton } from './AdmitButton';
+import { HealthHistory } from './HealthHistory';
 import { SpecSheet } from './SpecSheet';
 
 const HISTORY: Column<DriveDetail['history'][number]>[] = [
@@ -50,6 +51,7 @@ function DriveBody({ drive, now }: { drive: DriveDetail; now: Drive }) {
           )}
         </div>
       </div>
+      <HealthHistory drive={drive.id} />
       <RunList
         title="Runs"
         path={`/runs?drive=${drive.id}`}

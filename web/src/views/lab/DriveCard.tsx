@@ -8,7 +8,7 @@ import { useIsNearScreen } from '../../lib/visibility';
 import { AcceptanceBadge, DriveName, nameOf, StateBadge } from '../../ui/badges';
 import { Progress } from '../../ui/layout';
 import { AdmitButton } from '../drives/AdmitButton';
-import { describeFinish, Reading, Trend } from './activity';
+import { describeFinish, describeProgress, Reading, Trend } from './activity';
 
 function Working({ drive, activity, speeds }: { drive: Drive; activity: Activity; speeds: number[] }) {
   const title = joinParts(activity.suite, activity.title);
@@ -21,7 +21,7 @@ function Working({ drive, activity, speeds }: { drive: Drive; activity: Activity
       <Trend speeds={speeds} colour={driveColour(drive.id)} />
       <Progress share={activity.progress} label="Progress of the run" />
       <div class="row spread muted small">
-        <span>{describeFinish(activity.remaining_s)}</span>
+        <span>{activity.progress === null ? describeProgress(activity) : describeFinish(activity.remaining_s)}</span>
         {drive.queued_runs > 0 && <span>{drive.queued_runs} queued</span>}
       </div>
     </>

@@ -7,7 +7,7 @@ import { colourPlace, NEUTRAL } from '../../lib/colours';
 import { humanise, joinParts, speedUnit } from '../../lib/format';
 import { usePreferences, type Preferences } from '../../lib/preferences';
 import { Panel, Progress } from '../../ui/layout';
-import { describeFinish, Reading } from './activity';
+import { describeProgress, Reading } from './activity';
 
 function describeLive({ run, samples, step }: LiveSamples, drive: number, units: Preferences['units']): Chart {
   const unit = speedUnit(units);
@@ -60,9 +60,7 @@ export function LivePanel({ drive, activity }: { drive: number; activity: Activi
         <div class="stack">
           <Reading activity={activity} />
           <Progress share={activity.progress} label="Progress of the run" />
-          <span class="muted small">
-            {joinParts(`${Math.floor(activity.progress * 100)}%`, describeFinish(activity.remaining_s))}
-          </span>
+          <span class="muted small">{describeProgress(activity)}</span>
         </div>
         <div class="chart">
           {chart ? <ChartBody chart={chart} /> : <p class="muted">Nothing to draw until the drive is at work.</p>}

@@ -22,9 +22,12 @@ const WAITING_TITLES: Record<Waiting['reason'], string> = {
 
 const countdownOf = (waiting: Waiting | null) => (waiting?.reason === 'pause' ? waiting.remaining_s : null);
 
+/** A hold may last for weeks. */
+const formatPause = (seconds: number) => (seconds < 2 * 86400 ? formatCountdown(seconds) : formatEstimate(seconds));
+
 export function describeWaiting(waiting: Waiting): string {
   const countdown = countdownOf(waiting);
-  if (countdown !== null) return `Pause, ${formatCountdown(countdown)} left`;
+  if (countdown !== null) return `Pause, ${formatPause(countdown)} left`;
   return waiting.message;
 }
 
@@ -32,6 +35,9 @@ export function describeFinish(seconds: number | null): string {
   if (seconds == null) return 'No estimate yet';
   return seconds > 0 ? `${formatEstimate(seconds)} left, ends ${formatFinish(seconds)}` : 'Past its estimate';
 }
+
+export const describeProgress = ({ progress, remaining_s: seconds }: Pick<Activity, 'progress' | 'remaining_s'>) =>
+  progress === null ? 'Until the drive dies' : joinParts(`${Math.floor(progress * 100)}%`, describeFinish(seconds));
 
 /** The speed while a step runs, the countdown in a pause, or else why it waits. */
 export function Reading({ activity }: { activity: Activity }) {
@@ -41,8 +47,8 @@ export function Reading({ activity }: { activity: Activity }) {
   let figure = speed == null ? stepName : formatSpeed(speed);
   let note = speed == null ? '' : joinParts(stepName, withUnit(iops, 'IOPS'));
   if (waiting) {
-    figure = countdown === null ? WAITING_TITLES[waiting.reason] : formatCountdown(countdown);
-    note = countdown === null ? waiting.message : 'Pause for garbage collection';
+    figure = countdown === null ? WAITING_TITLES[waiting.reason] : formatPause(countdown);
+    note = waiting.message;
   }
   return (
     <div class="reading">

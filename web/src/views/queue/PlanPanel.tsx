@@ -29,15 +29,21 @@ const ERASED: Column<Plan>[] = [
   { title: 'Place', cell: (plan) => <TwoLines below={plan.path}>{plan.bench}</TwoLines> },
 ];
 
+const NO_END = 'until it dies';
+const orEndless = (format: (value: number) => string) => (value: number) => (value < Infinity ? format(value) : NO_END);
+const estimateOf = ({ open_ended: isOpen }: { open_ended: boolean }, value: number) => (isOpen ? Infinity : value);
+
 const COSTS: Column<Plan>[] = [
-  figureColumn('Takes about', (plan) => plan.expected_s, formatEstimate),
-  figureColumn('Writes about', (plan) => plan.write_bytes, formatSize),
+  figureColumn('Takes about', (plan) => estimateOf(plan, plan.expected_s), orEndless(formatEstimate)),
+  figureColumn('Writes about', (plan) => estimateOf(plan, plan.write_bytes), orEndless(formatSize)),
   {
     title: 'Of its rated TBW',
     kind: 'number',
     sort: (plan) => plan.tbw_percent,
-    cell: ({ tbw_percent: percent, drive }) =>
-      percent == null ? <a href={`/drives/${drive}`}>not stated</a> : `${formatNumber(percent)}%`,
+    cell: ({ tbw_percent: percent, drive, open_ended: isOpen }) => {
+      if (percent == null) return <a href={`/drives/${drive}`}>not stated</a>;
+      return isOpen ? NO_END : `${formatNumber(percent)}%`;
+    },
   },
 ];
 
@@ -46,6 +52,7 @@ function describeJobs({ jobs }: PlannedTrial): string {
     .flatMap((job) => [
       ...(job.pause_s > 0 ? [`pause ${formatDuration(job.pause_s)}`] : []),
       ...new Set(job.steps.map(({ name }) => name)),
+      ...(job.cycles ? ['and again'] : []),
     ])
     .join(' → ');
 }
@@ -56,8 +63,12 @@ const TRIALS: Column<PlannedTrial>[] = [
     title: 'Steps',
     cell: (trial) => <span class="muted">{trial.skipped ? `Skipped: ${trial.skipped}` : describeJobs(trial)}</span>,
   },
-  figureColumn('Takes', ({ jobs }) => sum(jobs, (job) => job.pause_s + job.expected_s), formatEstimate),
-  figureColumn('Writes', ({ jobs }) => sum(jobs, (job) => job.write_bytes), formatSize),
+  figureColumn(
+    'Takes',
+    ({ jobs }) => sum(jobs, (job) => estimateOf(job, job.pause_s + job.expected_s)),
+    orEndless(formatEstimate),
+  ),
+  figureColumn('Writes', ({ jobs }) => sum(jobs, (job) => estimateOf(job, job.write_bytes)), orEndless(formatSize)),
 ];
 
 function Trials({ plans }: { plans: Plan[] }) {
@@ -80,6 +91,11 @@ function Trials({ plans }: { plans: Plan[] }) {
       <Table columns={TRIALS} rows={trials} stacks />
     </details>
   );
+}
+
+function WearWarning({ plans }: { plans: Plan[] }) {
+  const warning = plans.find((plan) => plan.warning)?.warning;
+  return warning ? <Callout tone="bad">{warning}</Callout> : null;
 }
 
 /** randomUUID needs HTTPS, which a lab's network often lacks. */
@@ -129,11 +145,19 @@ function Confirmation({
         All data on {plans.length === 1 ? 'this drive' : 'these drives'} will be destroyed.
       </Callout>
       <Table columns={ERASED} rows={plans} whole />
-      <p>
-        The {plans.length === 1 ? 'run' : 'longest run'} takes about{' '}
-        {formatEstimate(Math.max(...plans.map((plan) => plan.expected_s)))}, and about{' '}
-        {formatSize(sum(plans, (plan) => plan.write_bytes))} will be written in all.
-      </p>
+      <WearWarning plans={plans} />
+      {plans.some((plan) => plan.open_ended) ? (
+        <label class="choice">
+          <input type="checkbox" name="destroy" required /> I want to destroy{' '}
+          {plans.length === 1 ? 'this drive' : `these ${drives}`}
+        </label>
+      ) : (
+        <p>
+          The {plans.length === 1 ? 'run' : 'longest run'} takes about{' '}
+          {formatEstimate(Math.max(...plans.map((plan) => plan.expected_s)))}, and about{' '}
+          {formatSize(sum(plans, (plan) => plan.write_bytes))} will be written in all.
+        </p>
+      )}
       <SkippedTrials plans={plans} />
       <Field label="Note (optional)">
         <input name="note" autocomplete="off" />
@@ -160,6 +184,7 @@ export function PlanPanel({ suite, options, plans, replan }: PlanProps) {
       <Table columns={[...ERASED, ...COSTS]} rows={plans} whole stacks />
       <Trials plans={plans} />
       <div class="panel-body stack">
+        <WearWarning plans={plans} />
         <ChangedSuite suite={suite} version={plans[0]?.suite_version ?? 0} />
         <SkippedTrials plans={plans} />
         <Notices title="This suite is below the lab's policy" notices={plans.flatMap((plan) => plan.deviations)} />

@@ -5,7 +5,7 @@ import { formatFinish, humanise, joinParts, UNKNOWN } from '../../lib/format';
 import { Page, Panel, Progress } from '../../ui/layout';
 import { Empty, Loaded } from '../../ui/states';
 import { Table, TwoLines, type Column } from '../../ui/Table';
-import { describeFinish, describeWaiting } from '../lab/activity';
+import { describeProgress, describeWaiting } from '../lab/activity';
 import { DRIVE_COLUMN, RUN_COLUMN, STATE_COLUMN } from '../runs/RunList';
 import { QueueButton, QueueControls } from './actions';
 import { MoveButtons, waitingAmong } from './MoveButtons';
@@ -24,7 +24,7 @@ const UNDER_WAY: Column<RunSummary>[] = [
     title: 'Progress',
     sort: (run) => run.progress,
     cell: (run) => (
-      <TwoLines below={joinParts(`${Math.floor((run.progress ?? 0) * 100)}%`, describeFinish(run.remaining_s))}>
+      <TwoLines below={describeProgress(run)}>
         <Progress share={run.progress ?? 0} label={`Progress of run ${run.id}`} />
       </TwoLines>
     ),

@@ -1,14 +1,24 @@
 import type { Run } from '../../api/types';
-import { capitalise, UNKNOWN } from '../../lib/format';
+import { capitalise, formatMetric, UNKNOWN } from '../../lib/format';
 import { factName, factValue } from '../../ui/Facts';
 import { Panel } from '../../ui/layout';
-import { Empty } from '../../ui/states';
+import { Callout, Empty } from '../../ui/states';
 import { Table, type Column } from '../../ui/Table';
 
 function Difference({ name, value }: { name: string; value?: number }) {
   if (value === undefined) return <>{UNKNOWN}</>;
   if (value === 0) return <span class="muted">no change</span>;
   return <strong>{(value > 0 ? '+' : '−') + factValue(name, Math.abs(value))}</strong>;
+}
+
+export function WorsenedHealth({ health }: { health: Run['health'] }) {
+  const worse = health.changes
+    .filter(({ worsened }) => worsened)
+    .map(
+      ({ title, unit, before, after }) => `${title} from ${formatMetric(before, unit)} to ${formatMetric(after, unit)}`,
+    );
+  if (worse.length === 0) return null;
+  return <Callout tone="warning">The drive's health got worse during this run: {worse.join('; ')}.</Callout>;
 }
 
 export function HealthPanel({ health }: { health: Run['health'] }) {

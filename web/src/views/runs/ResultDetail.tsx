@@ -10,6 +10,8 @@ import { Notices } from '../../ui/badges';
 import { ForOperators } from '../../ui/controls';
 import { FactList, type Entry } from '../../ui/Facts';
 import { Loaded } from '../../ui/states';
+import { DamageMap } from './DamageMap';
+import { DeathPanel } from './DeathPanel';
 import { describeMetric, metricsOf } from './result';
 import { ResultEdits } from './ResultEdits';
 
@@ -63,6 +65,8 @@ export function ResultDetail({ result, kind }: { result: Result; kind?: Kind }) 
     <div class="result-detail stack">
       <Notices title="Reasons for doubt" notices={result.flags} />
       <Notices title="Deviations from the lab's method" notices={result.deviations} />
+      <DamageMap result={result} />
+      <DeathPanel result={result} />
       {hasRun ? <ResultCharts key={result.state} result={result} /> : <p class="muted">Nothing was measured.</p>}
       <div class="columns">
         <FactList entries={figuresOf(result, kind)} />

@@ -15,7 +15,7 @@ import { LivePanel } from '../lab/LiveChart';
 import { AcknowledgeButton, DeleteButton, isActive, NoteButton, QueueControls, RepeatLink } from '../queue/actions';
 import { ResolvedTests } from '../suites/ResolvedTests';
 import { AcceptancePanel } from './Acceptance';
-import { HealthPanel } from './HealthPanel';
+import { HealthPanel, WorsenedHealth } from './HealthPanel';
 import { NameButton } from './NameButton';
 import { Results } from './Results';
 import { TimelineStrip, TimelineTable } from './Timeline';
@@ -90,6 +90,7 @@ function RunBody({ run }: { run: Run }) {
       <Loaded resource={timeline}>{() => entries.length > 0 && <TimelineStrip entries={entries} />}</Loaded>
       {run.target !== 'imported' && <Tabs tabs={tabs} current={tab} />}
       {tab === 'results' && <AcceptancePanel run={run} />}
+      {tab === 'results' && <WorsenedHealth health={run.health} />}
       {tab === 'results' && (
         <Loaded resource={kinds}>{(known) => <Results results={run.results} kinds={known} />}</Loaded>
       )}
