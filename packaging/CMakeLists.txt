@@ -49,7 +49,7 @@ set(CPACK_DEBIAN_DAEMON_PACKAGE_DEPENDS "fonts-liberation")
 set(CPACK_DEBIAN_AGENT_DESCRIPTION
   "The agent for a test bench. It overwrites the drives that it is given.")
 set(CPACK_DEBIAN_AGENT_PACKAGE_RECOMMENDS "smartmontools, e2fsprogs")
-set(CPACK_DEBIAN_AGENT_PACKAGE_SUGGESTS "btrfs-progs, xfsprogs")
+set(CPACK_DEBIAN_AGENT_PACKAGE_SUGGESTS "btrfs-progs, exfatprogs, ntfs-3g, xfsprogs")
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
   OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 include(CPack)

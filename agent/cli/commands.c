@@ -9,6 +9,8 @@
 #include "proto/text.h"
 #include "proto/units.h"
 
+enum { LIMIT_WITHOUT_THRESHOLD_C = 90, HIGHEST_LIMIT_C = 200, REPORT_TIMEOUT_S = 30 };
+
 #define AT(member) offsetof(struct flags, member)
 
 static const struct option_spec run_options[] = {
@@ -29,8 +31,9 @@ static const struct option_spec run_options[] = {
      .least = 1, .most = 1024},
     {"ca-file", OPTION_TEXT, AT(agent.daemon.ca_file), "FILE",
      "the authority that signed the daemon's certificate"},
-    {"temperature-limit", OPTION_COUNT, AT(agent.limits.temperature_c), "C",
-     "fail the run of a drive that gets this hot; 0 for no limit", "90", .most = 200},
+    {"temperature-limit", OPTION_TEXT, AT(temperature_limit), "C",
+     "fail the run of a drive that stays this hot; critical is the drive's own; 0 for no limit",
+     "critical"},
     {"hang-timeout", OPTION_DURATION, AT(agent.limits.hang_timeout_ns), "TIME",
      "fail the run of a drive that answers nothing for this long", "90s"},
     {"spool-limit", OPTION_SIZE, AT(agent.spool_limit_bytes), "SIZE",
@@ -55,6 +58,18 @@ static const struct option_spec forget_options[] = {
     {0},
 };
 
+static const struct option_spec report_options[] = {
+    {"state", OPTION_TEXT, AT(agent.state), "DIR", "the agent's folder", "/var/lib/ssdlab-agent"},
+    {"run", OPTION_COUNT, AT(run), "ID", "also this run and its timeline, from the daemon",
+     .most = INT64_MAX},
+    {"daemon", OPTION_TEXT, AT(agent.daemon.url), "URL", "with --run: where the daemon listens",
+     "http://127.0.0.1:8440"},
+    {"token-file", OPTION_TEXT, AT(token_file), "FILE", "with --run: holds a viewer's token"},
+    {"ca-file", OPTION_TEXT, AT(agent.daemon.ca_file), "FILE",
+     "the authority that signed the daemon's certificate"},
+    {0},
+};
+
 static const struct option_spec no_options[] = {{0}};
 
 static bool check_run_flags(const struct agent_settings *settings, struct error *error)
@@ -76,10 +91,25 @@ static bool check_run_flags(const struct agent_settings *settings, struct error 
     return text_check_name(settings->bench, "a bench's name", error);
 }
 
+static bool read_temperature_limit(const char *text, struct control_limits *limits,
+                                   struct error *error)
+{
+    limits->follows_drive = text_equal(text, "critical");
+    limits->temperature_c = LIMIT_WITHOUT_THRESHOLD_C;
+    if (limits->follows_drive ||
+        units_parse_count(text, 0, HIGHEST_LIMIT_C, &limits->temperature_c, error))
+        return true;
+    return error_set(error, ERROR_INVALID,
+                     "--temperature-limit must be critical, or whole degrees from 0 to %d",
+                     HIGHEST_LIMIT_C);
+}
+
 static bool run(const struct flags *flags, struct error *error)
 {
     struct agent_settings settings = flags->agent;
     if (!check_run_flags(&settings, error))
+        return false;
+    if (!read_temperature_limit(flags->temperature_limit, &settings.limits, error))
         return false;
     AUTO_FREE char *token = http_read_token(flags->token_file, error);
     settings.daemon.token = token;
@@ -95,6 +125,45 @@ static bool doctor(const struct flags *flags, struct error *error)
 {
     drive_print_doctor(NULL, stdout);
     return true;
+}
+
+static bool print_from_daemon(const struct http_target *daemon, const char *path,
+                              struct error *error)
+{
+    AUTO_EXCHANGE struct http_exchange exchange = {0};
+    struct http_request request = {.method = "GET", .path = path, .timeout_s = REPORT_TIMEOUT_S};
+    if (!http_send(&exchange, daemon, &request, error))
+        return error_prefix(error, "%s", path);
+    printf("\n## %s\n\n%s\n", path, buffer_text(&exchange.reply));
+    return true;
+}
+
+static bool print_run(const struct flags *flags, struct error *error)
+{
+    AUTO_FREE char *token = http_read_token(flags->token_file, error);
+    if (token == NULL)
+        return false;
+    struct http_target daemon = flags->agent.daemon;
+    daemon.token = token;
+    AUTO_FREE char *path = text_format("/api/v1/runs/%" PRIu64, flags->run);
+    AUTO_FREE char *timeline = text_format("%s/timeline", path);
+    if (!print_from_daemon(&daemon, path, error))
+        return false;
+    return print_from_daemon(&daemon, timeline, error);
+}
+
+static bool report(const struct flags *flags, struct error *error)
+{
+    if (flags->run != 0 && flags->token_file == NULL)
+        return error_set(error, ERROR_INVALID, "--run needs --token-file, with a viewer's token");
+    drive_print_report(NULL, flags->agent.state, stdout);
+    if (flags->run == 0)
+        return true;
+    if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
+        return error_set(error, ERROR_SYSTEM, "cannot start libcurl");
+    bool printed = print_run(flags, error);
+    curl_global_cleanup();
+    return printed;
 }
 
 static bool forget(const struct flags *flags, struct error *error)
@@ -137,6 +206,12 @@ const struct command agent_commands[] = {
      {"ssdlab-agent doctor", NULL, "Say what on this bench would skew results, and how to fix it.",
       "ssdlab-agent doctor\n", no_options},
      doctor},
+    {"report",
+     {"ssdlab-agent report", NULL, "Print all that a bug report needs. It only reads.",
+      "ssdlab-agent report >report.txt\n"
+      "ssdlab-agent report --run 7 --daemon http://lab:8440 --token-file viewer.token\n",
+      report_options},
+     report},
     {"forget",
      {"ssdlab-agent forget", "DRIVE",
       "Unbind a --drive or --erase from the drive that it first named.",

@@ -8,6 +8,8 @@ struct flags {
     struct agent_settings agent;
     struct text_list arguments;
     const char *token_file;
+    const char *temperature_limit;
+    uint64_t run;
     bool json;
 };
 

@@ -1,1 +1,1 @@
-add_module(drive USES stamps proto Threads::Threads PACKAGES blkid mount libnvme libsodium)
+add_module(drive USES stamps proto Threads::Threads m PACKAGES blkid mount libnvme libsodium libsystemd)

@@ -1,13 +1,23 @@
+#include <fcntl.h>
+#include <inttypes.h>
 #include <string.h>
 
+#include "agent/drive/control/scsi.h"
 #include "agent/drive/drive.h"
 #include "agent/drive/guard/usage.h"
 #include "agent/drive/identity/facts.h"
+#include "agent/drive/identity/scan.h"
 #include "agent/drive/kernel/counters.h"
+#include "agent/drive/kernel/inhibitor.h"
 #include "agent/drive/kernel/link.h"
+#include "agent/drive/kernel/messages.h"
 #include "agent/drive/kernel/programs.h"
 #include "agent/drive/kernel/sensors.h"
 #include "proto/text.h"
+#include "proto/units.h"
+
+/* What the built-in suites ask for. */
+enum { USUAL_DEPTH = 32, USUAL_LARGEST_BYTES = 1 << 20 };
 
 struct doctor {
     const char *root;
@@ -82,6 +92,27 @@ static void check_services(struct doctor *doctor)
                "apt install smartmontools");
 }
 
+static void check_sleep(struct doctor *doctor)
+{
+    struct error error;
+    AUTO_CLOSE int lock = inhibitor_take(doctor->root, "A check of the bench", &error);
+    if (lock < 0 && error.kind != ERROR_NOT_FOUND)
+        report(doctor, "Bench",
+               path_format("it cannot be kept awake during runs (%s), and a test in which it "
+                           "sleeps is repeated.",
+                           error.message)
+                   .text,
+               "run the agent as root, or systemctl mask sleep.target");
+}
+
+static void check_log(struct doctor *doctor)
+{
+    if (!messages_can_be_read(doctor->root))
+        report(doctor, "Bench",
+               "the kernel's log cannot be read, so a controller reset would go unnoticed.",
+               "run the agent as root, with CAP_SYSLOG");
+}
+
 static void check_processor(struct doctor *doctor)
 {
     AUTO_GLOB glob_t processors = path_find(doctor->root, "sys/devices/system/cpu/cpu[0-9]*");
@@ -96,20 +127,55 @@ static void check_processor(struct doctor *doctor)
                "compare only with benches that have it too; each run records it");
 }
 
-static void check_queue(struct doctor *doctor, const struct disk *disk, const char *path)
+/* The agent turns on a USB bridge's UNMAP itself. */
+static bool can_discard(const struct disk *disk)
 {
-    struct attribute scheduler = sysfs_choice(disk->folder.text, "queue/scheduler");
-    if (scheduler.text[0] != '\0' && !text_equal(scheduler.text, "none"))
+    if (disk->can_discard || disk->interface != DISK_USB)
+        return disk->can_discard;
+    AUTO_CLOSE int descriptor = open(disk->node.text, O_RDONLY | O_CLOEXEC);
+    return scsi_read_unmap_bytes(descriptor, disk->sector_bytes) > 0;
+}
+
+static void check_limits(struct doctor *doctor, const struct disk *disk, const char *path)
+{
+    struct queue_limits limits = queues_read_limits(disk);
+    AUTO_GLOB glob_t queues = queues_find(disk);
+    if (queues.gl_pathc == 0)
+        return;
+    struct path owner = path_resolve(path_format("%s/..", queues.gl_pathv[0]).text);
+    struct path queue = path_format("/sys/block/%s/queue", path_last_part(owner.text));
+    if (limits.scheduler.text[0] != '\0' && !text_equal(limits.scheduler.text, "none"))
+        report(doctor, path,
+               path_format("the I/O scheduler %s reorders requests.", limits.scheduler.text).text,
+               path_format("echo none > %s/scheduler", queue.text).text);
+    if (limits.places > 0 && limits.places < USUAL_DEPTH - 1 && limits.device_places != 1)
         report(
             doctor, path,
-            path_format("the I/O scheduler %s reorders and merges requests.", scheduler.text).text,
-            path_format("echo none > /sys/block/%s/queue/scheduler", disk_name(disk)).text);
+            path_format("its queue holds %" PRIu64 " requests, so deeper loads are flagged.",
+                        limits.places)
+                .text,
+            path_format("echo %d > %s/nr_requests, if its adapter allows", USUAL_DEPTH, queue.text)
+                .text);
+    if (limits.hardware_request_bytes > 0 && limits.hardware_request_bytes < USUAL_LARGEST_BYTES)
+        report(
+            doctor, path,
+            path_format("requests above %s are split, and such loads are flagged.",
+                        units_format_size((double)limits.hardware_request_bytes, UNITS_BINARY).text)
+                .text,
+            "none if it is the drive's own limit; otherwise use another adapter, or iommu=pt");
     if (!counters_are_kept(disk))
-        report(doctor, path, "its I/O is not counted, so other programs' use of it goes unnoticed.",
-               path_format("echo 1 > /sys/block/%s/queue/iostats", disk_name(disk)).text);
-    if (!disk->can_discard)
+        report(doctor, path, "its I/O is not counted, which only an agent that is root can mend.",
+               path_format("echo 1 > %s/iostats", queue.text).text);
+}
+
+static void check_queue(struct doctor *doctor, const struct disk *disk, const char *path)
+{
+    check_limits(doctor, disk, path);
+    if (!can_discard(disk))
         report(doctor, path, "it takes no discards, so only nonstandard runs are possible.",
-               "connect it directly, not through a USB bridge or a RAID controller");
+               disk->interface == DISK_USB
+                   ? "connect it directly, or through a USB bridge that offers UNMAP"
+                   : "connect it directly, not through a RAID controller");
     if (disk->interface == DISK_SATA && sysfs_count(disk->controller.text, "queue_depth") == 1)
         report(doctor, path, "it takes one request at a time, so deep queues show nothing.",
                "set the SATA controller to AHCI in the board's firmware");
@@ -120,9 +186,10 @@ static void check_disk(struct doctor *doctor, const struct disk *disk)
     const char *path = disk->node.text + strlen(doctor->root);
     struct link link = link_read(disk);
     if (link.is_slow)
-        report(doctor, path,
-               path_format("its link runs at %s, and it can do %s.", link.now, link.best).text,
-               "use a faster slot or port, or another cable");
+        report(
+            doctor, path,
+            path_format("its link runs at %s, and it can do %s.", link.narrowest, link.best).text,
+            "use a faster slot or port, or another cable");
     check_queue(doctor, disk, path);
     struct attribute policy = facts_sata_power_policy(disk);
     if (policy.text[0] != '\0' && !text_equal(policy.text, "max_performance"))
@@ -139,6 +206,8 @@ size_t drive_print_doctor(const char *root, FILE *out)
     struct doctor doctor = {root != NULL ? root : "", out, 0};
     check_settings(&doctor);
     check_services(&doctor);
+    check_sleep(&doctor);
+    check_log(&doctor);
     check_processor(&doctor);
     AUTO_DISK_LIST struct disk_list disks = disk_scan(doctor.root);
     for (size_t i = 0; i < disks.count; i++) {

@@ -9,6 +9,7 @@
 
 #include <stdio.h>
 
+#include "agent/drive/identity/disk.h"
 #include "agent/stamps/stamps.h"
 #include "proto/json.h"
 #include "proto/options.h"
@@ -82,10 +83,17 @@ struct stamps *drive_stamps(struct drive *drive);
 
 /* Around every step, with no request in flight. What the kernel counted beyond the report's
  * read_bytes and write_bytes and this module's own discards is another program's, and adds a flag
- * to the report; so does load on another drive of the set. Pass complete = false after a step that
+ * to the report; so do requests that were merged or split, load on another drive of the set, a full
+ * link and a reset. Pass complete = false after a step that
  * failed, whose byte counts may fall short. */
 void drive_begin_step(struct drive *drive, enum step_kind kind);
 void drive_end_step(struct drive *drive, struct step_report *report, bool complete);
+/* Adds a flag if the kernel's queues have no room for this many requests from so many threads. */
+void drive_judge_depth(struct drive *drive, uint64_t requests, uint64_t threads,
+                       struct step_report *report);
+/* From any thread; it never waits for the drive. False if the job under way is void, because the
+ * bench has slept or the drive's controller was reset. */
+bool drive_check_undisturbed(struct drive *drive, struct error *error);
 /* From any thread during a step. Requests to a drive that was pulled fail a moment before the
  * kernel removes it: if patient, it waits that moment. */
 bool drive_is_gone(struct drive *drive, bool patient);
@@ -98,25 +106,34 @@ bool drive_discard(struct drive *drive, uint64_t offset_bytes, uint64_t length_b
 
 enum drive_purge { DRIVE_PURGED, DRIVE_PURGE_UNSUPPORTED, DRIVE_PURGE_FAILED };
 
-/* An NVMe format with secure erase, which sets the report's fact `method`. If the drive has none,
- * the caller discards it instead, and `method` is already "discard". It fails rather than take
- * other namespaces with it. */
+/* An NVMe format, or a SATA sanitize or security erase; it sets the report's fact `method`. If the
+ * drive has none, the caller discards it instead, and `method` is already "discard". It fails
+ * rather than take other namespaces with it. */
 enum drive_purge drive_purge(struct drive *drive, struct step_report *report, struct error *error);
 /* Until the job ends, or the next start after a crash. Sets the report's fact `write_cache`, or
  * adds a flag if the drive cannot. */
 void drive_set_write_cache(struct drive *drive, bool enabled, struct step_report *report);
 
-/* From any thread during the job. Each reading is a command to the drive, and may block. Gives the
- * number of sensors, the drive's main figure first; 0 without a reading. */
-uint8_t drive_read_sensors(struct drive *drive, int16_t centi_c[SAMPLE_MAX_SENSORS]);
-
-struct drive_throttling {
-    bool counted;   /* the drive keeps thermal counters */
-    uint64_t count; /* their sum: only its rise means anything */
-    double limit_c; /* where the drive says that it slows down; NaN if it does not */
+struct drive_heat {
+    uint8_t sensor_count;                /* 0 without a reading */
+    int16_t centi_c[SAMPLE_MAX_SENSORS]; /* the drive's main figure first */
+    bool has_counters;
+    uint64_t throttle_count; /* the sum of its thermal counters: only a rise means anything */
 };
 
-struct drive_throttling drive_read_throttling(struct drive *drive);
+/* From any thread during the job. It is one command to the drive, and may block. */
+struct drive_heat drive_read_heat(struct drive *drive);
+
+/* Each is NaN if the drive names none. */
+struct drive_thresholds {
+    double warning_c, critical_c;
+};
+
+/* It asks the drive once in a job. */
+struct drive_thresholds drive_read_thresholds(struct drive *drive);
+
+/* exFAT has no UUID, and its label holds only this much of one. */
+enum { EXFAT_LABEL_BYTES = 11 };
 
 struct uuid {
     char text[37];
@@ -127,14 +144,20 @@ struct uuid {
 bool drive_reserve_uuid(struct drive *drive, struct uuid *uuid, struct error *error);
 
 struct drive_loan {
-    char path[4096]; /* for mkfs and mount; a regular file needs a loop device */
-    bool is_file;
+    struct disk disk; /* for mkfs and mount; a regular file needs a loop device first */
 };
 
 /* Drops the exclusive claim, which would block mkfs and mount, within a job that `writes`. Until
- * the drive is taken back all I/O on it counts as the agent's own. Mount it in a private mount
- * namespace, so that a crash leaves nothing mounted. */
+ * the drive is taken back all that the kernel counts on it is taken as the agent's own. Mount it
+ * where a crash leaves nothing mounted. */
 bool drive_lend(struct drive *drive, struct drive_loan *loan, struct error *error);
+/* Makes the open loop device over a regular file the loan's disk, until it is abandoned. */
+bool drive_adopt_loop(struct drive *drive, int loop, struct drive_loan *loan, struct error *error);
+void drive_abandon_loop(struct drive *drive);
+/* Around a time in which the agent uses the drive only through its file system. Any other reading
+ * or writing adds a flag. */
+void drive_begin_mount(struct drive *drive);
+void drive_end_mount(struct drive *drive, json_t *flags);
 /* After unmounting. */
 bool drive_take_back(struct drive *drive, struct error *error);
 
@@ -147,6 +170,8 @@ bool drive_print_list(const char *root, const char *state, bool as_json, FILE *o
 /* `ssdlab-agent doctor`: what would skew results, and how to fix it. Gives the number of findings.
  */
 size_t drive_print_doctor(const char *root, FILE *out);
+/* `ssdlab-agent report`: both of those, and all else that is known of the bench and its disks. */
+void drive_print_report(const char *root, const char *state, FILE *out);
 /* `ssdlab-agent forget NAME`: drops what a --drive or --erase of this spelling is bound to, so that
  * the next start binds it anew. The caller has locked the state folder. */
 bool drive_forget(const char *state, const char *name, struct error *error);

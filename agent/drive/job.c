@@ -1,7 +1,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/fs.h>
-#include <sodium.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
 
@@ -9,12 +8,15 @@
 #include "agent/drive/control/health.h"
 #include "agent/drive/guard/account.h"
 #include "agent/drive/guard/consent.h"
+#include "agent/drive/guard/incidents.h"
 #include "agent/drive/guard/inspect.h"
 #include "agent/drive/guard/signatures.h"
 #include "agent/drive/guard/usage.h"
 #include "agent/drive/guard/watch.h"
+#include "agent/drive/hold.h"
 #include "agent/drive/identity/facts.h"
 #include "agent/drive/kernel/link.h"
+#include "agent/drive/kernel/page_cache.h"
 #include "proto/clock.h"
 #include "proto/text.h"
 
@@ -30,8 +32,12 @@ static bool reserve(struct drive *drive, const struct drive_job *job, struct err
     if (!drive->present || drive->offer == OFFER_STRANGER)
         return watch_verdict(drive, error);
     drive->in_job = true;
-    drive->job =
-        (struct job_state){.id = job->id, .disk = drive->disk, .claim = -1, .writes = job->writes};
+    drive->job = (struct job_state){.id = job->id,
+                                    .disk = drive->disk,
+                                    .claim = -1,
+                                    .writes = job->writes,
+                                    .unmap_bytes = drive->unmap_bytes,
+                                    .node_watch = -1};
     return true;
 }
 
@@ -44,6 +50,8 @@ static void release(struct drive *drive, bool keep_open)
         drive->descriptor = -1;
     }
     LOCK_SET(drive->set);
+    if (!keep_open || !drive->present)
+        hold_end(drive);
     drive->in_job = false;
 }
 
@@ -64,17 +72,9 @@ static bool open_and_lock(struct drive *drive, struct error *error)
     return true;
 }
 
-static bool check_usage(struct drive *drive, struct error *error)
-{
-    struct drive_set *set = drive->set;
-    LOCK_SET(set);
-    return usage_check(set->settings.root, set->settings.state, &set->disks, &drive->job.disk,
-                       error);
-}
-
 static bool claim(struct drive *drive, struct error *error)
 {
-    if (!check_usage(drive, error))
+    if (!account_check_usage(drive, error))
         return false;
     drive->job.claim = usage_claim(drive->descriptor, error);
     if (drive->job.claim >= 0)
@@ -164,6 +164,21 @@ static json_t *flags_of(json_t *record)
     return json_object_get(record, "flags");
 }
 
+static void flag_bench(struct drive *drive, json_t *flags)
+{
+    const struct disk *disk = &drive->job.disk;
+    struct link link = link_read(disk);
+    link_flag(&link, flags);
+    page_cache_flag(disk, flags);
+    if (!counters_are_kept(disk))
+        json_add_remark(flags, "unwatched",
+                        "The kernel does not count this drive's I/O, and only an agent that runs "
+                        "as root can turn that on. Another program's use of it, and requests that "
+                        "were merged or split, went unnoticed.");
+    LOCK_SET(drive->set);
+    drive->link = link;
+}
+
 static enum drive_start begin_reserved(struct drive *drive, const struct drive_job *job,
                                        json_t *record, struct error *error)
 {
@@ -171,11 +186,14 @@ static enum drive_start begin_reserved(struct drive *drive, const struct drive_j
         return DRIVE_REFUSED;
     if (!account_attest(drive, job, flags_of(record), error))
         return DRIVE_SPOILED;
+    if (job->after_job != 0 && !incidents_attest(drive, flags_of(record), error))
+        return DRIVE_SPOILED;
     if (!clear_for_job(drive, job, error))
         return DRIVE_REFUSED;
+    hold_begin(drive);
     if (job->opens_run)
         describe_start(drive, record);
-    link_flag(&drive->job.disk, flags_of(record));
+    flag_bench(drive, flags_of(record));
     if (job->after_job != 0)
         json_set_count(record, "pause_ns", clock_boot_ns() - drive->last_job_ended_ns);
     account_begin_job(drive);
@@ -199,6 +217,7 @@ enum drive_start drive_begin_job(struct drive *drive, const struct drive_job *jo
 void drive_end_job(struct drive *drive, bool ends_run, json_t *record)
 {
     account_settle(drive, flags_of(record));
+    incidents_end_job(drive, flags_of(record));
     /* Left to the watch, this probe would fall into the pause. */
     struct error unreadable;
     if (drive->job.saw_foreign_write)
@@ -242,46 +261,4 @@ int drive_descriptor(const struct drive *drive)
 struct stamps *drive_stamps(struct drive *drive)
 {
     return &drive->stamps;
-}
-
-bool drive_reserve_uuid(struct drive *drive, struct uuid *uuid, struct error *error)
-{
-    snprintf(uuid->text, sizeof uuid->text, "%08x-%04x-4%03x-8%03x-%04x%08x", randombytes_random(),
-             randombytes_uniform(0x10000), randombytes_uniform(0x1000), randombytes_uniform(0x1000),
-             randombytes_uniform(0x10000), randombytes_random());
-    LOCK_SET(drive->set);
-    ledger_note_filesystem(&drive->set->ledger, drive->id.text, uuid->text, drive->signatures);
-    return ledger_save(&drive->set->ledger, error);
-}
-
-bool drive_lend(struct drive *drive, struct drive_loan *loan, struct error *error)
-{
-    if (!drive->job.writes)
-        return error_set(error, ERROR_INVALID, "a job that does not write cannot lend its drive");
-    /* The name is what mkfs will open, so it must still lead to this drive. */
-    AUTO_CLOSE int named =
-        inspect_open(drive->set->settings.root, &drive->job.disk, O_RDONLY, error);
-    if (named < 0)
-        return false;
-    text_copy(loan->path, sizeof loan->path, drive->job.disk.node.text);
-    loan->is_file = drive->job.disk.interface == DISK_FILE;
-    descriptor_release(&drive->job.claim);
-    drive->job.claim = -1;
-    return true;
-}
-
-bool drive_take_back(struct drive *drive, struct error *error)
-{
-    if (drive->job.claim >= 0)
-        return true;
-    drive->job.was_lent = true;
-    /* The kernel may let go of a file system a moment after it was unmounted. */
-    for (int tries = 0; tries < LOCK_TRIES; tries++) {
-        if (check_usage(drive, error))
-            drive->job.claim = usage_claim(drive->descriptor, error);
-        if (drive->job.claim >= 0)
-            return true;
-        usleep(LOCK_RETRY_US);
-    }
-    return error_prefix(error, "the drive cannot be taken back");
 }

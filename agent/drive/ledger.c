@@ -1,5 +1,8 @@
 #include "agent/drive/ledger.h"
 
+#include <string.h>
+
+#include "agent/drive/drive.h"
 #include "proto/file.h"
 #include "proto/text.h"
 #include "proto/units.h"
@@ -41,6 +44,7 @@ bool ledger_load(struct ledger *ledger, const char *state, struct error *error)
     ledger->consents = section(ledger->content, "consents");
     ledger->shared = section(ledger->content, "shared");
     ledger->drives = section(ledger->content, "drives");
+    ledger->settings = section(ledger->content, "settings");
     ledger->saved = json_deep_copy(ledger->content);
     return true;
 }
@@ -112,16 +116,36 @@ static bool list_has(const json_t *list, const json_t *wanted)
 }
 
 /* Where the agent puts the UUID that it has reserved. */
-static const json_t *mark_of(const json_t *signature)
+static bool bears(const json_t *signature, const char *uuid)
 {
-    bool in_label = text_equal(json_get_text(signature, "type"), "btrfs");
-    return json_object_get(signature, in_label ? "label" : "uuid");
+    const char *type = json_get_text(signature, "type");
+    if (text_equal(type, "exfat")) {
+        const char *label = json_get_text_or_empty(signature, "label");
+        return strlen(label) == EXFAT_LABEL_BYTES && text_starts_with(uuid, label);
+    }
+    bool in_label = text_equal(type, "btrfs") || text_equal(type, "ntfs");
+    return text_equal(json_get_text(signature, in_label ? "label" : "uuid"), uuid);
 }
 
-static bool is_among(const json_t *signatures, const json_t *uuid)
+static const char *uuid_at(const json_t *uuids, size_t index)
+{
+    const char *uuid = json_string_value(json_array_get(uuids, index));
+    return uuid != NULL ? uuid : "(none)";
+}
+
+static bool bears_any(const json_t *signature, const json_t *uuids)
+{
+    for (size_t i = 0; i < json_array_size(uuids); i++) {
+        if (bears(signature, uuid_at(uuids, i)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_among(const json_t *signatures, const char *uuid)
 {
     for (size_t i = 0; i < json_array_size(signatures); i++) {
-        if (json_equal(mark_of(json_array_get(signatures, i)), uuid))
+        if (bears(json_array_get(signatures, i), uuid))
             return true;
     }
     return false;
@@ -136,7 +160,7 @@ void ledger_note_filesystem(struct ledger *ledger, const char *id, const char *u
     json_t *known = json_object_get(entry, "filesystems");
     for (size_t i = 0;
          i < json_array_size(known) && json_array_size(known) >= REMEMBERED_FILESYSTEMS;) {
-        if (is_among(signatures, json_array_get(known, i)))
+        if (is_among(signatures, uuid_at(known, i)))
             i++;
         else
             json_array_remove(known, i);
@@ -151,7 +175,7 @@ const json_t *ledger_find_foreign(const struct ledger *ledger, const char *id,
     for (size_t i = 0; i < json_array_size(signatures); i++) {
         const json_t *signature = json_array_get(signatures, i);
         bool own = (json_get_flag(entry, "written") && json_get_flag(signature, "by_chance")) ||
-                   list_has(json_object_get(entry, "filesystems"), mark_of(signature));
+                   bears_any(signature, json_object_get(entry, "filesystems"));
         if (!own && !list_has(covered, signature))
             return signature;
     }

@@ -11,7 +11,8 @@ struct ledger {
     json_t *bindings; /* by the text of a --drive: {by_serial, by_place} */
     json_t *consents; /* by the text of an --erase: the same, and the signatures that it `covers` */
     json_t *shared;   /* by by_serial: true once two drives were seen to have it */
-    json_t *drives;   /* by id: {written, filesystems, admission, write_cache} */
+    json_t *drives;   /* by id: {written, filesystems, admission, write_cache, password} */
+    json_t *settings; /* by the sysfs file that was changed: {drive, mark, was} */
 };
 
 #define AUTO_LEDGER CLEANUP(ledger_free)

@@ -7,6 +7,7 @@
 #include "agent/drive/guard/signatures.h"
 #include "agent/drive/guard/usage.h"
 #include "agent/drive/identity/facts.h"
+#include "agent/drive/identity/scan.h"
 #include "agent/drive/ledger.h"
 #include "proto/text.h"
 #include "proto/units.h"

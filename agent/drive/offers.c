@@ -4,6 +4,7 @@
 
 #include "agent/drive/guard/watch.h"
 #include "agent/drive/identity/facts.h"
+#include "agent/drive/identity/scan.h"
 #include "proto/log.h"
 #include "proto/text.h"
 
@@ -142,6 +143,8 @@ static struct drive *drive_with_id(struct drive_set *set, struct disk_id id)
     drive->set = set;
     drive->id = id;
     drive->descriptor = -1;
+    drive->inhibitor = -1;
+    drive->incidents.reader.log = -1;
     *ARRAY_APPEND(set->drives, set->count) = drive;
     return drive;
 }
@@ -164,6 +167,7 @@ static void offer_disk(struct drive_set *set, const struct disk *disk, enum offe
     drive->traits = facts_traits(set->settings.root, disk);
     if (!drive->present)
         watch_note_arrival(drive);
+    drive->traits.can_discard |= drive->unmap_bytes > 0;
 }
 
 /* Keeps the place up to date, which decides if a drive with the same serial ever turns up. */

@@ -1,8 +1,12 @@
 #include <sodium.h>
 
+#include "agent/drive/control/tuning.h"
 #include "agent/drive/guard/consent.h"
+#include "agent/drive/guard/sharing.h"
 #include "agent/drive/guard/watch.h"
+#include "agent/drive/hold.h"
 #include "agent/drive/identity/facts.h"
+#include "agent/drive/identity/scan.h"
 #include "agent/drive/offers.h"
 #include "proto/clock.h"
 #include "proto/log.h"
@@ -90,6 +94,7 @@ static bool start(struct drive_set *set, struct error *error)
         return error_set(error, ERROR_SYSTEM, "cannot start libsodium");
     if (!ledger_load(&set->ledger, set->settings.state, error))
         return false;
+    tuning_restore_all(set);
     scan(set);
     if (!offers_start(set, error))
         return false;
@@ -121,6 +126,7 @@ bool drive_set_refresh(struct drive_set *set)
     struct error error;
     scan(set);
     update(set);
+    sharing_refresh(set, clock_boot_ns());
     bool could_not_save = !ledger_save(&set->ledger, &error);
     if (could_not_save && !set->could_not_save)
         log_warning("%s", error.message);
@@ -192,6 +198,7 @@ void drive_set_close(struct drive_set *set)
     if (set == NULL || !wait_for_examinations(set))
         return;
     for (size_t i = 0; i < set->count; i++) {
+        hold_end(set->drives[i]);
         descriptor_release(&set->drives[i]->descriptor);
         json_decref(set->drives[i]->signatures);
         json_decref(set->drives[i]->facts);

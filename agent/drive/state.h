@@ -7,6 +7,8 @@
 
 #include "agent/drive/drive.h"
 #include "agent/drive/kernel/counters.h"
+#include "agent/drive/kernel/link.h"
+#include "agent/drive/kernel/messages.h"
 #include "agent/drive/ledger.h"
 
 /* Why the set knows of a disk. A greater one wins. */
@@ -29,6 +31,29 @@ struct job_state {
     bool step_had_company; /* another drive was loaded as it began */
     uint64_t loads_begun;  /* the set's count, after this step's own */
     atomic_uint_fast64_t discarded_bytes;
+    uint64_t unmap_bytes; /* the drive's, as the job began */
+    bool knows_thresholds;
+    struct drive_thresholds thresholds;
+    int node_watch; /* inotify on its node while a file system is mounted; or -1 */
+};
+
+struct incidents {
+    bool has_job;
+    int64_t slept_ns; /* by the bench, up to the start of the last job */
+    bool was_reset;   /* since then */
+    struct message_reader reader;
+    struct messages messages;  /* that no report has yet */
+    struct link_errors errors; /* up to the last report */
+};
+
+/* During one step. */
+struct sharing {
+    bool is_loaded;
+    struct counters counted;
+    uint64_t counted_ns;
+    double bytes_per_s[2];   /* of late: reads, then writes */
+    struct link_hop fullest; /* of those that it came near filling with others */
+    double fullest_share;
 };
 
 struct drive {
@@ -56,6 +81,13 @@ struct drive {
     uint64_t last_job, last_job_ended_ns;
     char spoiled[256]; /* what has happened to it since */
     bool was_unplugged;
+
+    uint64_t unmap_bytes; /* above 0 if its USB bridge takes discards that the kernel left off */
+    struct link link;     /* as the last job began */
+    bool is_held;         /* this and the next are the job thread's while it has a job */
+    int inhibitor;        /* or -1 */
+    struct incidents incidents;
+    struct sharing sharing;
 
     struct job_state job;
     struct stamps stamps; /* like `job`, it belongs to the thread of the job */

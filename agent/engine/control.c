@@ -11,9 +11,13 @@ void control_open(struct control *control, void (*take_sample)(void *, const str
 
 void control_take_sample(struct control *control, const struct sample *sample)
 {
-    if (sample->sensor_count > 0)
-        control_note_temperature(control, sample->temperatures_centi_c[0]);
     control->take_sample(control->context, sample);
+}
+
+void control_note_critical_temperature(struct control *control, double celsius)
+{
+    if (control->limits.follows_drive && celsius > 0)
+        control->limits.temperature_c = (uint64_t)celsius;
 }
 
 void control_stop(struct control *control)
@@ -31,7 +35,11 @@ bool control_sleep_until(struct control *control, uint64_t boot_ns)
 
 void control_note_temperature(struct control *control, int centi_c)
 {
-    if (control->limits.temperature_c == 0 || centi_c < (int)control->limits.temperature_c * 100)
+    if (control->limits.temperature_c == 0 || centi_c < (int)control->limits.temperature_c * 100) {
+        atomic_store(&control->hot_readings, 0);
+        return;
+    }
+    if (atomic_fetch_add(&control->hot_readings, 1) + 1 < CONTROL_READINGS_AT_LIMIT)
         return;
     atomic_store(&control->overheated_centi_c, centi_c);
     control_stop(control);

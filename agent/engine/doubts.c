@@ -12,18 +12,38 @@ static const uint64_t shortest_judged_ns = 200 * NS_PER_MS;
 static const uint64_t bench_stall_ns = NS_PER_S;
 enum { FEWEST_JUDGED_QUEUES = 20 };
 
-static void flag_cpu(const struct step *step, const struct worker *workers,
-                     struct step_report *report)
+/* Some kernels count interrupts in the thread's time too, but no CPU is busier than it was. */
+static double share_of_cpu(const struct worker *worker, const struct cpu_times *cpus,
+                           uint64_t elapsed_ns)
 {
-    double busiest_ns = 0;
+    double own = (double)(worker->cpu_ns + worker->wanting_cpu_ns) / (double)elapsed_ns;
+    struct cpu_shares cpu = cpu_times_shares(cpus, worker->last_cpu);
+    return fmax(own, fmin(own + cpu.interrupts, cpu.busy));
+}
+
+static void flag_cpu(const struct step *step, const struct worker *workers,
+                     const struct cpu_times *cpus, struct step_report *report)
+{
+    double share = 0;
     for (size_t i = 0; i < step->load.threads; i++)
-        busiest_ns = fmax(busiest_ns, (double)(workers[i].cpu_ns + workers[i].wanting_cpu_ns));
-    double share = fmin(1, busiest_ns / (double)report->elapsed_ns);
+        share = fmax(share, share_of_cpu(&workers[i], cpus, report->elapsed_ns));
     if (share >= out_of_cpu_share)
         json_add_remark(report->flags, "out-of-cpu",
-                        "A load thread used or waited for a CPU %.0f%% of the time, so the "
-                        "bench rather than the drive may have set the speed.",
-                        100 * share);
+                        "A load thread and its interrupts used or waited for a CPU %.0f%% of the "
+                        "time, so the bench rather than the drive may have set the speed.",
+                        100 * fmin(1, share));
+}
+
+static void flag_interrupts(const struct cpu_times *cpus, struct step_report *report)
+{
+    for (int cpu = 0; (size_t)cpu < cpus->count; cpu++) {
+        double share = cpu_times_shares(cpus, cpu).interrupts;
+        if (share >= out_of_cpu_share)
+            json_add_remark(report->flags, "out-of-cpu",
+                            "CPU %d handled interrupts %.0f%% of the time, so the bench rather "
+                            "than the drive may have set the speed.",
+                            cpu, 100 * share);
+    }
 }
 
 /* By Little's law, the latencies' sum over the time is the mean number of requests in flight. */
@@ -44,11 +64,12 @@ static void flag_depth(const struct step *step, const struct worker *workers, ui
 }
 
 void doubts_flag_load(const struct step *step, const struct worker *workers, uint64_t start_ns,
-                      struct step_report *report)
+                      const struct cpu_times *cpus, struct step_report *report)
 {
     if (report->elapsed_ns < shortest_judged_ns)
         return;
-    flag_cpu(step, workers, report);
+    flag_cpu(step, workers, cpus, report);
+    flag_interrupts(cpus, report);
     if (load_keeps_queue_full(&step->load))
         flag_depth(step, workers, start_ns, report);
 }

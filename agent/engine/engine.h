@@ -41,6 +41,10 @@ struct engine {
 
     /* Adds to the job-end record: `flags`, `ended_ns`, and `health` if ends_run. */
     void (*end_job)(void *drive, bool ends_run, json_t *record);
+
+    /* Or NULL. From any thread, and it never blocks. False, with the cause, once the job is void
+     * and has to be repeated. */
+    bool (*check_undisturbed)(void *drive, struct error *error);
 };
 
 /* Whether the ranges of the step, and of those that run with it, lie on a drive of this size, in

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sys/param.h>
 
+#include "agent/engine/cores.h"
 #include "agent/engine/wakeup.h"
 #include "proto/clock.h"
 
@@ -45,10 +46,20 @@ void errand_stop_clock(struct errand *errand)
     enter_stage(errand, ENDED);
 }
 
+static void keep_to_fast_cores(void)
+{
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    cpu_set_t fast = cores_find_fast(NULL, &allowed);
+    sched_setaffinity(0, sizeof fast, &fast);
+}
+
 static void *run_work(void *argument)
 {
     struct errand *errand = argument;
     pthread_setname_np(pthread_self(), "errand");
+    keep_to_fast_cores();
     errand->done = errand->order->work(errand, errand->order->context, errand->error);
     errand_stop_clock(errand);
     return NULL;

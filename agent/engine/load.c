@@ -31,6 +31,7 @@ struct load {
     unsigned hired;             /* of all streams */
     struct disturber disturber; /* only a load that runs alone has one */
     uint64_t overslept_ns;      /* the most by which the sampler woke late */
+    struct cpu_times cpus;      /* as it began, and after its end during it */
 };
 
 static bool check_streams(const struct step *steps, struct error *error)
@@ -139,6 +140,7 @@ static bool start_load(struct load *load, const struct core_claim *cores, struct
     for (unsigned left; (left = atomic_load(&gate->preparing)) > 0;)
         wakeup_wait(&gate->preparing, left, UINT64_MAX);
 
+    load->cpus = cpu_times_read(NULL);
     start_clocks(load);
     if (ready && load->streams[0].crew.step->load.disturbance.kind != DISTURB_NONE) {
         ready = start_thread(&load->disturber.thread, run_disturber, load, error);
@@ -248,7 +250,7 @@ static void close_stream(const struct load *load, struct stream *stream, bool so
     doubts_flag_sampling(stream->sampler, load->overslept_ns, report);
     sampler_finish(stream->sampler, end_ns, report);
     if (sound)
-        doubts_flag_load(step, stream->workers, start_ns, report);
+        doubts_flag_load(step, stream->workers, start_ns, &load->cpus, report);
     free(stream->workers);
 }
 
@@ -283,7 +285,11 @@ bool load_run(const struct load_target *target, const struct step *step, struct 
     control_note_progress(control);
     bool started = start_load(&load, &cores, error);
     sample_until_ended(&load);
+    cpu_times_end(&load.cpus, NULL);
     bool finished = finish_load(&load, started, report, error);
+    for (size_t i = 0; i < load.stream_count; i++)
+        cores_describe(&cores, report[i].facts);
+    cpu_times_free(&load.cpus);
     cores_release(&cores);
     return finished;
 }

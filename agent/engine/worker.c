@@ -148,6 +148,7 @@ void *worker_run(void *argument)
         keep_queue_full(worker, &queue);
     else
         keep_schedule(worker, &queue);
+    worker->last_cpu = sched_getcpu();
     if (!queue_explain(&queue.fault, &worker->error))
         worker->failed = true;
     if (worker->failed)

@@ -39,6 +39,7 @@ struct worker {
     uint64_t ended_ns;       /* its last completion */
     uint64_t cpu_ns;         /* on a CPU */
     uint64_t wanting_cpu_ns; /* ready to run, and waiting for one */
+    int last_cpu;
     struct spot_checks checks;
     struct histogram response, flush_latency;
 };

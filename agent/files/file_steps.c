@@ -3,8 +3,10 @@
 #include <errno.h>
 #include <fcntl.h>
 
+#include "agent/drive/guard/proof.h"
 #include "agent/engine/errand.h"
 #include "agent/engine/load.h"
+#include "agent/files/deletion.h"
 #include "agent/files/operations.h"
 #include "agent/files/volume.h"
 #include "proto/text.h"
@@ -21,32 +23,23 @@ struct file_step {
     struct step_report *report;
     struct thermometer thermometer;
     struct volume volume;
-    struct volume_counters counted;
+    struct counters counted;
     struct workspace workspace;
 };
-
-static bool sync_volume(const struct volume *volume, struct error *error)
-{
-    return syncfs(volume->root) == 0 ||
-           error_from_errno(error, errno, "cannot write the files back to the drive");
-}
 
 static bool count_traffic(void *context, struct tally *tally)
 {
     struct file_step *run = context;
-    struct volume_counters now = volume_count(&run->volume);
-    bool moved = false;
-    for (int direction = 0; direction < 2; direction++) {
-        /* A drive that is gone counts zeros. */
-        if (now.ios[direction] <= run->counted.ios[direction])
-            continue;
-        moved = true;
-        tally->ios[direction] += now.ios[direction] - run->counted.ios[direction];
-        tally->bytes[direction] += now.bytes[direction] - run->counted.bytes[direction];
-        run->counted.ios[direction] = now.ios[direction];
-        run->counted.bytes[direction] = now.bytes[direction];
-    }
-    return moved;
+    struct counters now = volume_count(&run->volume);
+    struct counters moved = counters_since(&run->counted, &now);
+    if (moved.read.requests + moved.write.requests == 0)
+        return false;
+    tally->ios[0] += moved.read.requests;
+    tally->bytes[0] += moved.read.bytes;
+    tally->ios[1] += moved.write.requests;
+    tally->bytes[1] += moved.write.bytes;
+    run->counted = now;
+    return true;
 }
 
 static bool do_operation(struct errand *errand, void *context, struct error *error)
@@ -57,7 +50,7 @@ static bool do_operation(struct errand *errand, void *context, struct error *err
         return volume_format(&run->volume, run->control, run->report->facts, error);
     if (!operations[run->step->files.operation](&run->workspace, error))
         return false;
-    return sync_volume(&run->volume, error);
+    return volume_sync(&run->volume, error);
 }
 
 static bool run_operation(struct file_step *run, struct error *error)
@@ -73,19 +66,12 @@ static bool run_operation(struct file_step *run, struct error *error)
     return done;
 }
 
-/* Committing the journal is what makes the file system discard. Each file is emptied first, because
- * XFS frees a deleted file's blocks in the background, too late for that commit. */
-static bool delete_victims(void *context, const struct step *step, struct control *control,
-                           struct error *error)
+/* Writes that lengthen a file would go one at a time. exFAT knows no other way. */
+static bool make_room(int file, uint64_t bytes)
 {
-    const struct volume *volume = context;
-    for (uint64_t i = 0; i < step->load.disturbance.files; i++) {
-        AUTO_FREE char *name = text_format("victim-%d", (int)i);
-        AUTO_CLOSE int file = openat(volume->root, name, O_WRONLY | O_TRUNC | O_CLOEXEC);
-        if (file < 0 || unlinkat(volume->root, name, 0) != 0)
-            return error_from_errno(error, errno, "cannot delete %s on the drive", name);
-    }
-    return sync_volume(volume, error);
+    if (lseek(file, 0, SEEK_END) >= (off_t)bytes)
+        return true;
+    return fallocate(file, 0, 0, (off_t)bytes) == 0 || errno == EOPNOTSUPP;
 }
 
 static bool run_load(struct file_step *run, struct error *error)
@@ -98,24 +84,26 @@ static bool run_load(struct file_step *run, struct error *error)
                O_DIRECT | O_CLOEXEC | (writes ? O_RDWR | O_CREAT : O_RDONLY), 0600);
     if (file < 0)
         return error_from_errno(error, errno, "cannot open %s on the drive", step.load.file);
-    /* Writes that lengthen a file would go one at a time. */
-    if (lseek(file, 0, SEEK_END) < (off_t)step.length_bytes &&
-        fallocate(file, 0, 0, (off_t)step.length_bytes) != 0)
+    if (!make_room(file, step.length_bytes))
         return error_from_errno(error, errno, "cannot make room for %s on the drive",
                                 step.load.file);
+    struct deletion deletion = {&run->volume};
     struct load_target target = {.descriptor = file,
                                  .numa_node = drive_numa_node(run->volume.drive),
                                  .thermometer = run->thermometer,
                                  .stamps = drive_stamps(run->volume.drive),
-                                 .disturb = delete_victims,
-                                 .context = &run->volume};
-    uint64_t discarded_bytes = volume_count(&run->volume).discarded_bytes;
+                                 .disturb = deletion_run,
+                                 .context = &deletion};
+    struct counters before = volume_count(&run->volume);
     if (!load_run(&target, &step, run->control, run->report, error))
         return false;
-    if (step.load.disturbance.kind == DISTURB_DELETE)
-        json_set_count(run->report->facts, "discarded_bytes",
-                       volume_count(&run->volume).discarded_bytes - discarded_bytes);
-    return sync_volume(&run->volume, error);
+    struct counters after = volume_count(&run->volume), counted = counters_since(&before, &after);
+    proof_judge_requests(&run->volume.loan.disk, &counted, run->report);
+    if (step.load.disturbance.kind == DISTURB_DELETE) {
+        deletion_end_event(&deletion, run->report);
+        json_set_count(run->report->facts, "discarded_bytes", counted.discard_bytes);
+    }
+    return volume_sync(&run->volume, error);
 }
 
 /* A lab's own folder is held to its hash before it is first used. */
@@ -159,5 +147,5 @@ bool files_run_step(struct drive *drive, struct thermometer thermometer, const s
         volume_open(&run.volume, drive, step->filesystem, error) && run_on_volume(&run, error);
     control_note_progress(control);
     struct error later;
-    return volume_close(&run.volume, done ? error : &later) && done;
+    return volume_close(&run.volume, report->flags, done ? error : &later) && done;
 }

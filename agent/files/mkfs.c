@@ -3,10 +3,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include "agent/drive/drive.h"
 #include "agent/drive/kernel/programs.h"
 #include "proto/clock.h"
 #include "proto/text.h"
@@ -19,18 +21,50 @@
 
 enum { MOST_WORDS = 18, EXIT_NOT_RUN = 127 };
 
+/* Left there, this would pass for a partition table. */
+#define BOOT_MARK                                                                                  \
+    {                                                                                              \
+        "\x55\xaa", 510                                                                            \
+    }
+
 static const struct filesystem_type types[] = {
-    {"ext4",
-     {"-q", "-F", "-b", "4096", "-m", "0", "-E",
-      "nodiscard,lazy_itable_init=0,lazy_journal_init=0"},
-     "-U",
-     "",
-     "discard",
-     "\x53\xef",
-     0x438},
-    {"xfs", {"-q", "-f", "-K"}, "-m", "uuid=", "discard", "XFSB", 0},
+    {.name = "ext4",
+     .driver = "ext4",
+     .options = {"-q", "-F", "-b", "4096", "-m", "0", "-E",
+                 "nodiscard,lazy_itable_init=0,lazy_journal_init=0"},
+     .uuid_option = "-U",
+     .discard_option = "discard",
+     .no_discard_option = "nodiscard",
+     .magics = {{"\x53\xef", 0x438}}},
+    {.name = "xfs",
+     .driver = "xfs",
+     .options = {"-q", "-f", "-K"},
+     .uuid_option = "-m",
+     .uuid_prefix = "uuid=",
+     .discard_option = "discard",
+     .no_discard_option = "nodiscard",
+     .magics = {{"XFSB", 0}}},
     /* As its label: to check a given UUID, mkfs.btrfs would read every drive of the bench. */
-    {"btrfs", {"-q", "-f", "-K"}, "-L", "", "discard=sync", "_BHRfS_M", 0x10040},
+    {.name = "btrfs",
+     .driver = "btrfs",
+     .options = {"-q", "-f", "-K"},
+     .uuid_option = "-L",
+     .discard_option = "discard=sync",
+     .no_discard_option = "nodiscard",
+     .magics = {{"_BHRfS_M", 0x10040}}},
+    /* These two cannot be given a UUID. */
+    {.name = "ntfs",
+     .driver = "ntfs3",
+     .options = {"--quiet", "--force", "--quick"},
+     .uuid_option = "-L",
+     .discard_option = "discard",
+     .magics = {{"NTFS    ", 3}, BOOT_MARK}},
+    {.name = "exfat",
+     .driver = "exfat",
+     .uuid_option = "-L",
+     .uuid_bytes = EXFAT_LABEL_BYTES,
+     .discard_option = "discard",
+     .magics = {{"EXFAT   ", 3}, BOOT_MARK}},
 };
 
 const struct filesystem_type *filesystem_type_find(const char *name)
@@ -88,7 +122,9 @@ bool filesystem_make(const struct filesystem_type *type, const char *device, con
                      struct error *error)
 {
     AUTO_FREE char *program = text_format("mkfs.%s", type->name);
-    AUTO_FREE char *uuid_value = text_format("%s%s", type->uuid_prefix, uuid);
+    AUTO_FREE char *uuid_value =
+        text_format("%s%.*s", type->uuid_prefix != NULL ? type->uuid_prefix : "",
+                    type->uuid_bytes > 0 ? type->uuid_bytes : (int)strlen(uuid), uuid);
     const char *words[MOST_WORDS] = {program};
     size_t count = 1;
     for (const char *const *option = type->options; *option != NULL; option++)

@@ -4,13 +4,20 @@
 #include "agent/engine/control.h"
 #include "proto/json.h"
 
+struct magic {
+    const char *bytes; /* or NULL */
+    uint64_t offset_bytes;
+};
+
 struct filesystem_type {
-    const char *name;
+    const char *name, *driver;
     const char *options[10]; /* for mkfs: no discard, and nothing left to initialise later */
-    const char *uuid_option, *uuid_prefix;
-    const char *discard_option; /* for mount: trim as files are deleted */
-    const char *magic;
-    uint64_t magic_offset_bytes;
+    const char *uuid_option;
+    const char *uuid_prefix;       /* or NULL */
+    int uuid_bytes;                /* how many of its characters fit; 0 for all */
+    const char *discard_option;    /* for mount: trim as files are deleted */
+    const char *no_discard_option; /* NULL if it has none, and does not by itself */
+    struct magic magics[2];        /* in one page */
 };
 
 /* NULL for an unknown name. */

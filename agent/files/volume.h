@@ -2,11 +2,12 @@
  *
  * The mount is attached to no folder of any namespace: only this process's descriptor reaches it,
  * and the kernel unmounts it when that closes, also in a crash. Between steps the file system's
- * magic number is inverted. So nothing else can find or mount it in a pause, and wherever a run
+ * magic numbers are inverted. So nothing else can find or mount it in a pause, and wherever a run
  * ends there is no file system left to remove. */
 #pragma once
 
 #include "agent/drive/drive.h"
+#include "agent/drive/kernel/counters.h"
 #include "agent/engine/control.h"
 
 struct filesystem_type;
@@ -15,15 +16,10 @@ struct filesystem_type;
 struct volume {
     struct drive *drive;
     const struct filesystem_type *type;
-    struct drive_loan loan; /* its path is that of a block device */
+    struct drive_loan loan; /* its disk is a block device */
+    glob_t queues;          /* of that */
     bool lent, mounted;
-    int loop, counters, root; /* or -1 */
-};
-
-/* What the kernel has counted on the device. */
-struct volume_counters {
-    uint64_t ios[2], bytes[2]; /* reads, then writes */
-    uint64_t discarded_bytes;
+    int loop, root; /* or -1 */
 };
 
 bool volume_open(struct volume *volume, struct drive *drive, const char *filesystem,
@@ -33,7 +29,8 @@ bool volume_format(struct volume *volume, struct control *control, json_t *facts
                    struct error *error);
 /* With nothing of it cached. Sets the root and the fact `mount_options`. */
 bool volume_mount(struct volume *volume, bool discards, json_t *facts, struct error *error);
-/* From any thread. */
-struct volume_counters volume_count(const struct volume *volume);
-/* Once every file on it is closed. */
-bool volume_close(struct volume *volume, struct error *error);
+/* These two from any thread. A drive that is gone counts zeros. */
+struct counters volume_count(const struct volume *volume);
+bool volume_sync(const struct volume *volume, struct error *error);
+/* Once every file on it is closed. Adds a flag if another program used the drive meanwhile. */
+bool volume_close(struct volume *volume, json_t *flags, struct error *error);

@@ -13,6 +13,7 @@ struct replay {
     const struct sampler *sampler;
     struct queue queue;
     uint64_t busy_ns, busy_since_ns;
+    uint64_t flushes;
 };
 
 /* Hands over what is queued and takes what has completed, waiting for that until wake_ns at most.
@@ -61,6 +62,8 @@ static bool run_barrier(struct replay *replay, const struct trace_request *reque
             : fdatasync(target->descriptor) == 0 ||
                   error_from_errno(error, errno, "the drive failed a flush");
     replay->busy_ns += clock_boot_ns() - start_ns;
+    if (request->operation != TRACE_DISCARD)
+        replay->flushes++;
     control_note_progress(replay->control);
     return done;
 }
@@ -116,6 +119,7 @@ bool replay_run(const struct replay_target *target, struct feed *feed, struct co
     struct errand_order order = {do_replay, NULL, &replay, target->thermometer};
     bool played = errand_run(&order, feed->step, control, report, error);
     report->busy_ns = replay.busy_ns;
+    json_set_count(report->facts, "flushes", replay.flushes);
     spot_checks_report(&replay.queue.checks, feed->step, report);
     return played;
 }

@@ -31,15 +31,23 @@ static uint64_t most(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
+static void read_sensor(const struct playback *playback, struct sample *sample)
+{
+    int16_t centi_c = (int16_t)(10 * round(10 * playback->model->temperature_c));
+    if (playback->step->read_sensors || sample->write_ios > 0)
+        control_note_temperature(playback->control, centi_c);
+    if (playback->step->read_sensors) {
+        sample->sensor_count = 1;
+        sample->temperatures_centi_c[0] = centi_c;
+    }
+}
+
 static void give_sample(struct playback *playback)
 {
     struct sample *sample = &playback->sample;
     sample->end_ns = playback->report->elapsed_ns;
-    if (playback->step->read_sensors && playback->model->profile->heat.idle_c > 0) {
-        sample->sensor_count = 1;
-        sample->temperatures_centi_c[0] =
-            (int16_t)(10 * round(10 * playback->model->temperature_c));
-    }
+    if (playback->model->profile->heat.idle_c > 0)
+        read_sensor(playback, sample);
     control_take_sample(playback->control, sample);
     *sample = (struct sample){.stream = sample->stream};
 }

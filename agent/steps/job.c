@@ -133,6 +133,13 @@ static bool run_step(struct job *job, size_t position, struct error *error)
     return done;
 }
 
+static bool is_disturbed(const struct job *job, struct error *cause)
+{
+    if (job->engine.check_undisturbed == NULL)
+        return false;
+    return !job->engine.check_undisturbed(job->engine.drive, cause);
+}
+
 static struct ending run_steps(struct job *job)
 {
     for (size_t i = 0; i < job->order.step_count; i += step_count_streams(&job->order.steps[i])) {
@@ -144,6 +151,9 @@ static struct ending run_steps(struct job *job)
             error_write_prefix(&failure.cause, "step \"%s\"", step->name);
             return failure;
         }
+        struct ending disturbed = {JOB_SPOILED};
+        if (is_disturbed(job, &disturbed.cause))
+            return disturbed;
         if (job->was_cut_short)
             return find_ending(job);
         if (step->checkpoint)
@@ -200,7 +210,9 @@ static json_t *run_job(struct job *job)
     case ENGINE_REFUSED:
         break;
     }
-    return job_end_record(ending.outcome, ending.cause.message);
+    json_t *end = job_end_record(ending.outcome, ending.cause.message);
+    json_merge_remarks(json_object_get(end, "flags"), json_object_get(record, "flags"));
+    return end;
 }
 
 static void *run_thread(void *argument)
@@ -252,6 +264,9 @@ void job_tick(struct job *job)
     recorder_flush(&job->recorder);
     if (job_is_hung(job))
         return;
+    struct error disturbance;
+    if (job_is_running(job) && is_disturbed(job, &disturbance))
+        job_stop(job, JOB_SPOILED, disturbance.message);
     job->overdue_ticks = control_overdue(&job->control) ? job->overdue_ticks + 1 : 0;
     if (!job_is_hung(job))
         return;

@@ -173,6 +173,22 @@ static void share_observations(const struct step_report *total, struct step_repo
     }
 }
 
+static void judge_depth(struct drive *drive, const struct step *step, struct step_report *total)
+{
+    uint64_t requests = 0, threads = 0;
+    for (size_t i = 0; step->kind == STEP_LOAD && i < step_count_streams(step); i++) {
+        /* At a set rate the depth is only a bound. */
+        if (load_has_rate(&step[i].load))
+            continue;
+        requests += step[i].load.depth * step[i].load.threads;
+        threads += step[i].load.threads;
+    }
+    if (step->kind == STEP_REPLAY && !step->replay.keeps_timing)
+        drive_judge_depth(drive, step->replay.depth, 1, total);
+    else if (requests > 0)
+        drive_judge_depth(drive, requests, threads, total);
+}
+
 static bool run_step(void *drive, const struct step *step, struct control *control,
                      struct step_report *report, struct error *error)
 {
@@ -188,7 +204,9 @@ static bool run_step(void *drive, const struct step *step, struct control *contr
     AUTO_STEP_REPORT struct step_report total = step_report_new();
     for (size_t i = 0; i < step_count_streams(step); i++)
         step_report_add_stream(&total, &report[i]);
+    json_object_set(total.facts, "flushes", json_object_get(report->facts, "flushes"));
     sensors_stop(sensors, &total);
+    judge_depth(drive, step, &total);
     bool counted_all = done && json_get_count(report->facts, "failed_requests") == 0;
     drive_end_step(drive, &total, counted_all);
     share_observations(&total, report, step_count_streams(step));
@@ -219,7 +237,12 @@ static void end_job(void *drive, bool ends_run, json_t *record)
     drive_end_job(drive, ends_run, record);
 }
 
+static bool check_undisturbed(void *drive, struct error *error)
+{
+    return drive_check_undisturbed(drive, error);
+}
+
 struct engine real_drive_engine(struct drive *drive)
 {
-    return (struct engine){drive, begin_job, run_step, end_job};
+    return (struct engine){drive, begin_job, run_step, end_job, check_undisturbed};
 }

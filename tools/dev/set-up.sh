@@ -4,13 +4,13 @@
 libraries=(
     libarchive-dev libblkid-dev libcsv-dev libcurl4-openssl-dev libicu-dev libjansson-dev libjson-c-dev
     libmicrohttpd-dev libmount-dev libnvme-dev libpango1.0-dev librsvg2-dev libsodium-dev libsqlite3-dev
-    liburing-dev libuv1-dev libxlsxwriter-dev libyaml-dev libzstd-dev zlib1g-dev
+    libsystemd-dev liburing-dev libuv1-dev libxlsxwriter-dev libyaml-dev libzstd-dev zlib1g-dev
     libminizip-dev # libxlsxwriter-dev of Debian 13 needs it, but does not bring it
 )
 build_tools=(build-essential cmake ninja-build pkg-config nodejs libboost-dev)
 build_packages=(
     "${build_tools[@]}" "${libraries[@]}"
-    fonts-liberation btrfs-progs e2fsprogs smartmontools xfsprogs
+    fonts-liberation btrfs-progs e2fsprogs exfatprogs ntfs-3g smartmontools xfsprogs
 )
 packaging_packages=(dpkg-dev file)
 unit_packages=(libcmocka-dev libfuse3-dev)

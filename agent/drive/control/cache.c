@@ -1,20 +1,27 @@
 #include "agent/drive/control/cache.h"
 
 #include "agent/drive/control/nvme.h"
+#include "agent/drive/identity/identity.h"
 #include "proto/log.h"
 #include "proto/text.h"
 
-static struct path scsi_folder(const struct disk *disk)
+enum { ATA_FEATURES_WORD = 82, ATA_HAS_WRITE_CACHE = 1 << 5 };
+
+static bool lacks_cache(const struct disk *disk, int descriptor)
 {
-    return path_format("%s/scsi_disk/%s", disk->controller.text,
-                       path_last_part(disk->controller.text));
+    uint8_t ata[ATA_IDENTIFY_BYTES];
+    if (disk->interface == DISK_NVME)
+        return nvme_lacks_write_cache(descriptor);
+    if (disk->interface != DISK_SATA || !identity_read_ata(disk, ata))
+        return false;
+    return (ata[2 * ATA_FEATURES_WORD] & ATA_HAS_WRITE_CACHE) == 0;
 }
 
 static bool read_cache(const struct disk *disk, int descriptor, bool *enabled)
 {
     if (disk->interface == DISK_NVME)
         return nvme_read_write_cache(descriptor, enabled);
-    struct attribute type = sysfs_text(scsi_folder(disk).text, "cache_type");
+    struct attribute type = sysfs_text(disk_scsi_folder(disk).text, "cache_type");
     *enabled = text_starts_with(type.text, "write back");
     return disk_is_physical(disk) && type.text[0] != '\0';
 }
@@ -25,7 +32,8 @@ static bool change_cache(const struct disk *disk, int descriptor, bool enabled)
     if (disk->interface == DISK_NVME)
         nvme_change_write_cache(descriptor, enabled);
     else
-        sysfs_write(scsi_folder(disk).text, "cache_type", enabled ? "write back" : "write through");
+        sysfs_write(disk_scsi_folder(disk).text, "cache_type",
+                    enabled ? "write back" : "write through");
     return read_cache(disk, descriptor, &now) && now == enabled;
 }
 
@@ -42,6 +50,11 @@ static bool remember(struct drive *drive, bool enabled)
 void drive_set_write_cache(struct drive *drive, bool enabled, struct step_report *report)
 {
     const struct disk *disk = &drive->job.disk;
+    if (lacks_cache(disk, drive->descriptor)) {
+        json_set_flag(report->facts, "write_cache", false);
+        json_set_flag(report->facts, "has_volatile_cache", false);
+        return;
+    }
     bool now = false, known = read_cache(disk, drive->descriptor, &now);
     if (known && now != enabled && remember(drive, now) &&
         change_cache(disk, drive->descriptor, enabled))

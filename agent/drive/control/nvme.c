@@ -7,7 +7,8 @@
 #include <stdalign.h>
 
 /* A secure erase can take far longer than the driver's default of a minute. */
-enum { FORMAT_TIMEOUT_MS = 2 * 60 * 60 * 1000, PAGE_BYTES = 4096, ZERO_C_IN_KELVIN = 273 };
+enum { FORMAT_TIMEOUT_MS = 2 * 60 * 60 * 1000, PAGE_BYTES = 4096 };
+enum { ZERO_C_IN_CENTI_KELVIN = 27315, COLDEST_CENTI_C = -6000, HOTTEST_CENTI_C = 20000 };
 
 /* libnvme gives -1 if a command could not be sent, and the drive's status if it refused it. */
 static bool check(int status, const char *what, struct error *error)
@@ -73,6 +74,14 @@ enum drive_purge nvme_purge(int descriptor, const struct disk *disk, struct erro
     return check(status, "the format failed", error) ? DRIVE_PURGED : DRIVE_PURGE_FAILED;
 }
 
+bool nvme_lacks_write_cache(int descriptor)
+{
+    alignas(PAGE_BYTES) struct nvme_id_ctrl controller = {0};
+    if (nvme_identify_ctrl(descriptor, &controller) != 0)
+        return false;
+    return (controller.vwc & NVME_CTRL_VWC_PRESENT) == 0;
+}
+
 bool nvme_read_write_cache(int descriptor, bool *enabled)
 {
     uint32_t value = 0;
@@ -88,16 +97,35 @@ bool nvme_change_write_cache(int descriptor, bool enabled)
     return nvme_set_features_volatile_wc(descriptor, enabled, false, &result) == 0;
 }
 
-struct drive_throttling nvme_read_throttling(int descriptor)
+/* A sensor that the drive lacks reads 0, or on some drives all ones. */
+static void add_sensor(struct drive_heat *heat, unsigned kelvin)
 {
-    struct drive_throttling throttling = {.limit_c = NAN};
-    alignas(PAGE_BYTES) struct nvme_id_ctrl controller = {0};
+    int centi_c = (int)kelvin * 100 - ZERO_C_IN_CENTI_KELVIN;
+    if (centi_c >= COLDEST_CENTI_C && centi_c <= HOTTEST_CENTI_C &&
+        heat->sensor_count < SAMPLE_MAX_SENSORS)
+        heat->centi_c[heat->sensor_count++] = (int16_t)centi_c;
+}
+
+bool nvme_read_heat(int descriptor, struct drive_heat *heat)
+{
     alignas(PAGE_BYTES) struct nvme_smart_log log = {0};
-    if (nvme_identify_ctrl(descriptor, &controller) == 0 && controller.wctemp != 0)
-        throttling.limit_c = le16toh(controller.wctemp) - ZERO_C_IN_KELVIN;
-    throttling.counted = nvme_get_log_smart(descriptor, NVME_NSID_ALL, true, &log) == 0;
-    throttling.count = (uint64_t)le32toh(log.thm_temp1_trans_count) +
-                       le32toh(log.thm_temp2_trans_count) + le32toh(log.warning_temp_time) +
-                       le32toh(log.critical_comp_time);
-    return throttling;
+    if (nvme_get_log_smart(descriptor, NVME_NSID_ALL, true, &log) != 0)
+        return false;
+    *heat = (struct drive_heat){.has_counters = true};
+    heat->throttle_count = (uint64_t)le32toh(log.thm_temp1_trans_count) +
+                           le32toh(log.thm_temp2_trans_count) + le32toh(log.warning_temp_time) +
+                           le32toh(log.critical_comp_time);
+    add_sensor(heat, log.temperature[0] | log.temperature[1] << 8);
+    bool has_main_sensor = heat->sensor_count > 0;
+    for (size_t i = 0; has_main_sensor && i < COUNT_OF(log.temp_sensor); i++)
+        add_sensor(heat, le16toh(log.temp_sensor[i]));
+    return true;
+}
+
+double nvme_read_warning_c(int descriptor)
+{
+    alignas(PAGE_BYTES) struct nvme_id_ctrl controller = {0};
+    if (nvme_identify_ctrl(descriptor, &controller) != 0 || controller.wctemp == 0)
+        return NAN;
+    return round(le16toh(controller.wctemp) - ZERO_C_IN_CENTI_KELVIN / 100.0);
 }

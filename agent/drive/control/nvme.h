@@ -5,7 +5,11 @@
 #include "agent/drive/identity/disk.h"
 
 enum drive_purge nvme_purge(int descriptor, const struct disk *disk, struct error *error);
-/* False if it has no volatile write cache. */
+/* Whether the drive says that it has no volatile write cache. */
+bool nvme_lacks_write_cache(int descriptor);
 bool nvme_read_write_cache(int descriptor, bool *enabled);
 bool nvme_change_write_cache(int descriptor, bool enabled);
-struct drive_throttling nvme_read_throttling(int descriptor);
+/* From one log page. */
+bool nvme_read_heat(int descriptor, struct drive_heat *heat);
+/* NaN if it names none. */
+double nvme_read_warning_c(int descriptor);

@@ -1,7 +1,13 @@
 #include "agent/drive/guard/account.h"
 
 #include <fcntl.h>
+#include <sys/inotify.h>
 
+#include "agent/drive/control/tuning.h"
+#include "agent/drive/guard/incidents.h"
+#include "agent/drive/guard/proof.h"
+#include "agent/drive/guard/sharing.h"
+#include "agent/drive/guard/usage.h"
 #include "agent/drive/guard/watch.h"
 #include "proto/units.h"
 
@@ -24,6 +30,19 @@ static void write_out_cache(const struct drive *drive)
                         SYNC_FILE_RANGE_WAIT_AFTER);
 }
 
+bool account_check_usage(struct drive *drive, struct error *error)
+{
+    struct drive_set *set = drive->set;
+    LOCK_SET(set);
+    return usage_check(set->settings.root, set->settings.state, &set->disks, &drive->job.disk,
+                       error);
+}
+
+bool account_names_requests(enum step_kind kind)
+{
+    return kind != STEP_FILES && kind != STEP_MAKE_FILESYSTEM;
+}
+
 bool account_attest(struct drive *drive, const struct drive_job *job, json_t *flags,
                     struct error *error)
 {
@@ -33,10 +52,6 @@ bool account_attest(struct drive *drive, const struct drive_job *job, json_t *fl
     if (!counters_read(&drive->job.disk, &now))
         now = drive->seen;
     watch_note_counters(drive, &now);
-    if (!counters_are_kept(&drive->job.disk))
-        json_add_remark(flags, "unwatched",
-                        "The kernel does not count this drive's I/O, so another program may have "
-                        "used it unnoticed.");
     bool was_written = drive->last_job != 0 && drive->spoiled[0] != '\0' && !drive->was_unplugged;
     if (job->needs_data && was_written)
         return error_set(error, ERROR_CONFLICT, "%s", drive->spoiled);
@@ -46,10 +61,10 @@ bool account_attest(struct drive *drive, const struct drive_job *job, json_t *fl
         return error_set(error, ERROR_CONFLICT, "the drive was not watched since its preparation");
     if (drive->spoiled[0] != '\0')
         return error_set(error, ERROR_CONFLICT, "%s", drive->spoiled);
-    if (now.read_bytes > drive->seen.read_bytes)
+    if (now.read.bytes > drive->seen.read.bytes)
         json_add_remark(flags, "foreign-read",
                         "Another program read %s from the drive during the pause.",
-                        size_of(now.read_bytes - drive->seen.read_bytes).text);
+                        size_of(now.read.bytes - drive->seen.read.bytes).text);
     return true;
 }
 
@@ -70,22 +85,27 @@ void account_begin_job(struct drive *drive)
     drive->was_unplugged = false;
 }
 
+static bool is_lent(const struct drive *drive)
+{
+    return drive->job.claim < 0 || drive->job.was_lent;
+}
+
 /* own is NULL where the agent's share is not known. */
 static void flag_foreign(struct drive *drive, const struct counters *own, json_t *flags)
 {
     struct job_state *job = &drive->job;
     struct counters before = drive->seen;
     skip_to_now(drive);
-    bool lent = job->claim < 0 || job->was_lent;
+    bool lent = is_lent(drive);
     job->was_lent = false;
     if (own == NULL || lent)
         return;
     const struct counters *now = &drive->seen;
-    uint64_t read = excess(now->read_bytes, before.read_bytes, own->read_bytes);
-    uint64_t written = excess(now->write_bytes, before.write_bytes, own->write_bytes);
+    uint64_t read = excess(now->read.bytes, before.read.bytes, own->read.bytes);
+    uint64_t written = excess(now->write.bytes, before.write.bytes, own->write.bytes);
     uint64_t discarded = excess(now->discard_bytes, before.discard_bytes, own->discard_bytes);
     bool modified =
-        now->modified_ns != before.modified_ns && own->write_bytes + own->discard_bytes == 0;
+        now->modified_ns != before.modified_ns && own->write.bytes + own->discard_bytes == 0;
     if (read > 0)
         json_add_remark(flags, "foreign-read",
                         "Another program read %s from the drive during the test.",
@@ -104,6 +124,42 @@ static void flag_foreign(struct drive *drive, const struct counters *own, json_t
     job->saw_foreign_write |= written > 0 || discarded > 0 || modified;
 }
 
+/* The counters cannot tell a file system's I/O from another program's. But the file system does not
+ * go through the device's node, and while it is mounted neither does the agent. */
+void drive_begin_mount(struct drive *drive)
+{
+    if (drive->job.disk.interface == DISK_FILE)
+        return;
+    drive->job.node_watch = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    inotify_add_watch(drive->job.node_watch, drive->job.disk.node.text,
+                      IN_ACCESS | IN_MODIFY | IN_CLOSE_WRITE);
+}
+
+static uint32_t read_events(int watch)
+{
+    uint32_t seen = 0;
+    /* The events of a file that is watched itself carry no name. */
+    struct inotify_event event;
+    while (read(watch, &event, sizeof event) == sizeof event)
+        seen |= event.mask;
+    return seen;
+}
+
+void drive_end_mount(struct drive *drive, json_t *flags)
+{
+    AUTO_CLOSE int watch = drive->job.node_watch;
+    drive->job.node_watch = -1;
+    uint32_t seen = read_events(watch);
+    if (seen & IN_ACCESS)
+        json_add_remark(flags, "foreign-read",
+                        "Another program read from the drive during the test.");
+    if (seen & (IN_MODIFY | IN_CLOSE_WRITE)) {
+        json_add_remark(flags, "foreign-write", "Another program %s during the test.",
+                        seen & IN_MODIFY ? "wrote to the drive" : "had the drive open for writing");
+        drive->job.saw_foreign_write = true;
+    }
+}
+
 static bool is_load(enum step_kind kind)
 {
     return kind != STEP_IDLE && kind != STEP_WRITE_CACHE;
@@ -115,27 +171,47 @@ void drive_begin_step(struct drive *drive, enum step_kind kind)
     flag_foreign(drive, &(struct counters){0}, job->flags);
     job->step = kind;
     job->discarded_bytes = 0;
+    /* Anew for each step: the kernel forgets some settings whenever it looks at a drive again. */
+    tuning_prepare(drive);
+    tuning_shape_requests(drive, &job->disk, account_names_requests(kind));
     if (!is_load(kind))
         return;
     LOCK_SET(drive->set);
     job->step_had_company = drive->set->loads_running++ > 0;
     job->loads_begun = ++drive->set->loads_begun;
+    sharing_begin_step(drive);
 }
 
 void drive_end_step(struct drive *drive, struct step_report *report, bool complete)
 {
     struct job_state *job = &drive->job;
-    struct counters own = {report->read_bytes, report->write_bytes, job->discarded_bytes, 0};
+    struct counters before = drive->seen;
+    struct counters own = {.read.bytes = report->read_bytes,
+                           .write.bytes = report->write_bytes,
+                           .discard_bytes = job->discarded_bytes};
+    bool made_own_requests =
+        (job->step == STEP_LOAD || job->step == STEP_REPLAY) && !is_lent(drive);
     /* After a format or a change of cache the kernel itself may read the drive again. */
     bool is_known = complete && job->step != STEP_PURGE && job->step != STEP_WRITE_CACHE;
     flag_foreign(drive, is_known ? &own : NULL, report->flags);
+    struct counters counted = counters_since(&before, &drive->seen);
+    if (is_known && made_own_requests)
+        proof_judge_requests(&job->disk, &counted, report);
+    incidents_end_step(drive, report);
     if (!is_load(job->step))
         return;
     LOCK_SET(drive->set);
+    sharing_end_step(drive, report->flags);
     drive->set->loads_running--;
     if (job->step_had_company || job->loads_begun != drive->set->loads_begun)
         json_add_remark(report->flags, "neighbour-load",
                         "Another drive on this bench was under load at the same time.");
+}
+
+void drive_judge_depth(struct drive *drive, uint64_t requests, uint64_t threads,
+                       struct step_report *report)
+{
+    proof_judge_depth(&drive->job.disk, requests, threads, report);
 }
 
 void account_settle(struct drive *drive, json_t *flags)
@@ -152,7 +228,7 @@ void account_end_job(struct drive *drive, uint64_t ended_ns)
     LOCK_SET(drive->set);
     /* Since the settling the agent has at most caused reads. */
     if (counters_read(&drive->job.disk, &now))
-        drive->seen.read_bytes = now.read_bytes;
+        drive->seen.read.bytes = now.read.bytes;
     drive->last_job = drive->job.id;
     drive->last_job_ended_ns = ended_ns;
 }

@@ -4,6 +4,11 @@
 
 #include "agent/drive/state.h"
 
+/* False if the system's tables show the drive in use. */
+bool account_check_usage(struct drive *drive, struct error *error);
+/* Whether a step of this kind names the size of its requests. Those of a file system's own work
+ * are the kernel's to shape, as on any machine. */
+bool account_names_requests(enum step_kind kind);
 /* Takes in what happened since the last job. False if after_job is not 0 and the drive has changed
  * since that one ended. */
 bool account_attest(struct drive *drive, const struct drive_job *job, json_t *flags,

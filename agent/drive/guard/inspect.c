@@ -5,6 +5,7 @@
 
 #include "agent/drive/guard/signatures.h"
 #include "agent/drive/guard/usage.h"
+#include "agent/drive/identity/scan.h"
 
 bool inspect_identity(const char *root, int descriptor, struct disk *disk, struct error *error)
 {

@@ -3,6 +3,7 @@
 #include <blkid/blkid.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 
 #include "proto/text.h"
 
@@ -13,6 +14,8 @@ enum {
     /* Random data exceeds this in one sector out of 140,000; a real header is mostly padding. */
     MOST_EQUAL_RANDOM_BYTES = 13,
 };
+
+enum { DOS_ENTRIES_AT = 446, DOS_ENTRIES_BYTES = 64, DOS_MARK_BYTES = 2 };
 
 static void probe_release(const blkid_probe *probe)
 {
@@ -66,6 +69,18 @@ static bool sector_is_random(int descriptor, uint64_t offset_bytes)
     return true;
 }
 
+/* NTFS and exFAT end their boot sector with the mark of a DOS partition table. With no entry before
+ * it, it is a part of the file system and no table. */
+static void hide_boot_mark(blkid_probe probe, int descriptor)
+{
+    static const unsigned char no_entries[DOS_ENTRIES_BYTES];
+    unsigned char entries[DOS_ENTRIES_BYTES];
+    if (pread(descriptor, entries, sizeof entries, DOS_ENTRIES_AT) != sizeof entries)
+        return;
+    if (memcmp(entries, no_entries, sizeof entries) == 0)
+        blkid_probe_hide_range(probe, DOS_ENTRIES_AT + DOS_ENTRIES_BYTES, DOS_MARK_BYTES);
+}
+
 /* Notes the probe's present find, then hides it so that backup copies come to light. */
 static json_t *take_find(blkid_probe probe, int descriptor)
 {
@@ -88,6 +103,8 @@ static json_t *take_find(blkid_probe probe, int descriptor)
     json_set_flag(signature, "by_chance",
                   located && magic_bytes <= LONGEST_CHANCE_MAGIC_BYTES && !from_fdisk &&
                       sector_is_random(descriptor, offset_bytes));
+    if (text_equal(type, "ntfs") || text_equal(type, "exfat"))
+        hide_boot_mark(probe, descriptor);
     if (located && blkid_probe_hide_range(probe, offset_bytes, magic_bytes) == 0)
         blkid_probe_step_back(probe);
     return signature;

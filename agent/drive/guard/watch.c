@@ -4,9 +4,12 @@
 #include <time.h>
 
 #include "agent/drive/control/cache.h"
+#include "agent/drive/control/erase.h"
+#include "agent/drive/control/scsi.h"
 #include "agent/drive/guard/consent.h"
 #include "agent/drive/guard/inspect.h"
 #include "agent/drive/guard/usage.h"
+#include "agent/drive/hold.h"
 #include "agent/drive/identity/facts.h"
 #include "proto/clock.h"
 #include "proto/text.h"
@@ -26,6 +29,7 @@ void watch_note_arrival(struct drive *drive)
 {
     drive->present = true;
     drive->appeared_ns = clock_boot_ns();
+    drive->unmap_bytes = 0;
     drive->in_use[0] = drive->trouble[0] = '\0';
     json_decref(drive->facts);
     drive->facts = facts_of_disk(&drive->disk);
@@ -41,7 +45,10 @@ static void *close_descriptor(void *descriptor)
 /* On a thread of its own, because the last close waits for whatever is cached for the drive. */
 void watch_let_go(struct drive *drive)
 {
-    if (drive->in_job || drive->descriptor < 0)
+    if (drive->in_job)
+        return;
+    hold_end(drive);
+    if (drive->descriptor < 0)
         return;
     pthread_t thread;
     if (pthread_create(&thread, NULL, close_descriptor, (void *)(intptr_t)drive->descriptor) == 0)
@@ -64,8 +71,8 @@ void watch_note_counters(struct drive *drive, const struct counters *now)
 {
     if (!counters_show_change(&drive->seen, now))
         return;
-    bool wrote = now->write_bytes != drive->seen.write_bytes;
-    uint64_t bytes = wrote ? now->write_bytes - drive->seen.write_bytes
+    bool wrote = now->write.bytes != drive->seen.write.bytes;
+    uint64_t bytes = wrote ? now->write.bytes - drive->seen.write.bytes
                            : now->discard_bytes - drive->seen.discard_bytes;
     if (drive->spoiled[0] == '\0' && bytes == 0)
         text_copy(drive->spoiled, sizeof drive->spoiled, "another program wrote to the file");
@@ -84,6 +91,7 @@ struct examination {
     uint64_t generation;
     bool try_claim;
     int held; /* the descriptor of a pause that is now void */
+    uint64_t unmap_bytes;
 };
 
 static void conclude(const struct examination *examination, json_t *signatures,
@@ -97,12 +105,38 @@ static void conclude(const struct examination *examination, json_t *signatures,
         json_decref(signatures);
         return;
     }
+    if (examination->unmap_bytes > 0) {
+        drive->unmap_bytes = examination->unmap_bytes;
+        drive->traits.can_discard = true;
+    }
     consent_note_signatures(drive, signatures);
     text_copy(drive->trouble, sizeof drive->trouble, signatures == NULL ? error->message : "");
     if (signatures == NULL) {
         drive->wants_probe = true;
         drive->retry_ns = error->kind == ERROR_CONFLICT ? 0 : clock_boot_ns() + RETRY_UNREADABLE_NS;
     }
+}
+
+static uint64_t find_unused_unmap(const struct disk *disk, int descriptor)
+{
+    struct path mode = path_format("%s/provisioning_mode", disk_scsi_folder(disk).text);
+    if (disk->interface != DISK_USB || disk->can_discard || access(mode.text, W_OK) != 0)
+        return 0;
+    return scsi_read_unmap_bytes(descriptor, disk->sector_bytes);
+}
+
+/* Gives its signatures. */
+static json_t *examine_open(struct examination *examination, int descriptor, struct error *error)
+{
+    /* A drive that lost power with a password on it cannot be read. */
+    if (!erase_clear_password(examination->drive, descriptor, error))
+        return NULL;
+    json_t *signatures = inspect_signatures(descriptor, examination->try_claim, error);
+    if (signatures == NULL)
+        return NULL;
+    cache_restore(examination->drive, &examination->disk, descriptor);
+    examination->unmap_bytes = find_unused_unmap(&examination->disk, descriptor);
+    return signatures;
 }
 
 static void *examine(void *argument)
@@ -114,9 +148,7 @@ static void *examine(void *argument)
     int descriptor =
         inspect_open(examination->drive->set->settings.root, &examination->disk, O_RDONLY, &error);
     if (descriptor >= 0) {
-        signatures = inspect_signatures(descriptor, examination->try_claim, &error);
-        if (signatures != NULL)
-            cache_restore(examination->drive, &examination->disk, descriptor);
+        signatures = examine_open(examination, descriptor, &error);
         close(descriptor);
     }
     conclude(examination, signatures, &error);

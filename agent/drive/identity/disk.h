@@ -1,4 +1,4 @@
-/* What the kernel says that a block device or a file is. Nothing here opens one. */
+/* What the kernel says that a block device or a file is. */
 #pragma once
 
 #include <sys/types.h>
@@ -50,20 +50,15 @@ struct disk_list {
 
 #define AUTO_DISK_LIST CLEANUP(disk_list_free)
 
-/* Every whole disk that holds a medium. */
-struct disk_list disk_scan(const char *root);
-/* Text that changes when disks come or go. Far cheaper than a scan. */
-void disk_census(const char *root, struct buffer *out);
 void disk_list_free(struct disk_list *list);
 
-/* The device, partition or regular file that is at this path now. */
-bool disk_at_path(const char *root, const char *path, struct disk *disk, struct error *error);
-bool disk_of_descriptor(const char *root, int descriptor, struct disk *disk, struct error *error);
 /* Whether both are the same medium, with no unplugging in between. */
 bool disk_is_same(const struct disk *a, const struct disk *b);
 bool disk_is_physical(const struct disk *disk);
 /* "sda" */
 const char *disk_name(const struct disk *disk);
+/* Where sd keeps its settings of a SATA, SAS or USB disk. */
+struct path disk_scsi_folder(const struct disk *disk);
 /* A path under /dev, moved below the root. Others stay. */
 struct path disk_rooted_path(const char *root, const char *path);
 /* From "8:16" in a sysfs folder. */

@@ -6,7 +6,7 @@
 
 /* {model, serial, firmware, interface} */
 json_t *facts_identity(const struct disk *disk);
-/* Port, driver, link, scheduler, write cache, power saving. */
+/* Port, driver, links, queue, IOMMU, write cache, power saving. */
 json_t *facts_of_disk(const struct disk *disk);
 struct drive_traits facts_traits(const char *root, const struct disk *disk);
 int facts_numa_node(const struct disk *disk);

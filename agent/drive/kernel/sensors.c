@@ -3,11 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "agent/drive/control/nvme.h"
-#include "agent/drive/state.h"
-
 /* Drives report 0 K or all ones for a sensor that they lack. */
 enum { COLDEST_MILLI_C = -60000, HOTTEST_MILLI_C = 200000 };
+/* A threshold outside these is a placeholder. */
+enum { LOWEST_CRITICAL_C = 60, HIGHEST_CRITICAL_C = 125 };
 
 struct path sensors_find(const struct disk *disk)
 {
@@ -33,22 +32,18 @@ static bool read_centi_c(const char *folder, const char *name, int16_t *centi_c)
     return true;
 }
 
-uint8_t drive_read_sensors(struct drive *drive, int16_t centi_c[SAMPLE_MAX_SENSORS])
+double sensors_read_critical_c(const struct disk *disk)
 {
-    struct path folder = sensors_find(&drive->job.disk);
-    if (folder.text[0] == '\0' || !read_centi_c(folder.text, "temp1_input", &centi_c[0]))
-        return 0;
-    uint8_t count = 1;
-    for (int sensor = 2; sensor <= SAMPLE_MAX_SENSORS; sensor++) {
-        if (read_centi_c(folder.text, path_format("temp%d_input", sensor).text, &centi_c[count]))
-            count++;
-    }
-    return count;
+    struct path folder = sensors_find(disk);
+    int16_t centi_c = 0;
+    if (folder.text[0] == '\0' || !read_centi_c(folder.text, "temp1_crit", &centi_c))
+        return NAN;
+    double celsius = round(centi_c / 100.0);
+    return celsius >= LOWEST_CRITICAL_C && celsius <= HIGHEST_CRITICAL_C ? celsius : NAN;
 }
 
-struct drive_throttling drive_read_throttling(struct drive *drive)
+bool sensors_read_main(const struct disk *disk, int16_t *centi_c)
 {
-    if (drive->job.disk.interface == DISK_NVME)
-        return nvme_read_throttling(drive->descriptor);
-    return (struct drive_throttling){.limit_c = NAN};
+    struct path folder = sensors_find(disk);
+    return folder.text[0] != '\0' && read_centi_c(folder.text, "temp1_input", centi_c);
 }

@@ -17,7 +17,7 @@ export function makeSparseFile(path, bytes) {
 
 // Gives {path, file, detach}. Only the first detach acts, as the name may be another's by the second.
 export function attachLoopDevice(file, sectorBytes) {
-  const flags = ['--find', '--show', '--sector-size', String(sectorBytes)];
+  const flags = ['--find', '--show', '--direct-io=on', '--sector-size', String(sectorBytes)];
   const path = execFileSync('losetup', [...flags, file], { encoding: 'utf8' }).trim();
   const detach = () => {
     const attached = execFileSync('losetup', ['--associated', file], { encoding: 'utf8' });

@@ -1,35 +1,5 @@
 #include "proto/clock.h"
-#include "tests/unit/drive/tree.h"
-
-#define DRIVE "/dev/nvme0n1"
-
-static struct drive *start_drive(struct tree *tree)
-{
-    tree_plug_nvme(tree, 0, 1, "SERIAL1");
-    tree_plug_nvme(tree, 1, 2, "SERIAL2");
-    tree->drives[0] = DRIVE;
-    tree->drives[1] = "/dev/nvme1n1";
-    tree_start(tree);
-    return tree_drive(tree, DRIVE);
-}
-
-/* Gives the record's flags as text. */
-static struct path begin(struct drive *drive, uint64_t id, uint64_t after_job)
-{
-    struct error error;
-    json_auto_t *record = json_object();
-    struct drive_job job = {id, after_job, .writes = true};
-    assert_ok(drive_begin_job(drive, &job, record, &error) == DRIVE_STARTED, error);
-    assert_int_equal(json_get_count(record, "pause_ns") > 0, after_job != 0);
-    AUTO_FREE char *flags = json_canonical(json_object_get(record, "flags"));
-    return path_format("%s", flags);
-}
-
-static void end(struct drive *drive)
-{
-    json_auto_t *record = json_object();
-    drive_end_job(drive, false, record);
-}
+#include "tests/unit/drive/jobs.h"
 
 static struct path end_step(struct drive *drive, uint64_t read_bytes, uint64_t write_bytes)
 {
@@ -53,8 +23,8 @@ static void assert_spoiled(struct drive *drive, uint64_t after_job, const char *
 static void only_what_a_step_did_not_do_itself_is_flagged(void **state)
 {
     struct tree *tree = *state;
-    struct drive *drive = start_drive(tree);
-    begin(drive, 1, 0);
+    struct drive *drive = jobs_start_drives(tree);
+    jobs_begin(drive, 1, 0);
     drive_begin_step(drive, STEP_LOAD);
     tree_count(tree, "nvme0n1", 8, 16, 0);
     assert_string_equal(end_step(drive, 4096, 8192).text, "[]");
@@ -64,27 +34,27 @@ static void only_what_a_step_did_not_do_itself_is_flagged(void **state)
     assert_contains(flags.text, "read 4 KiB");
     assert_contains(flags.text, "wrote 512 B");
     assert_contains(flags.text, "discarded 1 MiB");
-    end(drive);
+    jobs_end(drive);
 }
 
 static void in_a_pause_a_read_flags_and_a_write_or_discard_spoils(void **state)
 {
     struct tree *tree = *state;
-    struct drive *drive = start_drive(tree);
-    begin(drive, 1, 0);
-    end(drive);
+    struct drive *drive = jobs_start_drives(tree);
+    jobs_begin(drive, 1, 0);
+    jobs_end(drive);
     assert_true(drive_pause_left_ns(drive, NS_PER_HOUR) > 0);
-    assert_string_equal(begin(drive, 2, 1).text, "[]");
-    end(drive);
+    assert_string_equal(jobs_begin(drive, 2, 1).text, "[]");
+    jobs_end(drive);
     tree_count(tree, "nvme0n1", 8, 0, 0);
     tree_refresh(tree);
-    assert_contains(begin(drive, 3, 2).text, "read 4 KiB from the drive during the pause");
-    end(drive);
+    assert_contains(jobs_begin(drive, 3, 2).text, "read 4 KiB from the drive during the pause");
+    jobs_end(drive);
     tree_count(tree, "nvme0n1", 8, 0, 8);
     assert_spoiled(drive, 3, "discarded 4 KiB");
 
-    begin(drive, 4, 0);
-    end(drive);
+    jobs_begin(drive, 4, 0);
+    jobs_end(drive);
     tree_count(tree, "nvme0n1", 8, 128, 8);
     tree_refresh(tree);
     assert_int_equal(json_get_count(tree_described(tree, DRIVE), "spoiled_job"), 4);
@@ -98,10 +68,10 @@ static void a_signature_put_there_during_a_job_stops_the_next_one(void **state)
     struct tree *tree = *state;
     struct error error;
     json_auto_t *record = json_object();
-    struct drive *drive = start_drive(tree);
-    begin(drive, 1, 0);
+    struct drive *drive = jobs_start_drives(tree);
+    jobs_begin(drive, 1, 0);
     tree_make_swap(tree, "dev/nvme0n1", "");
-    end(drive);
+    jobs_end(drive);
     assert_int_equal(
         drive_begin_job(drive, &(struct drive_job){2, 1, .writes = true}, record, &error),
         DRIVE_REFUSED);
@@ -111,9 +81,9 @@ static void a_signature_put_there_during_a_job_stops_the_next_one(void **state)
 static void a_pause_does_not_outlast_unplugging_or_the_agent(void **state)
 {
     struct tree *tree = *state;
-    struct drive *drive = start_drive(tree);
-    begin(drive, 1, 0);
-    end(drive);
+    struct drive *drive = jobs_start_drives(tree);
+    jobs_begin(drive, 1, 0);
+    jobs_end(drive);
     tree_plug_nvme(tree, 0, 1, "SERIAL1");
     tree_refresh(tree);
     assert_spoiled(drive, 1, "unplugged");
@@ -124,9 +94,9 @@ static void a_pause_does_not_outlast_unplugging_or_the_agent(void **state)
 static void loads_that_overlap_flag_each_other(void **state)
 {
     struct tree *tree = *state;
-    struct drive *drive = start_drive(tree), *neighbour = tree_drive(tree, "/dev/nvme1n1");
-    begin(drive, 1, 0);
-    begin(neighbour, 2, 0);
+    struct drive *drive = jobs_start_drives(tree), *neighbour = tree_drive(tree, "/dev/nvme1n1");
+    jobs_begin(drive, 1, 0);
+    jobs_begin(neighbour, 2, 0);
     drive_begin_step(drive, STEP_LOAD);
     drive_begin_step(neighbour, STEP_DISCARD);
     assert_contains(end_step(neighbour, 0, 0).text, "neighbour-load");
@@ -135,39 +105,27 @@ static void loads_that_overlap_flag_each_other(void **state)
     drive_begin_step(neighbour, STEP_IDLE);
     assert_string_equal(end_step(drive, 0, 0).text, "[]");
     assert_string_equal(end_step(neighbour, 0, 0).text, "[]");
-    end(drive);
-    end(neighbour);
+    jobs_end(drive);
+    jobs_end(neighbour);
 }
 
-static void a_narrow_link_and_missing_counters_are_flagged(void **state)
+static void a_mounted_drive_is_watched_through_its_node(void **state)
 {
     struct tree *tree = *state;
-    struct drive *drive = start_drive(tree);
-    tree_write(tree, "sys/block/nvme0n1/device/device/current_link_speed", "8.0 GT/s PCIe\n");
-    tree_write(tree, "sys/block/nvme0n1/device/device/current_link_width", "2\n");
-    tree_write(tree, "sys/block/nvme0n1/device/device/max_link_speed", "8.0 GT/s PCIe\n");
-    tree_write(tree, "sys/block/nvme0n1/device/device/max_link_width", "4\n");
-    tree_write(tree, "sys/block/nvme0n1/queue/iostats", "0\n");
-    struct path flags = begin(drive, 1, 0);
-    assert_contains(flags.text, "ran at PCIe 8 GT/s x2, and the drive can do PCIe 8 GT/s x4");
-    assert_contains(flags.text, "unwatched");
-    end(drive);
-}
-
-static void all_sensors_that_answer_are_read(void **state)
-{
-    struct tree *tree = *state;
-    struct drive *drive = start_drive(tree);
-    int16_t centi_c[SAMPLE_MAX_SENSORS];
-    begin(drive, 1, 0);
-    assert_int_equal(drive_read_sensors(drive, centi_c), 0);
-    tree_write(tree, "sys/block/nvme0n1/device/hwmon3/temp1_input", "41850\n");
-    tree_write(tree, "sys/block/nvme0n1/device/hwmon3/temp2_input", "-273150\n");
-    tree_write(tree, "sys/block/nvme0n1/device/hwmon3/temp4_input", "60000\n");
-    assert_int_equal(drive_read_sensors(drive, centi_c), 2);
-    assert_int_equal(centi_c[0], 4185);
-    assert_int_equal(centi_c[1], 6000);
-    end(drive);
+    struct drive *drive = jobs_start_drives(tree);
+    json_auto_t *quiet = json_array(), *flags = json_array();
+    char byte;
+    jobs_begin(drive, 1, 0);
+    drive_begin_mount(drive);
+    drive_end_mount(drive, quiet);
+    assert_int_equal(json_array_size(quiet), 0);
+    drive_begin_mount(drive);
+    sysfs_bytes(tree->root, DRIVE, &byte, 1);
+    tree_write_at(tree, "dev/nvme0n1", 0, "", 1);
+    drive_end_mount(drive, flags);
+    assert_contains(jobs_text(flags).text, "foreign-read");
+    assert_contains(jobs_text(flags).text, "Another program wrote to the drive");
+    jobs_end(drive);
 }
 
 int main(void)
@@ -178,8 +136,7 @@ int main(void)
         TREE_TEST(a_signature_put_there_during_a_job_stops_the_next_one),
         TREE_TEST(a_pause_does_not_outlast_unplugging_or_the_agent),
         TREE_TEST(loads_that_overlap_flag_each_other),
-        TREE_TEST(a_narrow_link_and_missing_counters_are_flagged),
-        TREE_TEST(all_sensors_that_answer_are_read),
+        TREE_TEST(a_mounted_drive_is_watched_through_its_node),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -55,6 +55,22 @@ static void the_bench_is_described_as_far_as_it_is_known(void **state)
     assert_null(json_object_get(facts, "board"));
 }
 
+static void an_arm_processor_is_named_from_its_numbers(void **state)
+{
+    struct tree *tree = *state;
+    tree_write(tree, "proc/cpuinfo",
+               "processor\t: 0\nBogoMIPS\t: 50.00\nCPU implementer\t: 0x41\nCPU part\t: 0xd0c\n\n");
+    tree_write(tree, "sys/devices/system/cpu/possible", "0\n");
+    tree_write(tree, "sys/devices/system/cpu/present", "0\n");
+    tree_write(tree, "sys/devices/system/cpu/online", "0\n");
+    tree_write(tree, "proc/device-tree/model", "Made Up Board");
+    tree_write(tree, "sys/kernel/iommu_groups/0/type", "DMA-FQ\n");
+    json_auto_t *facts = bench_facts(tree->root);
+    assert_string_equal(json_get_text_or_empty(facts, "cpu"), "Neoverse-N1");
+    assert_string_equal(json_get_text(facts, "board"), "Made Up Board");
+    assert_string_equal(json_get_text(facts, "iommu"), "translated, lazy");
+}
+
 static json_t *parse(const char *text)
 {
     return health_parse(text, strlen(text));
@@ -134,6 +150,7 @@ int main(void)
         TREE_TEST(the_list_gives_each_disk_its_verdict),
         TREE_TEST(the_doctor_names_what_skews_and_its_fix),
         TREE_TEST(the_bench_is_described_as_far_as_it_is_known),
+        TREE_TEST(an_arm_processor_is_named_from_its_numbers),
         cmocka_unit_test(health_survives_findings_huge_counters_and_bad_text),
         cmocka_unit_test(attributes_get_their_meaning_only_for_models_that_smartctl_knows),
         cmocka_unit_test(flash_writes_are_taken_only_from_a_log_with_the_ocp_mark),

@@ -1,4 +1,5 @@
 #include "agent/drive/identity/disk.h"
+#include "agent/drive/identity/scan.h"
 #include "tests/unit/drive/tree.h"
 
 #define FIRST "/dev/nvme0n1"

@@ -10,6 +10,8 @@ static struct {
     struct nvme_id_ctrl controller;
     struct nvme_id_ns namespace;
     struct nvme_ns_list active, allocated;
+    struct nvme_smart_log log;
+    unsigned commands;
     int format_status;
     unsigned formats;
     struct nvme_passthru_cmd format;
@@ -36,6 +38,11 @@ int ioctl(int fd, unsigned long request, ...)
     const struct nvme_passthru_cmd *command = va_arg(arguments, void *);
     va_end(arguments);
     assert_int_equal(request, NVME_IOCTL_ADMIN_CMD);
+    fake.commands++;
+    if (command->opcode == nvme_admin_get_log_page) {
+        memcpy((void *)(uintptr_t)command->addr, &fake.log, command->data_len);
+        return 0;
+    }
     if (command->opcode == nvme_admin_format_nvm) {
         fake.format = *command;
         fake.formats++;
@@ -97,6 +104,28 @@ static void a_drive_that_cannot_or_will_not_format_is_left_to_a_discard(void **s
     assert_int_equal(fake.formats, 1);
 }
 
+static void all_sensors_and_the_thermal_counters_come_from_one_command(void **state)
+{
+    struct drive_heat heat;
+    fake.log = (struct nvme_smart_log){.temperature = {315 % 256, 315 / 256},
+                                       .temp_sensor = {0, 0xffff, 333},
+                                       .thm_temp1_trans_count = 4};
+    assert_true(nvme_read_heat(-1, &heat));
+    assert_int_equal(fake.commands, 1);
+    assert_int_equal(heat.sensor_count, 2);
+    assert_int_equal(heat.centi_c[0], 4185);
+    assert_int_equal(heat.centi_c[1], 5985);
+    assert_int_equal(heat.throttle_count, 4);
+}
+
+static void a_drive_says_whether_it_has_a_volatile_cache(void **state)
+{
+    fake.controller.vwc = 0x6;
+    assert_true(nvme_lacks_write_cache(-1));
+    fake.controller.vwc = 0x7;
+    assert_false(nvme_lacks_write_cache(-1));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -104,6 +133,8 @@ int main(void)
         cmocka_unit_test_setup(it_is_refused_if_another_namespace_would_go_even_a_detached_one,
                                set_up),
         cmocka_unit_test_setup(a_drive_that_cannot_or_will_not_format_is_left_to_a_discard, set_up),
+        cmocka_unit_test_setup(all_sensors_and_the_thermal_counters_come_from_one_command, set_up),
+        cmocka_unit_test_setup(a_drive_says_whether_it_has_a_volatile_cache, set_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

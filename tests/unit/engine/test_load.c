@@ -135,16 +135,15 @@ static void a_load_outlasts_its_disturbance(void **state)
     assert_true(fixture->report.elapsed_ns > began_ns + 20 * NS_PER_MS);
 }
 
-static void read_boiling(void *context, struct sample *sample)
+static void read_boiling(void *control, struct sample *sample)
 {
-    sample->sensor_count = 1;
-    sample->temperatures_centi_c[0] = 10000;
+    control_note_temperature(control, 10000);
 }
 
 static void the_temperature_limit_stops_a_load(void **state)
 {
     struct fixture *fixture = *state;
-    fixture->target.thermometer.read = read_boiling;
+    fixture->target.thermometer = (struct thermometer){read_boiling, &fixture->control};
     fixture->control.limits.temperature_c = 90;
     fixture->step.duration_ns = NS_PER_HOUR;
     assert_runs(fixture);

@@ -69,7 +69,7 @@ static void assert_doubt(double cpu_share, double waiting_share, double in_fligh
     struct worker worker = {.ended_ns = NS_PER_S,
                             .cpu_ns = (uint64_t)(cpu_share * NS_PER_S),
                             .wanting_cpu_ns = (uint64_t)(waiting_share * NS_PER_S)};
-    doubts_flag_load(&hourly, &worker, 0, &report);
+    doubts_flag_load(&hourly, &worker, 0, &(struct cpu_times){0}, &report);
     assert_int_equal(json_array_size(report.flags), code[0] != '\0');
     assert_string_equal(json_get_text_or_empty(json_array_get(report.flags, 0), "code"), code);
 }

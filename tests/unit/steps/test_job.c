@@ -5,6 +5,7 @@
 
 /* A drive whose steps do what their names say, and all that came of its job. */
 struct fixture {
+    atomic_bool has_slept;
     struct job *job;
     enum engine_start start;
     atomic_bool is_in_step, may_answer;
@@ -24,13 +25,28 @@ static enum engine_start begin_job(void *drive, const struct engine_job *job,
     return fixture->start;
 }
 
+static void take_readings(struct control *control, const char *step)
+{
+    static const int glitches[] = {9100, 9100, 8900, 9100, 9100, 8900};
+    if (text_equal(step, "hot-but-not-critical"))
+        control_note_critical_temperature(control, 95);
+    bool stays_hot = text_equal(step, "overheat") || text_equal(step, "hot-but-not-critical");
+    for (size_t i = 0; i < COUNT_OF(glitches); i++)
+        control_note_temperature(control, stays_hot ? 9100 : glitches[i]);
+}
+
+static bool check_undisturbed(void *drive, struct error *error)
+{
+    const struct fixture *fixture = drive;
+    return !fixture->has_slept || error_set(error, ERROR_CONFLICT, "the bench slept");
+}
+
 static bool run_step(void *drive, const struct step *step, struct control *control,
                      struct step_report *report, struct error *error)
 {
     struct fixture *fixture = drive;
-    struct sample sample = {.end_ns = 1, .interval_ns = 1, .sensor_count = 1};
-    sample.temperatures_centi_c[0] = text_equal(step->name, "overheat") ? 9100 : 8900;
-    control_take_sample(control, &sample);
+    take_readings(control, step->name);
+    control_take_sample(control, &(struct sample){.end_ns = 1, .interval_ns = 1});
     control_note_progress(control);
     atomic_store(&fixture->is_in_step, true);
     if (text_equal(step->name, "linger"))
@@ -68,8 +84,10 @@ static void prepare(struct fixture *fixture, const char *kind, const char *first
 static void start(struct fixture *fixture, const char *kind, const char *first_name)
 {
     prepare(fixture, kind, first_name);
-    job_start(fixture->job, (struct engine){fixture, begin_job, run_step, end_job},
-              (struct control_limits){.hang_timeout_ns = 1, .temperature_c = 90}, NULL);
+    job_start(
+        fixture->job, (struct engine){fixture, begin_job, run_step, end_job, check_undisturbed},
+        (struct control_limits){.hang_timeout_ns = 1, .temperature_c = 90, .follows_drive = true},
+        NULL);
 }
 
 static void assert_ends(struct fixture *fixture, const char *types, const char *outcome,
@@ -139,6 +157,23 @@ static void a_drive_at_the_temperature_limit_fails(void **state)
     assert_ends(*state, "job-start " STEP "job-end ", "failed", "reached 91 °C");
 }
 
+static void the_limit_is_the_drives_critical_temperature_if_it_names_one(void **state)
+{
+    start(*state, "idle", "hot-but-not-critical");
+    assert_ends(*state, "job-start " STEP STEP "job-end ", "done", "");
+}
+
+static void a_job_that_was_disturbed_is_stopped_as_spoiled(void **state)
+{
+    struct fixture *fixture = *state;
+    start(fixture, "idle", "linger");
+    while (!atomic_load(&fixture->is_in_step))
+        usleep(1000);
+    fixture->has_slept = true;
+    job_tick(fixture->job);
+    assert_ends(fixture, "job-start " STEP "job-end ", "spoiled", "the bench slept");
+}
+
 static void a_full_spool_interrupts_the_job_and_still_gets_its_end(void **state)
 {
     struct fixture *fixture = *state;
@@ -187,6 +222,8 @@ int main(void)
         JOB_TEST(a_spoiled_job_runs_no_step),
         JOB_TEST(a_job_with_an_unknown_step_runs_none),
         JOB_TEST(a_drive_at_the_temperature_limit_fails),
+        JOB_TEST(the_limit_is_the_drives_critical_temperature_if_it_names_one),
+        JOB_TEST(a_job_that_was_disturbed_is_stopped_as_spoiled),
         JOB_TEST(a_full_spool_interrupts_the_job_and_still_gets_its_end),
         JOB_TEST(a_hung_drive_fails_its_job_which_adds_nothing_when_it_wakes),
     };
