@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "daemon/method/kind.h"
+#include "daemon/method/series/throttling.h"
 #include "daemon/method/thresholds.h"
 #include "proto/job.h"
 #include "proto/text.h"
@@ -110,6 +111,14 @@ static void check_steps(const struct trial_record *record, size_t result, struct
         outcome_fail(outcome, "Nothing was measured.");
 }
 
+static void look_for_throttling(const struct trial_record *record, size_t result,
+                                struct outcome *outcome)
+{
+    for (size_t i = 0; i < record->step_count; i++)
+        if (record->steps[i].step.measured && record->steps[i].step.result == result)
+            throttling_examine(&record->steps[i], outcome);
+}
+
 struct outcome *method_analyse(const struct trial_record *record, struct arena *arena)
 {
     const struct kind *kind = kind_of(record->kind);
@@ -128,6 +137,8 @@ struct outcome *method_analyse(const struct trial_record *record, struct arena *
         check_steps(record, result, outcome);
         if (outcome->failure == NULL)
             kind->analyse(record, result, outcome);
+        if (outcome->failure == NULL && !kind->judges_throttling)
+            look_for_throttling(record, result, outcome);
     }
     return outcomes;
 }

@@ -27,6 +27,7 @@ void file_plan_require(struct plan *plan, uint64_t data_bytes)
                   name);
     int index = text_find_word(file_plan_filesystem_words, name);
     uint64_t bytes = data_bytes / (100 - OVERHEAD_PERCENT) * 100 + overheads[index].fixed_bytes;
+    bytes += plan_occupied_bytes(plan) / (100 - OVERHEAD_PERCENT) * OVERHEAD_PERCENT;
     AUTO_FREE char *what = text_format("With its %s file system the test", name);
     plan_require_room(plan, what,
                       bytes > overheads[index].least_bytes ? bytes : overheads[index].least_bytes);
@@ -39,9 +40,14 @@ struct step file_plan_step(const struct plan *plan, enum step_kind kind)
     return step;
 }
 
-void file_plan_make_filesystem(struct plan *plan)
+void file_plan_prepare(struct plan *plan)
 {
+    plan_prepare_empty(plan);
     plan_step(plan, "make-filesystem", file_plan_step(plan, STEP_MAKE_FILESYSTEM));
+    uint64_t occupied_bytes = plan_occupied_bytes(plan) / MIB * MIB;
+    if (occupied_bytes > 0)
+        plan_step(plan, "occupy",
+                  file_plan_write(plan, "occupied", plan->drive->capacity_bytes, occupied_bytes));
 }
 
 struct step file_plan_load(const struct plan *plan, struct step load, const char *file,

@@ -10,7 +10,8 @@ extern const char *const file_plan_filesystem_words[];
 
 /* Skips the latest result unless the bench can make the file system, with room for this much. */
 void file_plan_require(struct plan *plan, uint64_t data_bytes);
-void file_plan_make_filesystem(struct plan *plan);
+/* In place of plan_prepare: it also makes the file system, in which a file occupies the drive. */
+void file_plan_prepare(struct plan *plan);
 /* A step of any kind, with the file system mounted. */
 struct step file_plan_step(const struct plan *plan, enum step_kind kind);
 /* Moves a load onto a file. A simulated drive keeps that at place_bytes. */

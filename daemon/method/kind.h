@@ -23,6 +23,8 @@ struct kind {
 
     /* The rest may be left out. */
 
+    bool needs_whole_drive; /* it does not take `occupied` */
+    bool judges_throttling; /* else that is looked for in each measured step, after `analyse` */
     /* After a checkpoint: whether the rest of the job is not needed. */
     bool (*is_complete)(const struct trial_record *record);
     /* For rules that span several settings. The message starts with the key. */
@@ -31,6 +33,8 @@ struct kind {
     bool (*is_derived)(const struct trial_record *record, size_t result);
     /* In a run with corrections: works out anew what follows from them, with result_derive. */
     void (*derive)(struct result *result, const struct run_results *results);
+    /* After that, in every run: adds to `sequel` what only the run's other results can tell. */
+    void (*relate)(struct result *result, const struct run_results *results);
     /* What the result has to set against a burst of this access; {0} if nothing. */
     struct counterpart (*offer)(const struct result *result, const struct access *burst,
                                 enum counterpart_role role);

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "daemon/method/kind.h"
+#include "daemon/method/occupancy.h"
 #include "daemon/method/suite.h"
 #include "proto/text.h"
 
@@ -95,6 +96,18 @@ static bool is_headline(json_t *headline, const json_t *settings)
     return !json_is_false(headline);
 }
 
+/* An empty drive adds nothing, so that its results compare with those of earlier releases. */
+static void note_occupancy(struct plan *plan, uint64_t percent)
+{
+    if (percent == 0) {
+        json_object_del(plan->result->definition, "occupied");
+        return;
+    }
+    json_set_count(plan->result->point, "occupied_percent", percent);
+    if (plan->drive->capacity_bytes == 0)
+        plan_skip(plan, "The data that occupies the drive leaves less than 1 MiB.");
+}
+
 void plan_result(struct plan *plan, const json_t *settings, const char *title, const char *detail,
                  json_t *point)
 {
@@ -105,6 +118,9 @@ void plan_result(struct plan *plan, const json_t *settings, const char *title, c
         title = test->title;
     else if (title == NULL)
         title = kind_find(test->kind)->title;
+    uint64_t occupied_percent = occupancy_percent(settings);
+    if (occupied_percent > 0)
+        title = arena_format(arena, "%s, %d%% full", title, (int)occupied_percent);
     if (point == NULL)
         point = json_object();
     json_t *definition = json_pack("{s:s}", "kind", test->kind);
@@ -121,6 +137,7 @@ void plan_result(struct plan *plan, const json_t *settings, const char *title, c
         .headline = is_headline(test->headline, settings),
     };
     trial->title = trial->result_count == 1 ? plan->result->title : arena_copy(arena, title);
+    note_occupancy(plan, occupied_percent);
     note_deviations(plan, settings);
 }
 
@@ -166,7 +183,8 @@ bool plan_is_skipped(const struct plan *plan)
 void plan_require_room(struct plan *plan, const char *what, uint64_t bytes)
 {
     if (bytes > plan->drive->capacity_bytes)
-        plan_skip(plan, "%s needs %s, and the drive holds %s.", what, plan_size_text(bytes).text,
+        plan_skip(plan, "%s needs %s, and the drive %s %s.", what, plan_size_text(bytes).text,
+                  plan_occupied_bytes(plan) > 0 ? "has room for" : "holds",
                   plan_size_text(plan->drive->capacity_bytes).text);
 }
 
@@ -223,11 +241,25 @@ void plan_job(struct plan *plan, uint64_t pause_ns, bool measures)
     *plan->job = (struct planned_job){.pause_ns = pause_ns, .measures = measures};
 }
 
-void plan_prepare(struct plan *plan)
+uint64_t plan_occupied_bytes(const struct plan *plan)
+{
+    return plan->inputs->drive.capacity_bytes - plan->drive->capacity_bytes;
+}
+
+void plan_prepare_empty(struct plan *plan)
 {
     plan_job(plan, 0, false);
     if (json_get_flag(plan->settings, "trim") && plan->drive->can_discard)
-        plan_discard(plan, "discard");
+        plan_step(plan, "discard",
+                  (struct step){.kind = STEP_DISCARD,
+                                .length_bytes = plan->inputs->drive.capacity_bytes});
+}
+
+void plan_prepare(struct plan *plan)
+{
+    plan_prepare_empty(plan);
+    if (plan_occupied_bytes(plan) > 0)
+        plan_write(plan, "occupy", plan->drive->capacity_bytes, plan_occupied_bytes(plan));
 }
 
 void plan_pause(struct plan *plan)

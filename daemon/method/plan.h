@@ -12,7 +12,7 @@
 struct test;
 
 struct plan {
-    const struct drive_traits *drive;
+    const struct drive_traits *drive; /* without the part that is occupied */
     const struct plan_inputs *inputs;
     const struct test *test;
     struct run_plan *run;
@@ -55,8 +55,12 @@ uint64_t plan_bytes(const struct plan *plan, const json_t *settings, const char 
  * sample_interval the settings have. Otherwise it is random writes, one at a time, anywhere. */
 struct step plan_load(const struct plan *plan, const json_t *settings);
 
-/* Starts a job that prepares: with a discard of the whole drive, if the method trims. */
+/* Starts a job that prepares: with a discard of the whole drive, if the method trims, and then the
+ * data that occupies it. */
 void plan_prepare(struct plan *plan);
+/* The same without that data, which the caller must then write. */
+void plan_prepare_empty(struct plan *plan);
+uint64_t plan_occupied_bytes(const struct plan *plan);
 /* Starts a job that measures, after the method's pause. */
 void plan_pause(struct plan *plan);
 void plan_job(struct plan *plan, uint64_t pause_ns, bool measures);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "daemon/method/occupancy.h"
 #include "proto/clock.h"
 #include "proto/text.h"
 
@@ -19,6 +20,13 @@ const struct step_record *record_measured(const struct trial_record *record, siz
         if (record->steps[i].step.measured && record->steps[i].step.result == result)
             return &record->steps[i];
     return NULL;
+}
+
+double record_free_bytes(const struct trial_record *record)
+{
+    if (record->capacity_bytes == 0)
+        return INFINITY;
+    return (double)occupancy_free_bytes(record->settings, record->capacity_bytes);
 }
 
 double step_record_bytes_per_s(const struct step_record *step)

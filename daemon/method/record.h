@@ -36,5 +36,7 @@ struct trial_record {
 const struct step_record *record_find(const struct trial_record *record, const char *name);
 /* The result's first measured step, or NULL. */
 const struct step_record *record_measured(const struct trial_record *record, size_t result);
+/* The part of the drive that is not occupied. Infinite if its capacity is not known. */
+double record_free_bytes(const struct trial_record *record);
 /* Total bytes over total time. NaN for NULL or no time. */
 double step_record_bytes_per_s(const struct step_record *step);

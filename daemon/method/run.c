@@ -1,7 +1,9 @@
 /* Joins the tests' trials and the fills into the plan of a run. */
 #include <string.h>
+#include <sys/param.h>
 
 #include "daemon/method/kind.h"
+#include "daemon/method/occupancy.h"
 #include "daemon/method/suite.h"
 
 enum { MAX_RUN_STEPS = 50000 };
@@ -88,7 +90,7 @@ static bool check_traces(const struct suite *suite, const json_t *library, struc
 {
     for (const struct test *test = suite->tests; test < suite->tests + suite->test_count; test++) {
         const json_t *names = json_object_get(test->settings, "trace");
-        for (size_t i = 0; names != NULL && i < settings_count_points(test->settings); i++) {
+        for (size_t i = 0; names != NULL && i < MAX(1, json_array_size(names)); i++) {
             const char *name =
                 json_string_value(json_is_array(names) ? json_array_get(names, i) : names);
             if (library != NULL && json_object_get(library, name) == NULL)
@@ -100,6 +102,19 @@ static bool check_traces(const struct suite *suite, const json_t *library, struc
     return true;
 }
 
+/* To a kind, the drive ends where the data that occupies it begins. */
+static void plan_levels(struct run_plan *run, const struct test *test,
+                        const struct plan_inputs *inputs)
+{
+    for (size_t level = 0; level < occupancy_count_levels(test->settings); level++) {
+        json_auto_t *settings = occupancy_pick_level(test->settings, level);
+        struct drive_traits rest = inputs->drive;
+        rest.capacity_bytes = occupancy_free_bytes(settings, rest.capacity_bytes);
+        struct plan plan = {&rest, inputs, test, run};
+        kind_find(test->kind)->plan(&plan, settings);
+    }
+}
+
 static bool plan_tests(struct run_plan *run, const struct suite *suite,
                        const struct plan_inputs *inputs, struct error *error)
 {
@@ -107,8 +122,7 @@ static bool plan_tests(struct run_plan *run, const struct suite *suite,
     size_t run_steps = 0;
     for (const struct test *test = suite->tests; test < suite->tests + suite->test_count; test++) {
         size_t first = run->trial_count, steps = 0;
-        struct plan plan = {&inputs->drive, inputs, test, run};
-        kind_find(test->kind)->plan(&plan, test->settings);
+        plan_levels(run, test, inputs);
         for (size_t i = first; i < run->trial_count; i++)
             steps += finish_trial(run, &run->trials[i]);
 

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "proto/text.h"
 
@@ -118,11 +119,27 @@ static json_t *parse_duration(const struct setting_spec *spec, const char *text,
     return NULL;
 }
 
+static json_t *parse_percent(const struct setting_spec *spec, const char *text, struct error *error)
+{
+    size_t length = strlen(text);
+    if (length > 0 && text[length - 1] == '%') {
+        AUTO_FREE char *digits = text_format("%.*s", (int)length - 1, text);
+        uint64_t percent = 0;
+        if (units_parse_count(text_trim(digits), spec->least, spec->most, &percent, error))
+            return json_sprintf("%" PRIu64 "%%", percent);
+    }
+    error_write(error, ERROR_INVALID,
+                "\"%.60s\" is not allowed: write a whole share from %" PRIu64 "%% to %" PRIu64
+                "%%, such as 50%%",
+                text, spec->least, spec->most);
+    return NULL;
+}
+
 static json_t *(*const parsers[])(const struct setting_spec *, const char *, struct error *) = {
     [SETTING_COUNT] = parse_count,       [SETTING_FLAG] = parse_flag,
     [SETTING_WORD] = parse_word,         [SETTING_NAME] = parse_name,
     [SETTING_BLOCK] = parse_block,       [SETTING_EXTENT] = parse_extent,
-    [SETTING_DURATION] = parse_duration,
+    [SETTING_DURATION] = parse_duration, [SETTING_PERCENT] = parse_percent,
 };
 
 static json_t *parse_single(const struct setting_spec *spec, const struct node *node,
@@ -166,6 +183,17 @@ json_t *setting_parse(const struct setting_spec *spec, const struct node *node, 
     return json_incref(json_array_size(values) == 1 ? json_array_get(values, 0) : values);
 }
 
+static json_t *parse_fallback(const struct setting_spec *spec, struct error *error)
+{
+    if (!spec->list || strchr(spec->fallback, ' ') == NULL)
+        return parsers[spec->type](spec, spec->fallback, error);
+    json_t *values = json_array();
+    AUTO_FREE char *words = memory_copy_text(spec->fallback);
+    for (char *rest = words; rest != NULL;)
+        json_array_append_new(values, parsers[spec->type](spec, strsep(&rest, " "), error));
+    return values;
+}
+
 bool settings_parse(const struct setting_spec *specs, const struct node *map, const json_t *method,
                     json_t *settings, struct error *error)
 {
@@ -179,7 +207,7 @@ bool settings_parse(const struct setting_spec *specs, const struct node *map, co
         else if (spec->inherited && json_object_get(method, spec->key) != NULL)
             value = json_deep_copy(json_object_get(method, spec->key));
         else if (spec->fallback != NULL)
-            value = parsers[spec->type](spec, spec->fallback, error);
+            value = parse_fallback(spec, error);
         else
             continue;
         if (value == NULL)

@@ -19,6 +19,7 @@ enum setting_type {
     SETTING_BLOCK,  /* a size in whole 512-byte sectors */
     SETTING_EXTENT, /* a size of at least `least`, or a share of the drive */
     SETTING_DURATION,
+    SETTING_PERCENT, /* a whole number and a % */
 };
 
 struct setting_spec {
@@ -29,7 +30,7 @@ struct setting_spec {
     const char *const *words;
     bool required;
     bool inherited; /* from the suite's method */
-    bool list;      /* it may have several values */
+    bool list;      /* it may have several values, and so may its fallback: "10s 1m" */
 };
 
 /* The fields of rows that several tables have: {BLOCK_SETTING("4KiB"), .list = true}. */

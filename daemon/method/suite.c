@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "daemon/method/kind.h"
+#include "daemon/method/occupancy.h"
 #include "proto/text.h"
 
 enum {
@@ -61,9 +62,11 @@ static bool parse_method(const struct node *map, json_t *method, struct error *e
 {
     struct key_list allowed = {0};
     list_keys(&allowed, preparation_settings);
+    list_keys(&allowed, occupancy_settings);
     list_keys(&allowed, load_settings);
     return (map == NULL || node_check_keys(map, allowed.keys, error)) &&
            settings_parse(preparation_settings, map, NULL, method, error) &&
+           settings_parse(occupancy_settings, map, NULL, method, error) &&
            settings_parse(load_settings, map, NULL, method, error);
 }
 
@@ -119,6 +122,17 @@ static bool parse_headline_values(const struct setting_spec *spec, const struct 
                          spec->key);
 }
 
+static bool pick_headlines(const struct setting_spec *specs, const struct node *map,
+                           struct test *test, struct error *error)
+{
+    for (; specs->key != NULL; specs++) {
+        const struct node *values = node_find(map, specs->key);
+        if (values != NULL && !parse_headline_values(specs, values, test, error))
+            return false;
+    }
+    return true;
+}
+
 static bool parse_headline(const struct node *node, struct test *test, struct error *error)
 {
     const struct setting_spec *specs = kind_find(test->kind)->settings;
@@ -129,15 +143,13 @@ static bool parse_headline(const struct node *node, struct test *test, struct er
     }
     struct key_list allowed = {0};
     list_keys(&allowed, specs);
+    list_keys(&allowed, occupancy_settings);
     test->headline = json_object();
     if (!node_check_keys(node, allowed.keys, error))
         return false;
-    for (; specs->key != NULL; specs++) {
-        const struct node *values = node_find(node, specs->key);
-        if (values != NULL && !parse_headline_values(specs, values, test, error))
-            return false;
-    }
-    return true;
+    if (!pick_headlines(specs, node, test, error))
+        return false;
+    return pick_headlines(occupancy_settings, node, test, error);
 }
 
 static bool check_limits(const struct node *map, const json_t *settings, struct error *error)
@@ -161,8 +173,22 @@ static bool check_kind_rules(const struct node *map, const struct test *test, st
 {
     const struct kind *kind = kind_find(test->kind);
     struct error cause;
-    return kind->check == NULL || kind->check(test->settings, &cause) ||
-           error_at_line(error, map->line, "%s", cause.message);
+    json_auto_t *settings = occupancy_pick_level(test->settings, 0);
+    if (kind->check != NULL && !kind->check(settings, &cause))
+        return error_at_line(error, map->line, "%s", cause.message);
+    return true;
+}
+
+static bool parse_occupancy(const struct node *map, const json_t *method, struct test *test,
+                            struct error *error)
+{
+    if (!kind_find(test->kind)->needs_whole_drive)
+        return settings_parse(occupancy_settings, map, method, test->settings, error);
+    const struct node *node = node_find(map, "occupied");
+    if (node != NULL)
+        return error_at_line(error, node->line,
+                             "occupied: a test of the kind %s needs the whole drive", test->kind);
+    return true;
 }
 
 static bool parse_test(const struct node *map, struct suite *suite, struct error *error)
@@ -175,10 +201,12 @@ static bool parse_test(const struct node *map, struct suite *suite, struct error
     struct key_list allowed = {{"id", "kind", "title", "headline"}, 4};
     list_keys(&allowed, specs);
     list_keys(&allowed, preparation_settings);
+    list_keys(&allowed, occupancy_settings);
     return node_check_keys(map, allowed.keys, error) && parse_id(map, suite, test, error) &&
            parse_prose(map, "title", MAX_TITLE_BYTES, &test->title, error) &&
            settings_parse(specs, map, suite->method, test->settings, error) &&
            settings_parse(preparation_settings, map, suite->method, test->settings, error) &&
+           parse_occupancy(map, suite->method, test, error) &&
            check_limits(map, test->settings, error) && check_kind_rules(map, test, error) &&
            parse_headline(node_find(map, "headline"), test, error);
 }

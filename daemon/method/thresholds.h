@@ -57,6 +57,18 @@
 #define THROTTLE_HOT_C 70.0 /* below this a fall needs the drive's counters or its limit */
 #define THROTTLE_NEAR_C 3.0 /* this close to the limit or the peak is at it */
 #define THROTTLE_HELD_C 6.0 /* a throttling drive stays this close to where it began to */
+#define THROTTLE_ARRIVAL_S                                                                         \
+    120.0                      /* a drive that was as hot this much earlier has another reason     \
+                                */
+#define THROTTLE_UNBROKEN 0.95 /* with fewer slow samples it throttles on and off */
+#define CACHE_SURELY_OVER                                                                          \
+    0.5 /* of the free space: throttling any earlier may hide a cache's end                        \
+         */
+
+/* Caches of drives that are partly full */
+#define SIZING_LEAST_FILL 0.2 /* of the free space: with less taken, no shrinking need show */
+#define SIZING_STATIC 0.9     /* a cache that keeps this share of its size is static */
+#define SIZING_DYNAMIC 1.15   /* and one within this of its share of the free space is dynamic */
 
 /* Steady state */
 #define STEADY_WINDOW_ROUNDS 5

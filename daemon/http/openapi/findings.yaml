@@ -19,6 +19,8 @@ components:
           trace: {type: string}
           set: {type: string, description: The set of files.}
           filesystem: {type: string}
+        occupied_percent: {type: integer, description: 'How full the drive was; absent if it was empty.'}
+        idle_ns: {type: integer, description: 'cache-recovery: the idle time between its two writes'}
         unit: {type: string, description: Of an imported figure that is of none of the lab's kinds.}
         better: {type: [string, 'null'], enum: [higher, lower, null], description: Of such a figure.}
     Definition:
@@ -32,6 +34,7 @@ components:
         kind: {type: string}
         source: {type: string, description: The program whose result was imported.}
         fills: {type: integer}
+        occupied: {type: string, examples: [50%]}
         trim: {type: boolean}
         sample_interval: *time
         block: {type: [string, object], additionalProperties: true, examples: [4KiB]}
@@ -86,6 +89,10 @@ components:
         floor_bytes_per_s: {<<: *figure, description: 'linear-write: the lowest dip'}
         period_s: {<<: *figure, description: 'linear-write: of a sawtooth'}
         cache: {type: string, description: 'degradation, steady-state: the shape of the cache'}
+        cache_sizing:
+          type: string
+          enum: [static, dynamic, partly-dynamic, undecided]
+          description: 'linear-write, degradation, cache-recovery: against the same test on an emptier drive'
         steady_reached: {type: boolean, description: 'degradation, steady-state'}
         consistency:
           type: array

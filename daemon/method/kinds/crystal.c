@@ -5,6 +5,7 @@
 #include "daemon/method/file_plan.h"
 #include "daemon/method/kind.h"
 #include "daemon/method/load_metrics.h"
+#include "daemon/method/series/throttling.h"
 #include "proto/text.h"
 
 enum { ROWS = 4, MOST_PASSES = 9 };
@@ -81,8 +82,7 @@ static void plan_crystal(struct plan *plan, const json_t *settings)
         file_plan_require(plan, file_bytes + evict_bytes);
         plan_require_load(plan, &load);
     }
-    plan_prepare(plan);
-    file_plan_make_filesystem(plan);
+    file_plan_prepare(plan);
     struct step write = file_plan_write(plan, "crystal", 0, file_bytes);
     if (evict_bytes > 0) {
         plan_step(plan, "write-file", write);
@@ -123,15 +123,17 @@ static void analyse_crystal(const struct trial_record *record, size_t result,
                     say_speed(slowest).text);
     else
         outcome_say(outcome, " in a single pass.");
+    throttling_examine(best, outcome);
 }
 
 const struct kind crystal_kind = {
     .title = "In the style of CrystalDiskMark",
-    .version = 1,
+    .version = 2,
     .settings = crystal_settings,
     .metrics = METRICS(LOAD_METRICS, &metric_sustained_ratio, &metric_evicted_ratio),
     .plan = plan_crystal,
     .analyse = analyse_crystal,
+    .judges_throttling = true,
     .derive = load_metrics_derive,
     .layout = {.points = POINTS_LISTED,
                .choose_lead = load_lead_speed,

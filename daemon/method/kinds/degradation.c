@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "daemon/method/kind.h"
+#include "daemon/method/results/cache_sizing.h"
 #include "daemon/method/series/saturation.h"
 #include "daemon/method/thresholds.h"
 
@@ -86,9 +87,13 @@ static const struct verdict_word *judge_idle(const struct saturation *saturation
     bool outlasted = recovered.bytes >= curve_end(probe).bytes;
     outcome_say(outcome, " After idling it takes %s%s at speed", outlasted ? "at least " : "",
                 say_metric(&recovered_bytes).text);
-    if (outlasted)
+    if (outlasted) {
         outcome_flag(outcome, "probe-too-short",
                      "The probe after idling ended while the drive was still at speed.");
+        outcome_explain(outcome, &after_idle_iops, "The probe ended while it was still at speed");
+        outcome_explain(outcome, &recovered_bytes,
+                        "The probe ended first, so it takes at least this");
+    }
     double slack_bytes = cache->end.bytes > 0 ? probe->places[1].bytes / 2 : 0;
     bool beyond = recovered.bytes > RESERVE_OF_CACHE * cache->end.bytes + slack_bytes;
     /* Only a drive that had run out of clean pages can show whether it made new ones. */
@@ -122,7 +127,13 @@ static void report_idle(const struct saturation *saturation, const struct curve 
 {
     struct place recovered = saturation_find_recovery(saturation, curve, probe);
     outcome_metric(outcome, &after_idle_iops, iops_until(probe, INFINITY));
+    if (saturation_is_hidden(saturation)) {
+        outcome_explain(outcome, &after_idle_iops, "Heat had slowed it, and idling cools it");
+        return;
+    }
     if (may_be_a_tooth(saturation, curve, probe, recovered)) {
+        outcome_explain(outcome, &after_idle_iops,
+                        "The probe may have met a tooth of its sawtooth");
         outcome_say(outcome, " What idling brings back cannot be told from the sawtooth.");
         return;
     }
@@ -165,8 +176,8 @@ static void analyse_degradation(const struct trial_record *record, size_t result
         outcome_fail(outcome, "The measurement has no samples with requests.");
         return;
     }
-    struct saturation saturation = saturation_find(
-        &curve, record->capacity_bytes > 0 ? (double)record->capacity_bytes : INFINITY);
+    struct saturation saturation =
+        saturation_find(record_measured(record, result), &curve, record_free_bytes(record));
     saturation_report(&saturation, &curve, outcome);
     outcome_verdict(outcome, &idle_verdict, &verdict_undecided);
     outcome_verdict(outcome, &trim_verdict, &verdict_undecided);
@@ -174,6 +185,9 @@ static void analyse_degradation(const struct trial_record *record, size_t result
         report_idle(&saturation, &curve, &after_idle, outcome);
     if (after_trim.count > 0)
         report_trim(&curve, &after_trim, outcome);
+
+    throttling_examine(record_find(record, "probe-after-idle"), outcome);
+    throttling_examine(record_find(record, "probe-after-trim"), outcome);
 
     json_t *states = json_array();
     add_state(states, "clean", "Clean", iops_until(&curve, curve_end(&after_idle).seconds));
@@ -216,14 +230,16 @@ static const struct view_spec degradation_views[] = {
 
 const struct kind degradation_kind = {
     .title = "Degradation and recovery",
-    .version = 2,
+    .version = 3,
     .settings = degradation_settings,
     .metrics = METRICS(&metric_slc_bytes, &metric_slc_iops, &metric_direct_iops,
                        &metric_steady_iops, &after_idle_iops, &recovered_bytes, &after_trim_iops,
-                       &clean_iops, CONSISTENCY_METRICS),
+                       THROTTLING_METRICS, &clean_iops, CONSISTENCY_METRICS),
     .verdicts = VERDICTS(&idle_verdict, &trim_verdict),
     .plan = plan_degradation,
     .analyse = analyse_degradation,
+    .judges_throttling = true,
+    .relate = cache_sizing_relate,
     .offer = offer_degradation,
     .layout = {.headlines = METRICS(&metric_steady_iops),
                .tables = degradation_tables,

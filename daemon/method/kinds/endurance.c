@@ -365,5 +365,6 @@ const struct kind endurance_kind = {
     .verdicts = VERDICTS(&endurance),
     .plan = plan_endurance,
     .analyse = analyse_endurance,
+    .needs_whole_drive = true,
     .layout = {.decimal = true, .sequences = endurance_curves},
 };

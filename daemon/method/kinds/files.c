@@ -117,8 +117,7 @@ static void plan_files(struct plan *plan, const json_t *sweep)
         json_auto_t *settings = settings_point(files_settings, sweep, i);
         plan_trial(plan, settings);
         add_result(plan, sweep, settings);
-        plan_prepare(plan);
-        file_plan_make_filesystem(plan);
+        file_plan_prepare(plan);
         plan_step(plan, "write-set", set_step(plan, FILES_WRITE_SET, SOURCE, SOURCE));
         plan_eviction(plan);
         plan_pause(plan);

@@ -318,5 +318,6 @@ const struct kind integrity_kind = {
     .verdicts = VERDICTS(&integrity),
     .plan = plan_integrity,
     .analyse = analyse_integrity,
+    .needs_whole_drive = true,
     .layout = {.sequences = integrity_maps},
 };

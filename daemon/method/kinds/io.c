@@ -149,7 +149,7 @@ static const struct metric_spec *choose_lead(const struct result *result, const 
 
 const struct kind io_kind = {
     .title = "Synthetic load",
-    .version = 1,
+    .version = 2,
     .settings = io_settings,
     .metrics = METRICS(LOAD_METRICS),
     .plan = plan_io,

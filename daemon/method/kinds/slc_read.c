@@ -142,7 +142,7 @@ static const struct bars_spec slc_read_bars = {
 
 const struct kind slc_read_kind = {
     .title = "Reads from the cache",
-    .version = 1,
+    .version = 2,
     .settings = slc_read_settings,
     .metrics =
         METRICS(&fresh_speed, &idled_speed, &evicted_speed, &lost_by_idling, &lost_by_eviction),

@@ -6,6 +6,7 @@
 #include "daemon/method/load_metrics.h"
 #include "daemon/method/series/curve.h"
 #include "daemon/method/series/rounds.h"
+#include "daemon/method/series/throttling.h"
 #include "daemon/method/thresholds.h"
 #include "proto/text.h"
 
@@ -315,6 +316,7 @@ static void analyse_steady_state(const struct trial_record *record, size_t resul
         outcome_detail(outcome, "tracked", json_string(tracked_metric(type)->name));
     if (type == TEST_SATURATION) {
         analyse_saturation(record, outcome);
+        throttling_examine(record_measured(record, result), outcome);
         return;
     }
     bool steady;
@@ -326,6 +328,8 @@ static void analyse_steady_state(const struct trial_record *record, size_t resul
     outcome_load_metrics(outcome, history.steps + last - STEADY_WINDOW_ROUNDS,
                          STEADY_WINDOW_ROUNDS);
     report_rounds(record, history.figures, last, steady, outcome);
+    for (size_t round = last - STEADY_WINDOW_ROUNDS; round < last; round++)
+        throttling_examine(history.steps[round], outcome);
 }
 
 static const struct metric_spec *choose_lead(const struct result *result, const char *swept)
@@ -357,12 +361,14 @@ static const struct sequence_spec steady_sequences[] = {
 
 const struct kind steady_state_kind = {
     .title = "Steady state, in the style of SNIA's PTS",
-    .version = 1,
+    .version = 2,
     .settings = steady_settings,
     .metrics = METRICS(LOAD_METRICS, &round_count),
     .verdicts = VERDICTS(&steady_verdict),
     .plan = plan_steady_state,
     .analyse = analyse_steady_state,
+    .needs_whole_drive = true,
+    .judges_throttling = true,
     .is_complete = is_steady,
     .derive = load_metrics_derive,
     .layout = {.points = POINTS_ON_AXIS,

@@ -66,7 +66,7 @@ static struct step prepare_files(struct plan *plan, struct step load)
     uint64_t kept_bytes = load.length_bytes + load.load.disturbance.length_bytes;
     uint64_t evict_bytes = plan_bytes(plan, plan->settings, "evict");
     file_plan_require(plan, kept_bytes + evict_bytes);
-    file_plan_make_filesystem(plan);
+    file_plan_prepare(plan);
     for (uint64_t i = 0; i < load.load.disturbance.files; i++) {
         AUTO_FREE char *name = text_format("victim-%d", (int)i);
         uint64_t place_bytes = load.load.disturbance.offset_bytes + i * file_bytes;
@@ -101,12 +101,12 @@ static void plan_trim_stall(struct plan *plan, const json_t *settings)
     plan_require_room(plan, "The data to trim and to read",
                       load.length_bytes + load.load.disturbance.length_bytes);
     plan_require_load(plan, &load);
-    plan_prepare(plan);
     if (text_equal(json_get_text(settings, "via"), "delete")) {
         load = prepare_files(plan, load);
     } else {
         json_object_del(plan->result->definition, "files");
         json_object_del(plan->result->definition, "filesystem");
+        plan_prepare(plan);
         plan_write(plan, "write-victim", load.load.disturbance.offset_bytes,
                    load.load.disturbance.length_bytes);
         plan_write(plan, "prepare", 0, load.length_bytes);

@@ -35,8 +35,10 @@ const struct correction *result_correction(const struct result *result, const ch
 
 void result_derive(struct result *result, const struct metric_spec *metric, double value)
 {
-    if (find_correction(result, metric->name) == NULL && isfinite(value))
-        outcome_metric(&result->outcome, metric, value);
+    if (find_correction(result, metric->name) != NULL || !isfinite(value))
+        return;
+    outcome_metric(&result->outcome, metric, value);
+    outcome_explain(&result->outcome, metric, NULL);
 }
 
 void result_derive_in_proportion(struct result *result, const struct metric_spec *metric,
@@ -49,18 +51,6 @@ void result_derive_in_proportion(struct result *result, const struct metric_spec
     result_derive(result, metric, outcome_value(&result->outcome, metric) * factor);
 }
 
-bool access_equal(const struct access *a, const struct access *b)
-{
-    return a->pattern == b->pattern && a->read_percent == b->read_percent &&
-           a->block_bytes == b->block_bytes && a->depth == b->depth && a->threads == b->threads;
-}
-
-bool definition_evicts(const struct point *definition)
-{
-    struct extent evict = setting_extent(definition->members, "evict");
-    return evict.bytes > 0 || evict.percent > 0;
-}
-
 /* The first that the run has. */
 static struct counterpart find_counterpart(const struct run_results *results,
                                            const struct result *burst, enum counterpart_role role)
@@ -69,6 +59,8 @@ static struct counterpart find_counterpart(const struct run_results *results,
         const struct result *other = &results->items[i];
         const struct kind *kind = other->outcome.kind;
         if (kind->offer == NULL || other->state != RESULT_DONE || other->excluded)
+            continue;
+        if (other->point->occupied_percent != burst->point->occupied_percent)
             continue;
         struct counterpart offered = kind->offer(other, &burst->point->access, role);
         if (offered.bytes_per_s > 0)
@@ -118,6 +110,9 @@ void results_finish(struct run_results *results)
             result->outcome.kind->derive(result, results);
     for (struct result *result = results->items; results->rated_bytes > 0 && result < end; result++)
         relate_to_rating(result, results->rated_bytes);
+    for (struct result *result = results->items; result < end; result++)
+        if (result->state == RESULT_DONE && result->outcome.kind->relate != NULL)
+            result->outcome.kind->relate(result, results);
     for (struct result *result = results->items; result < end; result++) {
         if (result->state != RESULT_DONE || !result->outcome.kind->layout.bursts)
             continue;

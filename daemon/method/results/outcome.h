@@ -6,6 +6,9 @@
 
 struct kind;
 
+/* The code of the flag. Charts show the temperature of a result that has it. */
+#define FLAG_THROTTLED "throttled"
+
 struct metric_value {
     const struct metric_spec *metric;
     double value;       /* NaN if it is absent */

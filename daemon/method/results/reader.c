@@ -54,6 +54,7 @@ static const struct point *read_point(struct result_reader *reader, const char *
     *point = (struct point){
         .text = arena_copy(reader->arena, text),
         .members = members,
+        .occupied_percent = json_get_count(members, "occupied_percent"),
         .has_access = json_get_text(members, "pattern") != NULL,
         .access = {.pattern = setting_pattern(members),
                    .read_percent = json_get_count(members, "read_percent"),

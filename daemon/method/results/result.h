@@ -28,7 +28,13 @@ struct point {
     const json_t *members;
     bool has_access; /* it names a pattern */
     struct access access;
+    uint64_t occupied_percent;
 };
+
+/* Of the drive, from 0 to 1. */
+double point_free_share(const struct point *point);
+/* Whether they are equal but for how full the drive is. It takes points and definitions. */
+bool points_match_but_occupancy(const struct point *a, const struct point *b);
 
 /* Whether the definition has an eviction between the preparation and the measurement. */
 bool definition_evicts(const struct point *definition);
@@ -69,6 +75,7 @@ struct result {
 
     /* Set by results_finish. */
     struct counterpart counterparts[COUNTERPART_ROLES];
+    const char *sequel; /* a template that follows the finding, or NULL */
 };
 
 /* The latest attempt at each of a run's results, in suite order. */

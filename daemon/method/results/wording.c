@@ -76,6 +76,8 @@ const char *result_finding(const struct result *result, enum unit_system units, 
         add_counterpart(result, COUNTERPART_SUSTAINED, &template);
         add_counterpart(result, COUNTERPART_EVICTED, &template);
     }
+    if (result->sequel != NULL)
+        buffer_format(&template, " %s", result->sequel);
     return finding_render(arena, buffer_text(&template), outcome,
                           outcome->kind->layout.decimal ? UNITS_DECIMAL : units);
 }

@@ -138,6 +138,14 @@ struct cache cache_find(const struct curve *curve, const struct segments *segmen
     return cache;
 }
 
+void cache_doubt_if_cut_short(struct cache *cache, const struct curve *before, double free_bytes)
+{
+    if (cache->shape != CACHE_NONE || curve_end(before).bytes >= CACHE_SURELY_OVER * free_bytes)
+        return;
+    cache->shape = CACHE_UNDECIDED;
+    cache->doubt = "it throttles before any cache has ended";
+}
+
 void cache_report(const struct cache *cache, const struct curve *curve, struct outcome *outcome)
 {
     if (cache->shape != CACHE_UNDECIDED)

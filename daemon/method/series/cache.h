@@ -28,6 +28,8 @@ struct cache_limits {
 
 struct cache cache_find(const struct curve *curve, const struct segments *segments,
                         const struct stages *stages, struct cache_limits limits);
+/* Of the samples before the drive throttled: if they are few, a cache may have gone on. */
+void cache_doubt_if_cut_short(struct cache *cache, const struct curve *before, double free_bytes);
 const struct verdict_word *cache_word(const struct cache *cache);
 /* The metric slc_bytes, the cache's phases and its end, and a flag if it was over very soon. */
 void cache_report(const struct cache *cache, const struct curve *curve, struct outcome *outcome);

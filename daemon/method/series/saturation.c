@@ -44,7 +44,7 @@ const struct metric_spec consistency_metrics[] = {
     CONSISTENCY_OF("steady", "Steady state", NOT_STEADY),
 };
 
-struct saturation saturation_find(const struct curve *curve, double capacity_bytes)
+static struct saturation find_phases(const struct curve *curve, double capacity_bytes)
 {
     AUTO_SEGMENTS struct segments segments = segments_find(curve);
     AUTO_STAGES struct stages stages = stages_find(curve, &segments, LASTING_DROP);
@@ -68,11 +68,39 @@ struct saturation saturation_find(const struct curve *curve, double capacity_byt
         found.steady = false;
         found.direct_end = end;
     }
+    found.steady_start = found.direct_end;
     found.direct_bytes_per_s = speed_between(found.cache.end, found.direct_end);
     /* Steady state is often entered with an undershoot or a slide, which the later half is past. */
     found.tail = curve_span(curve, found.steady ? found.direct_end : found.cache.end, end);
     found.tail.from += (found.tail.to - found.tail.from) / 2;
     return found;
+}
+
+/* The cache and the direct writes are found before the drive throttles. Steady state writes less,
+ * so the drive may cool and show that after all. */
+struct saturation saturation_find(const struct step_record *step, const struct curve *curve,
+                                  double free_bytes)
+{
+    struct throttling throttling = throttling_find(step, curve, STEADY_CLIFF_OF_DRIVE * free_bytes);
+    struct curve cool = throttling_cut_curve(&throttling, curve);
+    struct saturation found = find_phases(&cool, free_bytes);
+    found.throttling = throttling;
+    if (!throttling_has_set_in(&throttling) || found.steady)
+        return found;
+    cache_doubt_if_cut_short(&found.cache, &cool, free_bytes);
+    struct saturation whole = find_phases(curve, free_bytes);
+    if (whole.steady &&
+        throttling_is_over(&throttling, step, curve->places[whole.tail.from].seconds)) {
+        found.steady = true;
+        found.steady_start = whole.steady_start;
+        found.tail = whole.tail;
+    }
+    return found;
+}
+
+bool saturation_is_hidden(const struct saturation *saturation)
+{
+    return throttling_has_set_in(&saturation->throttling) && !saturation->steady;
 }
 
 /* The root mean square of the samples' distances from the moving mean, over the mean speed. */
@@ -129,7 +157,12 @@ static void say_phases(const struct saturation *found, const struct curve *curve
         outcome_say(outcome, "%s at %s, then ", say_metric(&metric_slc_bytes).text,
                     say_roughly(&metric_slc_iops).text);
     outcome_say(outcome, "at %s", say_roughly(&metric_direct_iops).text);
-    if (found->steady)
+    if (saturation_is_hidden(found))
+        outcome_say(outcome, " until heat slows it, which hides its steady state.");
+    else if (found->steady_start.seconds > found->direct_end.seconds)
+        outcome_say(outcome, " until heat slows it. It cools again, and settles at %s.",
+                    say_roughly(&metric_steady_iops).text);
+    else if (found->steady)
         outcome_say(outcome, " up to %s, and settles at %s.",
                     say_size(found->direct_end.bytes).text, say_roughly(&metric_steady_iops).text);
     else
@@ -148,16 +181,20 @@ void saturation_report(const struct saturation *saturation, const struct curve *
 {
     const struct cache *cache = &saturation->cache;
     struct place end = curve_end(curve), direct_end = saturation->direct_end;
+    struct place steady_start = saturation->steady_start,
+                 steady_end = curve->places[saturation->tail.to];
     cache_report(cache, curve, outcome);
     curve_add_phase(curve, outcome, "direct", "Direct write", cache->end, direct_end);
     outcome_metric(outcome, &metric_slc_iops, cache->bytes_per_s / curve->request_bytes);
     outcome_metric(outcome, &metric_direct_iops,
                    saturation->direct_bytes_per_s / curve->request_bytes);
     if (saturation->steady) {
-        curve_add_phase(curve, outcome, "steady", "Steady state", direct_end, end);
-        curve_add_event(curve, outcome, "steady-start", "Clean pages used up", direct_end);
+        curve_add_phase(curve, outcome, "steady", "Steady state", steady_start, steady_end);
+        curve_add_event(curve, outcome, "steady-start", "Clean pages used up", steady_start);
         outcome_metric(outcome, &metric_steady_iops,
                        curve_speed(curve, saturation->tail) / curve->request_bytes);
+    } else if (saturation_is_hidden(saturation)) {
+        outcome_explain(outcome, &metric_steady_iops, "Throttled before it reached steady state");
     } else {
         outcome_flag(outcome, "not-steady",
                      "The drive wrote too little in the time to reach steady state.");
@@ -165,7 +202,7 @@ void saturation_report(const struct saturation *saturation, const struct curve *
     json_t *consistency = json_array();
     add_consistency(curve, "cache", curve->places[0], cache->first_end, consistency);
     add_consistency(curve, "direct", cache->end, direct_end, consistency);
-    add_consistency(curve, "steady", direct_end, end, consistency);
+    add_consistency(curve, "steady", steady_start, steady_end, consistency);
     outcome_detail(outcome, "consistency", consistency);
     outcome_detail(outcome, "steady_reached", json_boolean(saturation->steady));
     outcome_detail(outcome, "written_bytes", json_integer(llround(end.bytes)));
@@ -173,6 +210,7 @@ void saturation_report(const struct saturation *saturation, const struct curve *
     if (cache->shape == CACHE_UNDECIDED)
         outcome_explain(outcome, &metric_slc_iops, CACHE_IS_UNDECIDED);
     say_phases(saturation, curve, outcome);
+    throttling_report(&saturation->throttling, curve, outcome);
 }
 
 /* How many of the first samples are, taken together, farthest above this speed. */

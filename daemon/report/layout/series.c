@@ -116,6 +116,15 @@ static struct chart *new_view_chart(const struct drawing *drawing, const struct 
     return chart;
 }
 
+static void add_temperature(const struct drawing *drawing, const struct track *track,
+                            struct chart *chart)
+{
+    chart->y2 = track_y_axis(QUANTITY_TEMPERATURE, track->units);
+    struct plot *plot = add_own_plot(drawing, chart, track, QUANTITY_TEMPERATURE, false);
+    plot->on_y2 = true;
+    plot->style = PLOT_DASHED;
+}
+
 static void draw_own_view(const struct drawing *drawing, const struct view_spec *view,
                           const struct track *track, struct chart *chart)
 {
@@ -125,7 +134,11 @@ static void draw_own_view(const struct drawing *drawing, const struct view_spec 
         add_own_plot(drawing, chart, track, view->second, false)->on_y2 =
             !text_equal(chart->y2.unit, chart->y.unit);
     }
-    track_annotate(track, &drawn_result(drawing)->source->outcome, chart);
+    const struct outcome *outcome = &drawn_result(drawing)->source->outcome;
+    bool has_room = view->second == QUANTITY_NONE || text_equal(chart->y2.unit, chart->y.unit);
+    if (has_room && remarks_find(&outcome->flags, FLAG_THROTTLED) != NULL)
+        add_temperature(drawing, track, chart);
+    track_annotate(track, outcome, chart);
 }
 
 /* Takes a NULL chart. */

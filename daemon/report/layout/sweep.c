@@ -60,6 +60,8 @@ static bool belongs(const struct line *first, const struct line *line, const str
         return true;
     if (!same_test(first, line) || line->kind->layout.points == POINTS_APART)
         return false;
+    if (first->point->occupied_percent != line->point->occupied_percent)
+        return false;
     if (line->kind->layout.points == POINTS_ON_AXIS)
         return axis != NULL &&
                differ_only_in(first->point->members, line->point->members, axis->key);
@@ -103,8 +105,10 @@ static const char *describe_load(struct arena *arena, const json_t *point, const
             buffer_format(&text, ", %s%s", text_equal(keys[i], "depth") ? "depth " : "",
                           label_value(arena, point, keys[i]));
     }
-    json_auto_t *said = json_pack("{s:n,s:n,s:n,s:n,s:n}", "pattern", "read_percent", "block_bytes",
-                                  "depth", "threads");
+    if (json_get_count(point, "occupied_percent") > 0)
+        buffer_format(&text, ", %d%% full", (int)json_get_count(point, "occupied_percent"));
+    json_auto_t *said = json_pack("{s:n,s:n,s:n,s:n,s:n,s:n}", "pattern", "read_percent",
+                                  "block_bytes", "depth", "threads", "occupied_percent");
     settings_add_all(&text, point, said);
     return arena_copy(arena, text.data);
 }

@@ -114,6 +114,20 @@ struct step_record *bench_load(struct bench *bench, const char *name, int read_p
     return record;
 }
 
+void bench_warm(struct step_record *load, struct warming warming)
+{
+    for (size_t i = 0; i < load->samples.count; i++) {
+        struct sample *sample = &load->samples.items[i];
+        double past_s = (double)sample->end_ns / NS_PER_S - warming.peak_s;
+        double celsius =
+            warming.peak_c + (warming.peak_c - warming.start_c) * past_s / warming.peak_s;
+        if (past_s > 0)
+            celsius = warming.end_c + (warming.peak_c - warming.end_c) * exp(-past_s / 40);
+        sample->sensor_count = 1;
+        sample->temperatures_centi_c[0] = (int16_t)(100 * celsius);
+    }
+}
+
 struct trial_record bench_record(const struct bench *bench)
 {
     return (struct trial_record){bench->kind,

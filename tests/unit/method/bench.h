@@ -46,6 +46,13 @@ struct step_record *bench_step(struct bench *bench, const char *name, enum step_
 /* A measured load that goes through the pieces, up to one of no amount. */
 struct step_record *bench_load(struct bench *bench, const char *name, int read_percent,
                                const struct piece *pieces);
+/* The temperature rises evenly until `peak_s`, and then nears end_c. */
+struct warming {
+    double start_c, peak_s, peak_c, end_c;
+};
+
+/* Gives every sample a temperature. */
+void bench_warm(struct step_record *load, struct warming warming);
 struct trial_record bench_record(const struct bench *bench);
 /* One result's outcome as it is stored, but with its sentence in words. */
 json_t *bench_analyse(const struct bench *bench, size_t result);

@@ -47,6 +47,30 @@ static void a_wrong_idle_time_fails_the_result(void **state)
     }
 }
 
+static void pauses_and_the_flags_of_preparations_are_judged(void **state)
+{
+    AUTO_BENCH struct bench bench = {"io"};
+    struct step_record *preparation = bench_step(&bench, "prepare", STEP_LOAD);
+    json_add_remark(preparation->report.flags, "out-of-cpu", "Busy.");
+    json_add_remark(preparation->report.flags, "foreign-io", "Another program wrote.");
+    bench_load(&bench, "measure", 0, PIECES({10, 10}));
+    struct job_record jobs[] = {
+        {0},
+        {.measures = true, .planned_pause_ns = 15 * NS_PER_MINUTE, .pause_ns = 21 * NS_PER_MINUTE}};
+    struct trial_record record = bench_record(&bench);
+    record.jobs = jobs;
+    record.job_count = COUNT_OF(jobs);
+    AUTO_ARENA struct arena arena = {0};
+    const struct outcome *late = method_analyse(&record, &arena);
+    assert_null(late->failure);
+    assert_int_equal(late->pause_ns, 21 * NS_PER_MINUTE);
+    assert_int_equal(late->flags.count, 2);
+    assert_present(remarks_find(&late->flags, "foreign-io"));
+    assert_present(remarks_find(&late->flags, "pause-overrun"));
+    jobs[1].pause_ns = 14 * NS_PER_MINUTE;
+    assert_contains(method_analyse(&record, &arena)->failure, "shorter");
+}
+
 static json_t *read_thrice(double fresh, double idled, double evicted)
 {
     AUTO_BENCH struct bench bench = {"slc-read", .noise = 0.005};
@@ -84,6 +108,21 @@ static void a_trim_stall_is_timed(void **state)
     assert_near(number_at(outcome, "phases.1.to_ms"), 8000, 0);
     json_auto_t *endless = trim(PIECES({100, 20}, {100, 10}));
     assert_string_equal(text_at(endless, "flags.0.code"), "still-disturbed");
+}
+
+static void the_request_that_waited_through_a_stop_is_the_worst(void **state)
+{
+    AUTO_BENCH struct bench bench = {"trim-stall", .interval_s = 0.5};
+    struct step_record *load =
+        bench_load(&bench, "measure", 100, PIECES({20, 4}, {5.5, 0}, {20, 4}));
+    step_report_add_event(&load->report, "trim-start", 5 * NS_PER_S + 1000);
+    load->samples.items[21].latency_max_ns = 5500 * NS_PER_MS;
+    json_auto_t *outcome = bench_analyse(&bench, 0);
+    assert_near(number_at(outcome, "metrics.latency_max_ns"), 5.5e9, 0);
+    assert_near(number_at(outcome, "metrics.worst_latency_ratio"), 5.5 * 1024, 0.001);
+    assert_string_equal(
+        text_at(outcome, "sentence"),
+        "TRIM stops reads for 5.5 s. The worst request takes 5.5 s, 5,630 times the usual.");
 }
 
 static void only_what_the_trim_caused_counts(void **state)
@@ -132,7 +171,7 @@ static void throttling_needs_evidence(void **state)
     assert_verdict(warm((struct heat){120, 55, 55, "{}"}), "throttling", "no");
     assert_verdict(warm((struct heat){120, 75, 55, "{}"}), "throttling", "undecided");
     assert_verdict(warm((struct heat){120, 75, 75, "{\"throttle_count\": 0}"}), "throttling",
-                   "undecided");
+                   "yes");
 }
 
 /* Reads at one speed, and writes at these. Returns the first round after which it was complete. */
@@ -205,8 +244,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mean_is_total_bytes_over_total_time),
         cmocka_unit_test(a_wrong_idle_time_fails_the_result),
+        cmocka_unit_test(pauses_and_the_flags_of_preparations_are_judged),
         cmocka_unit_test(a_read_boost_ends_where_most_of_it_is_lost),
         cmocka_unit_test(a_trim_stall_is_timed),
+        cmocka_unit_test(the_request_that_waited_through_a_stop_is_the_worst),
         cmocka_unit_test(only_what_the_trim_caused_counts),
         cmocka_unit_test(throttling_needs_evidence),
         cmocka_unit_test(the_first_steady_window_counts_however_many_rounds_follow),

@@ -123,6 +123,17 @@ static void recovery_is_judged_against_the_cache_and_the_clean_drive(void **stat
     json_auto_t *outlasted = degrade(three_phases, PIECES({50, 60}), NULL);
     assert_string_equal(text_at(outlasted, "verdicts.idle_gc"), "undecided");
     assert_string_equal(text_at(outlasted, "flags.0.code"), "probe-too-short");
+    assert_contains(text_at(outlasted, "reasons.after_idle_iops"), "still at speed");
+}
+
+static void each_stage_is_named_and_a_part_of_the_cache_is_called_one(void **state)
+{
+    json_auto_t *outcome =
+        degrade(PIECES({40, 80}, {60, 55}, {156, 30}, {100, 12}), PIECES({30, 80}, {60, 12}), NULL);
+    const char *sentence = text_at(outcome, "sentence");
+    assert_contains(sentence, "Writes 100 MiB in two stages, ");
+    assert_contains(sentence, " IOPS and the rest at 14,");
+    assert_contains(sentence, "idling frees a part of its cache, and nothing beyond it.");
 }
 
 static void a_probe_as_fast_as_a_tooth_of_a_sawtooth_decides_nothing(void **state)
@@ -147,6 +158,7 @@ static void the_last_cliff_is_no_cache_and_a_slow_drive_never_gets_there(void **
     json_auto_t *slow = degrade(PIECES({64, 60}, {100, 8}), PIECES({64, 60}, {30, 8}), NULL);
     assert_null(at(slow, "metrics.steady_iops"));
     assert_contains(text_at(slow, "sentence"), "does not reach steady state");
+    assert_string_equal(text_at(slow, "details.states.1.name"), "after-idle");
     assert_string_equal(text_at(slow, "verdicts.idle_gc"), "undecided");
 }
 
@@ -198,6 +210,7 @@ int main(void)
         cmocka_unit_test(what_the_samples_do_not_decide_has_no_figure),
         cmocka_unit_test(three_phases_and_four_states_are_found),
         cmocka_unit_test(recovery_is_judged_against_the_cache_and_the_clean_drive),
+        cmocka_unit_test(each_stage_is_named_and_a_part_of_the_cache_is_called_one),
         cmocka_unit_test(a_probe_as_fast_as_a_tooth_of_a_sawtooth_decides_nothing),
         cmocka_unit_test(the_last_cliff_is_no_cache_and_a_slow_drive_never_gets_there),
         cmocka_unit_test(two_hours_of_fine_samples_are_analysed),
