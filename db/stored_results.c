@@ -27,7 +27,8 @@ enum column {
     FINDINGS,
     PAUSE,
     HEADLINE,
-    EXCLUDED
+    EXCLUDED,
+    REPEAT,
 };
 
 struct visit {
@@ -67,6 +68,7 @@ static bool take_result(sqlite3_stmt *row, void *context, struct error *error)
         .id = sqlite3_column_int64(row, ID),
         .run = sqlite3_column_int64(row, RUN),
         .attempt = sqlite3_column_int64(row, ATTEMPT),
+        .repeat = sqlite3_column_int64(row, REPEAT),
         .version = sqlite3_column_int(row, VERSION),
         .pause_ns = paused ? sqlite3_column_int64(row, PAUSE) : -1,
         .test = text_of(row, TEST),

@@ -7,7 +7,7 @@
 /* What a frozen comparison keeps of a result, beside its place in its run. */
 #define FROZEN_RESULT_COLUMNS                                                                      \
     "id, run, test, kind, title, state, point, definition, deviations, flags, metrics, verdicts,"  \
-    " corrections, reason, note, sentence, findings, pause_ns, headline, excluded"
+    " corrections, reason, note, sentence, findings, pause_ns, headline, excluded, repeat"
 
 /* The result lasts until the visit returns. */
 struct result_visitor {

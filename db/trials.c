@@ -7,10 +7,10 @@ static bool add_result(struct db *db, int64_t trial, size_t position, const json
 {
     static const char sql[] =
         "INSERT INTO results (run, trial, test, kind, position, title, point, headline, definition,"
-        "  deviations, planned_flags, flags, state, reason)"
+        "  deviations, planned_flags, flags, state, reason, repeat)"
         " SELECT run, id, test, kind, ?2, coalesce(?3, title), coalesce(?4, '{}'), ?5,"
         "  coalesce(?6, '{}'), coalesce(?7, '[]'), coalesce(?8, '[]'), coalesce(?8, '[]'),"
-        "  iif(?9 IS NULL, 'pending', 'skipped'), ?9 FROM trials WHERE id = ?1";
+        "  iif(?9 IS NULL, 'pending', 'skipped'), ?9, coalesce(?10, 1) FROM trials WHERE id = ?1";
     return sql_run(
         db, sql,
         SQL_ARGS(
@@ -18,7 +18,8 @@ static bool add_result(struct db *db, int64_t trial, size_t position, const json
             SQL_DOC(json_object_get(result, "point")), SQL_INT(json_get_flag(result, "headline")),
             SQL_DOC(json_object_get(result, "definition")),
             SQL_DOC(json_object_get(result, "deviations")),
-            SQL_DOC(json_object_get(result, "flags")), SQL_STR(json_get_text(result, "skipped"))),
+            SQL_DOC(json_object_get(result, "flags")), SQL_STR(json_get_text(result, "skipped")),
+            SQL_ID(json_get_integer(result, "repeat"))),
         error);
 }
 

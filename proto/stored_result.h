@@ -15,7 +15,7 @@ struct packed_numbers {
 
 /* It borrows all that it points to. Documents are JSON with sorted keys. */
 struct stored_result {
-    int64_t id, run, attempt;
+    int64_t id, run, attempt, repeat;
     int version;      /* of the analysis; 0 if there was none */
     int64_t pause_ns; /* -1 if there was none */
     const char *test, *kind, *title, *state;

@@ -27,17 +27,42 @@ static void add_heading(struct table *table, const char *first, const json_t *co
     table_end_row(table);
 }
 
-static void describe_cell(struct buffer *out, const json_t *cell, bool has_rivals)
+static void describe_notes(struct buffer *out, const json_t *noted)
 {
-    double percent = json_get_number(cell, "percent_of_reference");
-    const json_t *notes = json_object_get(cell, "notes");
-    if (has_rivals && json_get_integer(cell, "rank") == 1)
-        buffer_add_char(out, '*');
-    buffer_add_text(out, json_get_text_or_empty(cell, "text"));
-    if (!isnan(percent))
-        buffer_format(out, " (%.0f%%)", percent);
+    const json_t *notes = json_object_get(noted, "notes");
     for (size_t i = 0; i < json_array_size(notes); i++)
         buffer_format(out, " [%.0f]", json_number_value(json_array_get(notes, i)));
+}
+
+static void describe_cell(struct buffer *out, const json_t *cell, bool has_losers)
+{
+    double percent = json_get_number(cell, "percent_of_reference");
+    if (has_losers && json_get_integer(cell, "place") == 1)
+        buffer_add_char(out, '*');
+    buffer_add_text(out, json_get_text_or_empty(cell, "text"));
+    if (json_get_text(cell, "margin") != NULL)
+        buffer_format(out, " %s", json_get_text(cell, "margin"));
+    if (!isnan(percent))
+        buffer_format(out, " (%.0f%%)", percent);
+    describe_notes(out, cell);
+}
+
+static void add_row_title(struct table *table, enum alignment alignment, const json_t *row)
+{
+    AUTO_BUFFER struct buffer text = {0};
+    buffer_add_text(&text, json_get_text_or_empty(row, "title"));
+    describe_notes(&text, row);
+    table_add(table, alignment, buffer_text(&text));
+}
+
+static bool has_losers(const json_t *rows, size_t column)
+{
+    for (size_t row = 0; row < json_array_size(rows); row++) {
+        const json_t *cells = json_object_get(json_array_get(rows, row), "cells");
+        if (json_get_integer(json_array_get(cells, column), "place") > 1)
+            return true;
+    }
+    return false;
 }
 
 static void add_cell(struct table *table, const json_t *source, size_t row, size_t column)
@@ -45,7 +70,7 @@ static void add_cell(struct table *table, const json_t *source, size_t row, size
     const json_t *rows = json_object_get(source, "rows");
     const json_t *cells = json_object_get(json_array_get(rows, row), "cells");
     AUTO_BUFFER struct buffer text = {0};
-    describe_cell(&text, json_array_get(cells, column), json_array_size(rows) > 1);
+    describe_cell(&text, json_array_get(cells, column), has_losers(rows, column));
     table_add(table, column_alignment(json_object_get(source, "columns"), column),
               buffer_text(&text));
 }
@@ -57,7 +82,7 @@ static void lay_out_upright(struct table *table, const json_t *source)
     add_heading(table, json_get_text_or_empty(source, "heading"), columns, "title");
     add_heading(table, "", columns, "unit");
     for (size_t row = 0; row < json_array_size(rows); row++) {
-        table_add(table, ALIGN_LEFT, json_get_text_or_empty(json_array_get(rows, row), "title"));
+        add_row_title(table, ALIGN_LEFT, json_array_get(rows, row));
         for (size_t column = 0; column < json_array_size(columns); column++)
             add_cell(table, source, row, column);
         table_end_row(table);
@@ -72,8 +97,8 @@ static void lay_out_turned(struct table *table, const json_t *source)
     table_add(table, ALIGN_LEFT, "");
     table_add(table, ALIGN_LEFT, "");
     for (size_t row = 0; row < json_array_size(rows); row++)
-        table_add(table, column_alignment(columns, json_array_size(columns) - 1),
-                  json_get_text_or_empty(json_array_get(rows, row), "title"));
+        add_row_title(table, column_alignment(columns, json_array_size(columns) - 1),
+                      json_array_get(rows, row));
     for (size_t column = 0; column < json_array_size(columns); column++) {
         table_end_row(table);
         table_add(table, ALIGN_LEFT,
@@ -137,11 +162,24 @@ static void print_section(const json_t *section, const json_t *runs)
     }
 }
 
+static void name_other_sections(const json_t *sections)
+{
+    AUTO_BUFFER struct buffer ids = {0};
+    for (size_t i = 0; i < json_array_size(sections); i++)
+        if (!json_get_flag(json_array_get(sections, i), "shown"))
+            buffer_format(&ids, "%s%s", ids.size > 0 ? "," : "",
+                          json_get_text_or_empty(json_array_get(sections, i), "id"));
+    if (ids.size == 0)
+        return;
+    putchar('\n');
+    terminal_say(stdout, "There is more with --sections %s", ids.data);
+}
+
 void comparison_view_print(const json_t *comparison)
 {
     const json_t *runs = json_object_get(comparison, "runs");
     terminal_say(stdout, "%s%s", json_get_text_or_empty(comparison, "title"),
-                 json_array_size(runs) > 1 ? " (* marks the best)" : "");
+                 json_array_size(runs) > 1 ? " (* marks first places)" : "");
     size_t index;
     const json_t *item;
     json_array_foreach (runs, index, item) {
@@ -150,8 +188,11 @@ void comparison_view_print(const json_t *comparison)
         if (marks.size > 0)
             terminal_say(stdout, "%s: %s", drive_name(item), marks.data);
     }
+    if (json_get_text(comparison, "intervals") != NULL)
+        terminal_say(stdout, "%s", json_get_text(comparison, "intervals"));
     describe_print_remarks("", json_object_get(comparison, "notes"));
     json_array_foreach (json_object_get(comparison, "sections"), index, item)
         if (json_get_flag(item, "shown"))
             print_section(item, runs);
+    name_other_sections(json_object_get(comparison, "sections"));
 }

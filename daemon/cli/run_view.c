@@ -128,6 +128,46 @@ static void add_result(struct table *table, const json_t *result, const json_t *
     add_asides(table, result);
 }
 
+static void describe_means(struct buffer *out, const json_t *means, const json_t *kind)
+{
+    size_t index;
+    const json_t *spec;
+    json_array_foreach (json_object_get(kind, "metrics"), index, spec) {
+        const json_t *mean = json_object_get(means, json_get_text_or_empty(spec, "name"));
+        const char *title = json_get_text_or_empty(spec, "title");
+        const char *unit = json_get_text_or_empty(spec, "unit");
+        if (!json_get_flag(spec, "main") || mean == NULL)
+            continue;
+        buffer_add_text(out, out->size > 0 ? "; " : "");
+        if (!text_equal(title, unit))
+            buffer_format(out, "%s ", title);
+        add_figure(out, json_get_number(mean, "value"), unit);
+        buffer_add_text(out, " ± ");
+        add_figure(out, json_get_number(mean, "high") - json_get_number(mean, "value"), unit);
+    }
+}
+
+static void print_means(const json_t *results, const json_t *kinds)
+{
+    AUTO_TABLE struct table table = {0};
+    size_t index;
+    const json_t *result;
+    json_array_foreach (results, index, result) {
+        AUTO_BUFFER struct buffer means = {0};
+        describe_means(&means, json_object_get(result, "over_repeats"),
+                       find_kind(kinds, json_get_text(result, "kind")));
+        if (means.size == 0)
+            continue;
+        table_add(&table, ALIGN_LEFT, json_get_text_or_empty(result, "title"));
+        table_add(&table, ALIGN_LEFT, means.data);
+        table_end_row(&table);
+    }
+    if (table.count == 0)
+        return;
+    puts("\nMeans of the repeats, with their 95% intervals:");
+    table_print(&table);
+}
+
 static void print_checks(const json_t *checks)
 {
     static const struct column columns[] = {
@@ -157,6 +197,7 @@ bool run_view_print(struct client *client, const json_t *run, struct error *erro
     for (size_t i = 0; i < json_array_size(results); i++)
         add_result(&table, json_array_get(results, i), kinds);
     table_print(&table);
+    print_means(results, kinds);
     print_checks(json_object_get(run, "checks"));
     return true;
 }

@@ -129,9 +129,13 @@ static bool add_parameter(struct query_reader *reader, const char *raw_name, con
         return error_set(reader->error, ERROR_INVALID,
                          "unknown parameter \"%s\"; this route takes: %s", name,
                          reader->route->query != NULL ? reader->route->query : "none");
-    if (json_object_get(reader->query, name) != NULL)
+    /* Many clients write a list as runs=1&runs=2. */
+    static const char *const lists[] = {"runs", "sections", NULL};
+    const char *earlier = json_get_text(reader->query, name);
+    if (earlier != NULL && text_find_word(lists, name) < 0)
         return error_set(reader->error, ERROR_INVALID, "the parameter %s is given twice", name);
-    json_set_text(reader->query, name, value);
+    AUTO_FREE char *joined = earlier != NULL ? text_format("%s,%s", earlier, value) : NULL;
+    json_set_text(reader->query, name, joined != NULL ? joined : value);
     return true;
 }
 

@@ -12,6 +12,8 @@
 
 struct suite;
 
+enum { MAX_REPEATS = 100 };
+
 /* NAME.yaml for each built-in suite. */
 extern const struct embedded_file builtin_suites[];
 
@@ -19,7 +21,12 @@ extern const struct embedded_file builtin_suites[];
 
 struct suite *suite_parse(const char *text, size_t size, struct error *error);
 void suite_release(struct suite **suite);
-/* {title, description, method, tests: [{id, kind, ...}]} with the defaults filled in. */
+/* Lays an order's repeats and baseline over the suite's; 0 leaves one as it is. */
+void suite_override(struct suite *suite, uint64_t repeats, int64_t baseline);
+bool suite_has_limits(const struct suite *suite);
+/* Gives 0 if no limit needs one, and fails if one does and there is none. */
+bool suite_find_baseline(const struct suite *suite, int64_t *run, struct error *error);
+/* {title, description, method, tests: [{id, kind, ...}], limits} with the defaults filled in. */
 json_t *suite_describe(const struct suite *suite);
 
 /* The least preparation that makes a run standard. */

@@ -6,7 +6,7 @@
 #include "daemon/method/occupancy.h"
 #include "daemon/method/suite.h"
 
-enum { MAX_RUN_STEPS = 50000 };
+enum { MAX_RUN_STEPS = 50000, MAX_RUN_RESULTS = 20000 };
 
 static bool is_wanted(const struct planned_trial *trial)
 {
@@ -115,27 +115,56 @@ static void plan_levels(struct run_plan *run, const struct test *test,
     }
 }
 
+/* What the tests so far have come to. */
+struct totals {
+    uint64_t fills;
+    size_t steps, results;
+};
+
+static bool plan_test(struct run_plan *run, const struct test *test,
+                      const struct plan_inputs *inputs, uint64_t repeat, struct totals *totals,
+                      struct error *error)
+{
+    size_t first = run->trial_count, steps = 0;
+    plan_levels(run, test, inputs);
+    for (struct planned_trial *trial = &run->trials[first]; trial < run->trials + run->trial_count;
+         trial++) {
+        steps += finish_trial(run, trial);
+        totals->results += trial->result_count;
+        trial->repeat = repeat;
+        if (test->repeats > 1)
+            trial->title = arena_format(&run->arena, "%s (repeat %d of %d)", trial->title,
+                                        (int)repeat, (int)test->repeats);
+    }
+
+    /* A fill comes before the first test that asks for it and is not skipped. */
+    uint64_t fills = setting_number(test->settings, "fills");
+    if (steps > 0 && fills > totals->fills) {
+        insert_fills(run, inputs, fills - totals->fills, first);
+        totals->fills = fills;
+    }
+    totals->steps += steps;
+    if (totals->steps > MAX_RUN_STEPS)
+        return error_set(error, ERROR_INVALID, "with the test \"%s\" the run has over %d steps",
+                         test->id, MAX_RUN_STEPS);
+    if (totals->results > MAX_RUN_RESULTS)
+        return error_set(error, ERROR_INVALID, "with its repeats the run has over %d results",
+                         MAX_RUN_RESULTS);
+    return true;
+}
+
+/* All the tests run before any is repeated, so that drift does not pass for precision. */
 static bool plan_tests(struct run_plan *run, const struct suite *suite,
                        const struct plan_inputs *inputs, struct error *error)
 {
-    uint64_t fills_done = 0;
-    size_t run_steps = 0;
-    for (const struct test *test = suite->tests; test < suite->tests + suite->test_count; test++) {
-        size_t first = run->trial_count, steps = 0;
-        plan_levels(run, test, inputs);
-        for (size_t i = first; i < run->trial_count; i++)
-            steps += finish_trial(run, &run->trials[i]);
-
-        /* A fill comes before the first test that asks for it and is not skipped. */
-        uint64_t fills = setting_number(test->settings, "fills");
-        if (steps > 0 && fills > fills_done) {
-            insert_fills(run, inputs, fills - fills_done, first);
-            fills_done = fills;
+    struct totals totals = {0};
+    for (uint64_t repeat = 1; repeat <= MAX_REPEATS; repeat++) {
+        for (const struct test *test = suite->tests; test < suite->tests + suite->test_count;
+             test++) {
+            if (repeat <= MAX(test->repeats, 1) &&
+                !plan_test(run, test, inputs, repeat, &totals, error))
+                return false;
         }
-        run_steps += steps;
-        if (run_steps > MAX_RUN_STEPS)
-            return error_set(error, ERROR_INVALID, "with the test \"%s\" the run has over %d steps",
-                             test->id, MAX_RUN_STEPS);
     }
     return true;
 }

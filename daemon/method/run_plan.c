@@ -57,9 +57,10 @@ static json_t *job_to_json(const struct planned_job *job)
     return json;
 }
 
-static json_t *planned_result_to_json(const struct planned_result *result)
+static json_t *planned_result_to_json(const struct planned_result *result, uint64_t repeat)
 {
     json_t *json = json_object();
+    json_set_count(json, "repeat", repeat);
     json_set_text(json, "title", result->title);
     json_object_set(json, "point", result->point);
     json_object_set(json, "definition", result->definition);
@@ -78,7 +79,7 @@ json_t *planned_trial_to_json(const struct planned_trial *trial)
     for (size_t i = 0; i < trial->job_count; i++)
         json_array_append_new(jobs, job_to_json(&trial->jobs[i]));
     for (size_t i = 0; i < trial->result_count; i++)
-        json_array_append_new(results, planned_result_to_json(&trial->results[i]));
+        json_array_append_new(results, planned_result_to_json(&trial->results[i], trial->repeat));
     return json_pack("{s:s, s:s, s:O, s:o, s:o}", "test", trial->test, "kind", trial->kind,
                      "settings", trial->settings, "jobs", jobs, "results", results);
 }

@@ -30,6 +30,7 @@ struct planned_result {
 struct planned_trial {
     const char *test, *kind; /* "fill" and "fill" for the fill */
     const char *title;
+    uint64_t repeat;  /* counted from 1; 0 for the fill */
     json_t *settings; /* whatever its analysis needs */
     struct planned_job *jobs;
     size_t job_count;

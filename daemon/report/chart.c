@@ -35,6 +35,9 @@ static bool has_values(const struct plot *plot)
 
 void chart_add_note(struct chart *chart, const char *text)
 {
+    for (size_t i = 0; i < chart->note_count; i++)
+        if (strcmp(chart->notes[i], text) == 0)
+            return;
     *ARENA_APPEND(chart->report->arena, chart->notes, chart->note_count) = text;
 }
 
@@ -164,6 +167,10 @@ void plot_note_result(struct chart *chart, struct plot *plot, const struct compa
 {
     if (plot->result == 0)
         plot->result = result->id;
+    if (chart->type == CHART_SERIES && !chart->pools && result->reading_count > 1)
+        plot_add_note(
+            chart, plot,
+            arena_format(chart->report->arena, "one of %zu results", result->reading_count));
     if (result->flags != NULL) {
         plot_add_note(chart, plot, "flagged");
         plot_add_doubt(chart, plot, result->flags->summary);

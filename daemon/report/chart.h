@@ -5,6 +5,8 @@
 
 enum chart_type { CHART_BARS, CHART_CURVES, CHART_SERIES };
 enum plot_style { PLOT_LINE, PLOT_DASHED, PLOT_DOTS };
+/* Up to so many dots are each worth seeing, and are drawn large. */
+enum { FEW_DOTS = 100 };
 enum { COLOUR_NEUTRAL = -1 };
 
 struct axis {
@@ -25,6 +27,7 @@ struct plot {
     bool marked; /* a labelled point that its note singles out */
     double *x;   /* NULL unless the chart is a CHART_SERIES; else y has a value a category */
     double *y;
+    double *low, *high; /* the 95% interval of each y; NULL if none has one */
     const char **texts; /* of bars */
     size_t count;
 };
@@ -47,7 +50,8 @@ struct chart {
     size_t plot_count;
     struct annotation *bands, *marks;
     size_t band_count, mark_count;
-    bool labelled;      /* a CHART_SERIES whose plots are single points, named beside them */
+    bool labelled; /* a CHART_SERIES whose plots are single points, named beside them */
+    bool pools;    /* a CHART_SERIES that shows all the results of a cell, not only the first */
     const char **notes; /* what a reader of the chart alone must know */
     size_t note_count;
     json_t *doubts; /* until it is finished: for each doubt, the labels that it holds for */

@@ -1,6 +1,6 @@
-/* The runs of a comparison: their labels, colours and marks, and what to note about their mix. */
+/* Gives a comparison's runs, once they are grouped, their labels, colours, marks and bases. */
 #pragma once
 
 #include "daemon/report/comparison.h"
 
-void participants_add(struct comparison *comparison, const json_t *runs);
+void participants_describe(struct comparison *comparison, int64_t reference);

@@ -4,22 +4,31 @@
 #include <math.h>
 #include <string.h>
 
+#include "daemon/report/pooling.h"
 #include "daemon/report/settings.h"
 #include "proto/text.h"
 
 static bool takes_part(const struct compared_result *result)
 {
-    return result->done && !result->excluded;
+    return result->reading_count > 0 && result->readings[0].counts;
 }
 
-/* The largest group; on a tie the reference's, else the first run's. */
+/* The one that most runs have; on a tie the reference's, else the first run's. */
 static size_t choose_variant(const struct comparison *comparison, const struct line *line)
 {
-    size_t votes[COMPARISON_MAX_RUNS] = {0};
-    for (size_t run = 0; run < comparison->run_count; run++)
-        if (takes_part(&line->results[run]))
-            votes[line->results[run].variant] +=
-                &comparison->runs[run] == comparison->reference ? 3 : 2;
+    AUTO_FREE size_t *votes = memory_new(line->variant_count, sizeof *votes);
+    for (size_t run = 0; run < comparison->run_count; run++) {
+        const struct compared_result *own = &line->results[run];
+        const struct member *voted = NULL;
+        for (size_t i = 0; i < own->reading_count; i++) {
+            const struct reading *reading = &own->readings[i];
+            if (!reading->counts || reading->member == voted)
+                continue;
+            bool breaks_ties = voted == NULL && &comparison->runs[run] == comparison->reference;
+            votes[reading->variant] += breaks_ties ? 3 : 2;
+            voted = reading->member;
+        }
+    }
     size_t chosen = 0;
     for (size_t variant = 1; variant < line->variant_count; variant++)
         if (votes[variant] > votes[chosen])
@@ -42,18 +51,35 @@ static const char *explain_mismatch(struct arena *arena, const struct variant *v
                         text.size > 0 ? buffer_text(&text) : "its test is defined differently");
 }
 
+static const char *explain_state(struct comparison *comparison, const char *run_state,
+                                 const struct result *result)
+{
+    bool skipped = result->state == RESULT_SKIPPED;
+    if (skipped || result->state == RESULT_FAILED)
+        return arena_format(&comparison->arena, "%s: %s", skipped ? "Skipped" : "Failed",
+                            result->reason != NULL ? result->reason : "no reason was recorded");
+    if (text_equal(run_state, "cancelled"))
+        return "Not run: the run was cancelled";
+    if (text_equal(run_state, "failed"))
+        return "Not run: the run failed";
+    return result->state == RESULT_RUNNING ? "Still running" : "Not run yet";
+}
+
 static void judge_result(struct comparison *comparison, struct line *line,
                          struct compared_result *result)
 {
     if (result->id == 0) {
         result->reason = "This run does not have this test";
     } else if (!result->done) {
-        return;
+        result->reason =
+            explain_state(comparison, result->readings[0].member->state, result->source);
     } else if (result->excluded) {
         result->reason =
             result->source->note != NULL
                 ? arena_format(&comparison->arena, "Excluded: %s", result->source->note)
                 : "Excluded by an operator";
+    } else if (!takes_part(result)) {
+        result->reason = "Not ranked: the drive returned wrong data";
     } else if (result->variant == line->ranked_variant) {
         result->ranked = true;
     } else {
@@ -68,22 +94,35 @@ static void judge_result(struct comparison *comparison, struct line *line,
     }
 }
 
-void row_rank(struct row *row, const struct line *line, size_t run_count)
+struct entry {
+    double score;
+    struct cell *cell;
+};
+
+static void give_places(const struct entry *order, size_t count, bool lower_is_better)
+{
+    struct summary summaries[COMPARISON_MAX_RUNS];
+    unsigned places[COMPARISON_MAX_RUNS];
+    for (size_t i = 0; i < count; i++)
+        summaries[i] = cell_summary(order[i].cell);
+    places_find(summaries, count, lower_is_better, places);
+    for (size_t i = 0; i < count; i++)
+        order[i].cell->place = places[i];
+}
+
+static void rank_row(struct row *row, const struct line *line, size_t run_count)
 {
     if (row->metric->direction == NOT_RANKED)
         return;
 
     double sign = row->metric->direction == LOWER_IS_BETTER ? -1 : 1;
-    struct entry {
-        double score;
-        size_t run;
-    } order[COMPARISON_MAX_RUNS];
+    struct entry order[COMPARISON_MAX_RUNS];
     size_t count = 0;
     for (size_t run = 0; run < run_count; run++) {
         if (!line->results[run].ranked || isnan(row->cells[run].value) ||
             row->cells[run].reason != NULL)
             continue;
-        struct entry entry = {sign * row->cells[run].value, run};
+        struct entry entry = {sign * row->cells[run].value, &row->cells[run]};
         size_t place = count++;
         for (; place > 0 && order[place - 1].score < entry.score; place--)
             order[place] = order[place - 1];
@@ -93,10 +132,12 @@ void row_rank(struct row *row, const struct line *line, size_t run_count)
     for (size_t place = 0; place < count; place++) {
         if (place > 0 && order[place].score < order[place - 1].score)
             rank = (unsigned)place + 1;
-        row->cells[order[place].run].rank = rank;
+        order[place].cell->rank = rank;
     }
-    if (count > 0)
-        row->best = sign * order[0].score;
+    if (count == 0)
+        return;
+    row->best = sign * order[0].score;
+    give_places(order, count, row->metric->direction == LOWER_IS_BETTER);
 }
 
 /* A row of a lesser figure that no run has would claim a gap that is none. */
@@ -119,12 +160,13 @@ void comparison_rank(struct comparison *comparison)
 {
     for (size_t i = 0; i < comparison->line_count; i++) {
         struct line *line = comparison->lines[i];
-        drop_unused_asides(line, comparison->run_count);
         line->ranked_variant = choose_variant(comparison, line);
+        line_pool(comparison, line);
+        drop_unused_asides(line, comparison->run_count);
         for (size_t run = 0; run < comparison->run_count; run++)
             judge_result(comparison, line, &line->results[run]);
         for (size_t row = 0; row < line->row_count; row++)
-            row_rank(&line->rows[row], line, comparison->run_count);
+            rank_row(&line->rows[row], line, comparison->run_count);
     }
 }
 
@@ -141,7 +183,19 @@ const char *cell_reason(const struct line *line, const struct row *row, size_t r
 const struct correction *cell_correction(const struct line *line, const struct row *row, size_t run)
 {
     const struct compared_result *result = &line->results[run];
-    return result->done ? result_correction(result->source, row->metric->name) : NULL;
+    if (!result->done || result->reading_count > 1)
+        return NULL;
+    return result_correction(result->source, row->metric->name);
+}
+
+bool cells_are_comparable(const struct line *line, const struct row *row, size_t run, size_t other)
+{
+    const struct compared_result *own = &line->results[run], *theirs = &line->results[other];
+    if (!takes_part(own) || !takes_part(theirs) || own->variant != theirs->variant)
+        return false;
+    if (isnan(row->cells[run].value) || isnan(row->cells[other].value))
+        return false;
+    return row->cells[run].reason == NULL && row->cells[other].reason == NULL;
 }
 
 bool row_has_ratios(const struct row *row)
@@ -151,15 +205,13 @@ bool row_has_ratios(const struct row *row)
 
 static double percent_of(double part, double whole)
 {
-    if (part == whole)
-        return 100;
     return part >= 0 && whole > 0 ? 100 * part / whole : NAN;
 }
 
 double cell_percent_of_best(const struct row *row, size_t run)
 {
     const struct cell *cell = &row->cells[run];
-    if (cell->rank == 0)
+    if (cell->rank == 0 || !row_has_ratios(row) || row->best <= 0)
         return NAN;
     return row->metric->direction == LOWER_IS_BETTER ? percent_of(row->best, cell->value)
                                                      : percent_of(cell->value, row->best);
@@ -168,13 +220,10 @@ double cell_percent_of_best(const struct row *row, size_t run)
 double cell_percent_of_reference(const struct comparison *comparison, const struct line *line,
                                  const struct row *row, size_t run)
 {
-    if (comparison->reference == NULL)
+    if (comparison->reference == NULL || !row_has_ratios(row))
         return NAN;
     size_t reference = (size_t)(comparison->reference - comparison->runs);
-    const struct compared_result *own = &line->results[run], *other = &line->results[reference];
-    if (!takes_part(own) || !takes_part(other) || own->variant != other->variant)
-        return NAN;
-    if (row->cells[run].reason != NULL || row->cells[reference].reason != NULL)
+    if (!cells_are_comparable(line, row, run, reference))
         return NAN;
     return percent_of(row->cells[run].value, row->cells[reference].value);
 }

@@ -1,12 +1,23 @@
 #include "daemon/report/report.h"
 
 #include "daemon/report/chart.h"
+#include "daemon/report/layout/decisions.h"
 #include "daemon/report/layout/sweep.h"
+#include "daemon/report/pooling.h"
 #include "daemon/report/table.h"
 #include "proto/text.h"
 
 /* Many runs get coarser series, which keeps their reports at a size that opens. */
 enum { FEW_RUNS = 24, POINTS_OF_FEW = 1200, POINTS_OF_MANY = 300 };
+
+static const struct {
+    struct section_spec spec;
+    bool (*is_wanted)(const struct comparison *comparison);
+} deciding_sections[] = {
+    {{"acceptance", "Acceptance"}, acceptance_is_wanted},
+    {{"changes", "Changes"}, changes_are_wanted},
+    {{"lots", "Lots"}, lots_are_wanted},
+};
 
 static const struct section_spec closing_sections[] = {
     {"specs", "Spec sheets"},
@@ -51,6 +62,9 @@ static bool has_lines(const struct comparison *comparison, const char *section)
 static void add_sections(struct report *report)
 {
     const struct comparison *comparison = report->comparison;
+    for (size_t i = 0; i < COUNT_OF(deciding_sections); i++)
+        if (deciding_sections[i].is_wanted(comparison))
+            add_section(report, deciding_sections[i].spec.id, deciding_sections[i].spec.title);
     add_section(report, "headline", "Headline figures");
     for (const char *const *name = kind_all_names(); *name != NULL; name++) {
         const struct section_spec *section = kind_of(*name)->layout.sections;
@@ -70,6 +84,9 @@ static void add_sections(struct report *report)
 /* A section that these runs happen not to have is no mistake, so one script serves every suite. */
 static bool is_possible_section(const char *id)
 {
+    for (size_t i = 0; i < COUNT_OF(deciding_sections); i++)
+        if (text_equal(id, deciding_sections[i].spec.id))
+            return true;
     for (const char *const *name = kind_all_names(); *name != NULL; name++) {
         const struct section_spec *section = kind_of(*name)->layout.sections;
         if (section == NULL && text_equal(id, *name))
@@ -125,7 +142,7 @@ struct report *report_new(struct comparison *comparison, const struct report_opt
         report->title = comparison->runs[0].label;
     else
         report->title =
-            arena_format(report->arena, "Comparison of %zu runs", comparison->run_count);
+            arena_format(report->arena, "Comparison of %zu runs", comparison->member_count);
     report->common_marks = find_common_marks(comparison);
     sweeps_find(report);
     add_sections(report);
@@ -166,10 +183,36 @@ const char *report_explain_standing(const struct report *report)
     if (comparison->run_count < 2)
         return NULL;
     if (comparison->reference == NULL)
-        return "Each figure comes with its rank and its percentage of the best.";
+        return "Each figure comes with its place and its percentage of the best.";
     return arena_format(report->arena,
-                        "Each figure comes with its rank and its difference from %s.",
+                        "Each figure comes with its place and its difference from %s.",
                         comparison->reference->label);
+}
+
+const char *report_explain_intervals(const struct report *report)
+{
+    const struct comparison *comparison = report->comparison;
+    bool used[OVER_DRIVES + 1] = {false};
+    for (size_t i = 0; i < comparison->line_count; i++)
+        for (size_t run = 0; run < comparison->run_count; run++)
+            used[comparison->lines[i]->results[run].basis] |=
+                comparison->lines[i]->results[run].pooled_count > 1;
+    AUTO_BUFFER struct buffer bases = {0};
+    for (size_t basis = 0; basis < COUNT_OF(used); basis++)
+        if (used[basis])
+            buffer_format(&bases, "%s%s", bases.size > 0 ? " or " : "", pool_basis_words[basis]);
+    if (bases.size == 0)
+        return NULL;
+    return arena_format(
+        report->arena, "A figure with ± is a mean over %s, with its 95%% interval.%s", bases.data,
+        comparison->run_count > 1 ? " Those that cannot be told apart share a place." : "");
+}
+
+void section_add_finding(struct report *report, struct section *section,
+                         const struct compared_run *run, const char *title, const char *text)
+{
+    *ARENA_APPEND(report->arena, section->findings, section->finding_count) =
+        (struct finding){.run = run, .title = title, .text = text};
 }
 
 bool section_opens_findings(const struct section *section, size_t finding)

@@ -82,7 +82,12 @@ static inline bool section_is_empty(const struct section *section)
 {
     return section->table_count + section->chart_count + section->finding_count == 0;
 }
+/* A sentence on how to read a cell's margin; NULL if none has one. */
+const char *report_explain_intervals(const struct report *report);
 
+/* One that is about no single result. The texts are not copied. */
+void section_add_finding(struct report *report, struct section *section,
+                         const struct compared_run *run, const char *title, const char *text);
 /* Whether this finding is the first of its test. */
 bool section_opens_findings(const struct section *section, size_t finding);
 /* Whether the section's title already says what its table's would. */

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "daemon/report/pooling.h"
 #include "proto/text.h"
 
 static const char gap_text[] = "–";
@@ -32,6 +33,26 @@ struct table *table_new(struct report *report, const char *id, const char *title
     return table;
 }
 
+struct table *table_new_of_members(struct report *report, const char *id, const char *title,
+                                   const struct member *const *members, size_t count)
+{
+    struct table *table = table_new_list(report, id, title, "Serial", count);
+    struct table_column *run = table_add_column(table, "Run");
+    struct table_column *bench = table_add_column(table, "Bench");
+    struct table_column *bay = table_add_column(table, "Bay");
+    for (size_t row = 0; row < count; row++) {
+        const struct member *member = members[row];
+        table->rows[row].title = member->serial != NULL
+                                     ? member->serial
+                                     : json_get_text_or_empty(member->document, "label");
+        table->rows[row].member = member;
+        table_set_text(run, row, arena_format(report->arena, "%lld", (long long)member->id));
+        table_set_text(bench, row, member->bench);
+        table_set_text(bay, row, member->bay);
+    }
+    return table;
+}
+
 struct table_column *table_add_column(struct table *table, const char *title)
 {
     struct arena *arena = table->report->arena;
@@ -39,7 +60,8 @@ struct table_column *table_add_column(struct table *table, const char *title)
     *column = (struct table_column){title, {"", 1}, NOT_RANKED};
     column->cells = arena_new(arena, table->row_count, sizeof *column->cells);
     for (size_t row = 0; row < table->row_count; row++)
-        column->cells[row] = (struct table_cell){gap_text, NAN, NAN, NAN};
+        column->cells[row] = (struct table_cell){gap_text, .value = NAN, .percent_of_best = NAN,
+                                                 .percent_of_reference = NAN};
     *ARENA_APPEND(arena, table->columns, table->column_count) = column;
     return column;
 }
@@ -50,14 +72,36 @@ void table_set_text(struct table_column *column, size_t row, const char *text)
         column->cells[row].text = text;
 }
 
-static void set_value(struct table *table, struct table_column *column, size_t row, double value)
+void table_set_value(struct table *table, struct table_column *column, size_t row, double value,
+                     struct scale scale)
 {
     if (isnan(value))
         return;
     struct table_cell *cell = &column->cells[row];
-    cell->value = value / column->scale.divisor;
-    cell->text = arena_copy(table->report->arena,
-                            number_format_fixed(cell->value, column->scale.decimals).text);
+    cell->value = value / scale.divisor;
+    cell->decimals = scale.decimals;
+    cell->text =
+        arena_copy(table->report->arena, number_format_fixed(cell->value, scale.decimals).text);
+}
+
+static void set_interval(struct table *table, struct table_cell *cell,
+                         const struct cell_spread *spread, struct scale scale)
+{
+    cell->low = spread->summary.low / scale.divisor;
+    cell->high = spread->summary.high / scale.divisor;
+    cell->count = spread->summary.count;
+    cell->margin = arena_copy(table->report->arena, margin_format(spread, scale).text);
+}
+
+struct figure margin_format(const struct cell_spread *spread, struct scale scale)
+{
+    /* Rounded up: "± 0" would claim more than is known. */
+    double step = pow(10, -scale.decimals);
+    double margin = (spread->summary.high - spread->summary.mean) / scale.divisor;
+    struct figure figure;
+    snprintf(figure.text, sizeof figure.text, "± %.40s",
+             number_format_fixed(ceil(margin / step) * step, scale.decimals).text);
+    return figure;
 }
 
 bool footnotes_have(const struct footnotes *notes, unsigned number)
@@ -99,9 +143,9 @@ void table_note_result(struct table *table, struct table_column *column, size_t 
         table_add_note(table, &cell->notes, result->deviations->summary);
     for (size_t i = 0; result->flags != NULL && i < result->flags->list.count; i++)
         table_add_note(table, &cell->notes, result->flags->list.items[i].message);
-    if (result->source != NULL && result->source->note != NULL && !result->excluded)
+    if (result->note != NULL)
         table_add_note(table, &cell->notes,
-                       arena_format(table->report->arena, "Note: %s", result->source->note));
+                       arena_format(table->report->arena, "Note: %s", result->note));
 }
 
 struct scale row_scale(const struct row *row, size_t run_count, enum unit_system units)
@@ -146,23 +190,28 @@ void table_add_row_of(struct table *table, const char *title, const struct line 
 {
     struct table_column *column = table_add_column(table, title);
     column->numeric = !row->is_verdict;
+    column->shows_row = true;
     column->direction = row->metric->direction;
     column->scale = row_scale(row, table->row_count, units);
     for (size_t run = 0; run < table->row_count; run++) {
         struct table_cell *cell = &column->cells[run];
-        set_value(table, column, run, row->cells[run].value);
+        table_set_value(table, column, run, row->cells[run].value, column->scale);
+        if (row->cells[run].spread != NULL)
+            set_interval(table, cell, row->cells[run].spread, column->scale);
         if (row->cells[run].word != NULL)
             table_set_text(column, run, row->cells[run].word->title);
         cell->rank = row->cells[run].rank;
-        if (row_has_ratios(row)) {
-            cell->percent_of_best = cell_percent_of_best(row, run);
-            cell->percent_of_reference =
-                cell_percent_of_reference(table->report->comparison, line, row, run);
-        }
+        cell->place = row->cells[run].place;
+        cell->percent_of_best = cell_percent_of_best(row, run);
+        cell->percent_of_reference =
+            cell_percent_of_reference(table->report->comparison, line, row, run);
         cell->incomparable = line->results[run].done && !line->results[run].ranked;
 
         const char *reason = cell_reason(line, row, run);
         const struct correction *correction = cell_correction(line, row, run);
+        const char *pooling = cell_word_pooling(table->report->arena, line, row, run);
+        if (pooling != NULL)
+            table_add_note(table, &cell->notes, pooling);
         if (reason != NULL)
             table_add_note(table, &cell->notes, reason);
         if (correction != NULL)
@@ -189,7 +238,7 @@ struct table_column *table_add_scaled(struct table *table, const char *title, co
     if (whole)
         column->scale.decimals = 0;
     for (size_t row = 0; row < table->row_count; row++)
-        set_value(table, column, row, values[row]);
+        table_set_value(table, column, row, values[row], column->scale);
     return column;
 }
 
@@ -302,11 +351,11 @@ struct figure table_cell_standing(const struct table *table, const struct table_
     bool is_ranked = column->direction != NOT_RANKED;
     if (is_ranked && reference != NULL && table->rows[row].run != reference)
         share = number_format_change(cell->percent_of_reference);
-    else if (is_ranked && reference == NULL && cell->rank > 1 && !isnan(cell->percent_of_best))
+    else if (is_ranked && reference == NULL && cell->place > 1 && !isnan(cell->percent_of_best))
         snprintf(share.text, sizeof share.text, "%.0f%%", cell->percent_of_best);
     if (cell->rank == 0 || !has_rival(table, column, row))
         return share;
-    snprintf(standing.text, sizeof standing.text, "#%u%s%.32s", cell->rank,
+    snprintf(standing.text, sizeof standing.text, "#%u%s%.32s", cell->place,
              share.text[0] != '\0' ? ", " : "", share.text);
     return standing;
 }
@@ -318,8 +367,8 @@ bool table_cell_is_gap(const struct table_cell *cell)
 
 bool table_cell_is_best(const struct table *table, const struct table_column *column, size_t row)
 {
-    for (size_t other = 0; column->cells[row].rank == 1 && other < table->row_count; other++)
-        if (column->cells[other].rank > 1)
+    for (size_t other = 0; column->cells[row].place == 1 && other < table->row_count; other++)
+        if (column->cells[other].place > 1)
             return true;
     return false;
 }

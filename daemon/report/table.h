@@ -14,10 +14,14 @@ bool footnotes_have(const struct footnotes *notes, unsigned number);
 
 struct table_cell {
     const char *text;
-    double value; /* in the column's unit; NaN for text or a gap */
+    int decimals;
+    double value;       /* in the column's unit; NaN for text or a gap */
+    const char *margin; /* "± 80", for a mean; else NULL */
+    double low, high;   /* with a margin: the 95% interval, in the column's unit */
+    size_t count;       /* with a margin: of the values */
     double percent_of_best, percent_of_reference;
     int64_t result;
-    unsigned rank;
+    unsigned rank, place;
     bool incomparable;
     struct footnotes notes;
 };
@@ -27,12 +31,14 @@ struct table_column {
     struct scale scale; /* its unit is "" for text */
     enum metric_direction direction;
     bool numeric;
+    bool shows_row;           /* of the comparison, as opposed to figures of the table's own */
     struct table_cell *cells; /* one a row; each starts as a dash */
 };
 
 struct table_row {
     const char *title;
     const struct compared_run *run; /* or NULL */
+    const struct member *member;    /* in a table of members; else NULL */
     struct footnotes notes;         /* those that hold for all its cells */
 };
 
@@ -53,6 +59,10 @@ NEVER_NULL struct table *table_new(struct report *report, const char *id, const 
 /* With rows for the caller to name. */
 NEVER_NULL struct table *table_new_list(struct report *report, const char *id, const char *title,
                                         const char *heading, size_t row_count);
+/* With a row for each, under its serial, and the columns that say where to find it. */
+NEVER_NULL struct table *table_new_of_members(struct report *report, const char *id,
+                                              const char *title,
+                                              const struct member *const *members, size_t count);
 /* Adds it to the section, without the columns of text that stayed empty; not at all if none is
  * left. */
 void table_finish(struct table *table, struct section *section);
@@ -67,6 +77,10 @@ struct table_column *table_add_values(struct table *table, const char *title, co
                                       enum metric_unit unit, enum unit_system units);
 struct table_column *table_add_scaled(struct table *table, const char *title, const double *values,
                                       struct scale scale);
+/* A value in base units. The scale is the column's, unless its rows have units of their own. NaN
+ * leaves the dash. */
+void table_set_value(struct table *table, struct table_column *column, size_t row, double value,
+                     struct scale scale);
 /* NULL and "" leave the dash. */
 void table_set_text(struct table_column *column, size_t row, const char *text);
 /* Notes the deviations, flags and operator's note of the result that a cell comes from. */
@@ -89,14 +103,16 @@ NEVER_NULL const char *table_column_heading(const struct table *table,
 NEVER_NULL const char *table_row_heading(const struct table *table, const struct table_row *row);
 /* "simulated, reference", or NULL. */
 const char *table_row_marks(const struct table *table, const struct table_row *row);
-/* "#2, 84%": rank and percent of best; with a reference "#2, +12%". "" if there is no contest. */
+/* "#2, 84%": place and percent of best; with a reference "#2, +12%". "" if there is no contest. */
 struct figure table_cell_standing(const struct table *table, const struct table_column *column,
                                   size_t row);
 bool table_cell_is_gap(const struct table_cell *cell);
-/* Whether to highlight it: it has rank 1, and others rank below it. */
+/* Whether to highlight it: it has the first place, and not all share that. */
 bool table_cell_is_best(const struct table *table, const struct table_column *column, size_t row);
 /* "Cache size corrected from 4 GiB to 5 GiB: the note". */
 NEVER_NULL const char *correction_describe(const struct report *report, const struct row *row,
                                            const struct correction *correction);
+/* "± 80" */
+struct figure margin_format(const struct cell_spread *spread, struct scale scale);
 /* The scale that suits a row's values. */
 struct scale row_scale(const struct row *row, size_t run_count, enum unit_system units);

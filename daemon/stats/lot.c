@@ -46,9 +46,9 @@ size_t lot_find_split(const double *sorted, size_t count)
             split = i;
     double upper = sorted_median(sorted + split, count - split);
     double distance = upper - sorted_median(sorted, split);
-    double deviation = find_robust_deviation(sorted, count, split);
     if (distance <= OUTLIER_DIFFERENCE * fabs(upper))
         return 0;
+    double deviation = find_robust_deviation(sorted, count, split);
     if (distance <= POPULATION_DEVIATIONS * deviation)
         return 0;
     return sorted[split] - sorted[split - 1] > POPULATION_GAP * deviation ? split : 0;

@@ -6,6 +6,7 @@
 
 #include "daemon/stats/distributions.h"
 #include "daemon/stats/thresholds.h"
+#include "proto/memory.h"
 
 /* A comparison makes millions of tests, and nearly all are settled by a look-up. */
 enum { TABLED_FREEDOM = 128 };
@@ -24,18 +25,6 @@ static double find_critical(double freedom)
         return student_critical(SIGNIFICANCE, freedom);
     pthread_once(&table_once, fill_table);
     return critical_by_freedom[(size_t)freedom];
-}
-
-static int compare_values(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-void values_sort(double *values, size_t count)
-{
-    if (count > 1)
-        qsort(values, count, sizeof *values, compare_values);
 }
 
 double sorted_median(const double *sorted, size_t count)
@@ -137,6 +126,42 @@ bool summaries_clearly_differ(const struct summary *own, const struct summary *b
     if (doubt.freedom < TABLED_FREEDOM && t < find_critical(ceil(doubt.freedom)))
         return false;
     return student_tails(t, doubt.freedom) < SIGNIFICANCE;
+}
+
+struct contestant {
+    double score;
+    size_t index;
+};
+
+static int put_best_first(const void *left, const void *right)
+{
+    const struct contestant *a = left, *b = right;
+    return (a->score < b->score) - (a->score > b->score);
+}
+
+void places_find(const struct summary *summaries, size_t count, bool lower_is_better,
+                 unsigned *places)
+{
+    AUTO_FREE struct contestant *order = memory_new(count, sizeof *order);
+    size_t valued = 0;
+    for (size_t i = 0; i < count; i++) {
+        places[i] = 0;
+        if (summaries[i].count > 0)
+            order[valued++] =
+                (struct contestant){lower_is_better ? -summaries[i].mean : summaries[i].mean, i};
+    }
+    qsort(order, valued, sizeof *order, put_best_first);
+    /* Those that are ahead by enough to matter are the first so many, and never get fewer. */
+    size_t ahead = 0;
+    for (size_t i = 0; i < valued; i++) {
+        const struct summary *own = &summaries[order[i].index];
+        while (ahead < i && matters(order[ahead].score - order[i].score, order[i].score))
+            ahead++;
+        size_t better = ahead;
+        for (size_t other = 0; own->count > 1 && other < ahead; other++)
+            better -= !summaries_clearly_differ(&summaries[order[other].index], own);
+        places[order[i].index] = (unsigned)better + 1;
+    }
 }
 
 const char *change_word(enum change change)

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "daemon/stats/sorting.h"
+
 /* With one value, the deviation and the interval are NaN; with none, all is. */
 struct summary {
     size_t count;
@@ -16,7 +18,6 @@ struct summary {
 /* Sorts the values, none of which may be NaN. */
 struct summary summary_of(double *values, size_t count);
 struct summary summary_of_one(double value);
-void values_sort(double *values, size_t count);
 double sorted_median(const double *sorted, size_t count);
 
 /* A mean less that of its base. Unless both have several values, only the amount is known. */
@@ -35,6 +36,10 @@ struct difference difference_of_pairs(const double *own, const double *base, siz
 bool difference_is_clear(const struct difference *difference);
 /* The same for difference_between, but seldom at the cost of a distribution. */
 bool summaries_clearly_differ(const struct summary *own, const struct summary *base);
+
+/* Gives each 1 + the number of those that are clearly better, or 0 if it has no value. */
+void places_find(const struct summary *summaries, size_t count, bool lower_is_better,
+                 unsigned *places);
 
 enum change { CHANGE_NONE, CHANGE_BETTER, CHANGE_WORSE, CHANGE_SAME, CHANGE_UNDECIDED };
 

@@ -138,13 +138,11 @@ test('comparisons of simulated drives', async (t) => {
   });
 
   await t.test('mistakes are refused with their cause', async () => {
-    const many = Array.from({ length: 201 }, (_, index) => index + 1);
     for (const [path, status, cause] of [
       ['/compare', 422, /either runs/],
       ['/compare?runs=1,x', 422, /ids of runs/],
       ['/compare?runs=1,1', 422, /1 is given twice/],
       ['/compare?runs=1,999', 404, /no such run: 999/],
-      [`/compare?runs=${many}`, 422, /1 to 200/],
       ['/compare?runs=1&reference=2', 422, /not among/],
       ['/compare?runs=1&sections=speed', 422, /"speed" is not one of headline/],
       ['/compare?runs=1&format=pdf', 422, /xlsx/],

@@ -2,6 +2,7 @@
 
 #include "daemon/cli/commands/commands.h"
 #include "daemon/cli/comparison_view.h"
+#include "daemon/cli/selection.h"
 #include "daemon/cli/terminal.h"
 #include "proto/text.h"
 
@@ -9,11 +10,13 @@ struct compare_flags {
     struct common_flags common;
     const char *name, *format, *output, *sections, *reference, *units, *table, *chart, *points;
     const char *title, *width, *height, *highlight, *layout;
-    bool list_charts, list_tables;
+    struct selection_flags selection;
+    const char *group;
+    bool list_charts, list_tables, all;
 };
 
-static const char *const formats[] = {"text", "json", "csv", "md",  "xlsx",
-                                      "html", "zip",  "svg", "png", NULL};
+static const char *const formats[] = {"text", "json", "csv", "md",    "xlsx",    "html",
+                                      "zip",  "svg",  "png", "junit", "records", NULL};
 static const char *const binary_formats[] = {"xlsx", "zip", "png", NULL};
 
 static const char *name_format(const struct compare_flags *flags)
@@ -23,6 +26,8 @@ static const char *name_format(const struct compare_flags *flags)
     if (flags->common.json)
         return "json";
     const char *ending = flags->output != NULL ? strrchr(flags->output, '.') : NULL;
+    if (text_equal(ending, ".xml"))
+        return "junit";
     if (ending != NULL)
         return ending + 1;
     return flags->chart != NULL ? "svg" : "text";
@@ -34,7 +39,8 @@ static const char *choose_format(const struct compare_flags *flags, struct error
     bool to_file = flags->output != NULL;
     if (text_find_word(formats, format) < 0 || (text_equal(format, "text") && to_file))
         error_set(error, ERROR_INVALID,
-                  "write --format json, csv, md, xlsx, html or zip (for a chart, svg or png), or "
+                  "write --format json, csv, md, xlsx, html, zip, junit or records (for a chart, "
+                  "svg or png), or "
                   "end the name of the --output in one of them");
     else if (text_find_word(binary_formats, format) >= 0 && !to_file && isatty(STDOUT_FILENO))
         error_set(error, ERROR_INVALID, "%s is not for a terminal: add --output FILE", format);
@@ -46,14 +52,17 @@ static const char *choose_format(const struct compare_flags *flags, struct error
 static bool add_subject(const struct invocation *call, struct buffer *path, struct error *error)
 {
     const struct compare_flags *flags = call->flags;
-    if ((call->count > 0) == (flags->name != NULL))
+    if ((call->count > 0) + (flags->name != NULL) + selection_is_given(&flags->selection) != 1)
         return error_set(error, ERROR_INVALID,
-                         "give either runs' numbers or --name; see ssdlab compare --help");
+                         "give either runs' numbers, --name, or flags such as --suite that choose "
+                         "runs; see ssdlab compare --help");
     json_auto_t *ids = command_read_runs(call, error);
     for (size_t i = 0; i < json_array_size(ids); i++)
         buffer_format(path, "%s%" JSON_INTEGER_FORMAT, i == 0 ? "?runs=" : ",",
                       json_integer_value(json_array_get(ids, i)));
     client_add_query(path, "name", flags->name);
+    client_add_query(path, "group", flags->group);
+    client_add_query(path, "all", flags->all ? "true" : NULL);
     client_add_query(path, "sections", flags->sections);
     client_add_query(path, "reference", flags->reference);
     client_add_query(path, "units", flags->units);
@@ -63,7 +72,19 @@ static bool add_subject(const struct invocation *call, struct buffer *path, stru
     client_add_query(path, "height", flags->height);
     client_add_query(path, "highlight", flags->highlight);
     client_add_query(path, "layout", flags->layout);
-    return ids != NULL;
+    if (ids == NULL)
+        return false;
+    return selection_add_query(path, &flags->selection, error);
+}
+
+/* Whoever groups runs has a question, whose answer must not scroll off the screen. */
+static const char *choose_sections(const struct compare_flags *flags)
+{
+    if (flags->sections != NULL || flags->table != NULL)
+        return NULL;
+    if (text_equal(flags->group, "firmware"))
+        return "acceptance,changes,headline";
+    return text_equal(flags->group, "model") ? "acceptance,lots,headline" : NULL;
 }
 
 static bool print_for_terminal(const struct invocation *call, struct buffer *path,
@@ -71,6 +92,7 @@ static bool print_for_terminal(const struct invocation *call, struct buffer *pat
 {
     const struct compare_flags *flags = call->flags;
     client_add_query(path, "rows", "false");
+    client_add_query(path, "sections", choose_sections(flags));
     json_auto_t *answer = client_call(call->client, "GET", path->data, NULL, error);
     if (answer != NULL && flags->table != NULL)
         comparison_view_print_table(answer);
@@ -135,10 +157,15 @@ static bool compare(const struct invocation *call, struct error *error)
 
 static const struct option_spec options[] = {
     {"format", OPTION_TEXT, AT(format), "FORMAT",
-     "text, json, csv, md, xlsx, html or zip; svg or png for a chart (default: the ending of "
+     "text, json, csv, md, xlsx, html or zip; junit or records for acceptance; svg or png for a "
+     "chart (default: the ending of "
      "--output, else text)"},
     {"output", OPTION_TEXT, AT(output), "FILE", "write to this file"},
     {"name", OPTION_TEXT, AT(name), "NAME", "a saved comparison, in place of the runs"},
+    SELECTION_OPTIONS(struct compare_flags),
+    {"all", OPTION_FLAG, AT(all), NULL,
+     "with those flags: every finished run, not only each drive's newest"},
+    {"group", OPTION_TEXT, AT(group), "WHAT", "one row for each run, drive, model or firmware"},
     {"sections", OPTION_TEXT, AT(sections), "LIST", "only these, such as headline,random"},
     {"reference", OPTION_TEXT, AT(reference), "RUN", "also give figures as a share of this run's"},
     {"units", OPTION_TEXT, AT(units), "UNITS", "binary (MiB/s) or decimal (MB/s)"},
@@ -158,10 +185,13 @@ static const struct option_spec options[] = {
 
 const struct command compare_command = {
     .spec =
-        {"ssdlab compare", "RUN...", "Put runs side by side, here or in a report.",
+        {"ssdlab compare", "[RUN...]", "Put runs side by side, here or in a report.",
          "  ssdlab compare 3 7 9 --sections headline\n"
          "  ssdlab compare 3 7 9 --reference 3 --output review.html\n"
          "  ssdlab compare 3 7 9 --format csv --units decimal > figures.csv\n"
+         "  ssdlab compare --tag lot-42 --suite incoming --group model\n"
+         "  ssdlab compare --model 'Alpha 500' --suite incoming --all --group firmware\n"
+         "  ssdlab compare --tag lot-42 --format records --output records.html\n"
          "  ssdlab compare --name budget-2026 --output budget.xlsx\n"
          "  ssdlab compare 3 7 9 --title 'Three budget drives' --output article.zip\n"
          "  ssdlab compare 3 7 9 --chart random-read-qd-32-iops --width 1600 --output read.png\n"

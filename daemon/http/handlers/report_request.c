@@ -37,20 +37,50 @@ static json_t *choose_runs(const char *text, struct error *error)
     return json_pack("{s:O}", "runs", ids);
 }
 
-/* In the shape of a saved comparison. */
-static json_t *read_choice(const struct call *call, struct lab_context *lab, struct error *error)
+static json_t *select_runs(const struct call *call, struct lab_context *lab, enum grouping grouping,
+                           struct error *error)
 {
-    const char *runs = call_text(call, "runs"), *name = call_text(call, "name");
-    uint64_t reference = 0;
-    if ((runs == NULL) == (name == NULL)) {
-        error_write(error, ERROR_INVALID,
-                    "give either runs, such as runs=3,7,9, or the name of a saved comparison");
+    struct selection selection;
+    bool all = false;
+    if (!call_selection(call, &selection, error) || !call_flag(call, "all", &all, error))
+        return NULL;
+    json_auto_t *ids = lab_select_runs(lab, &selection, grouping, all, error);
+    if (ids == NULL)
+        return NULL;
+    if (json_array_size(ids) == 0) {
+        error_write(error, ERROR_NOT_FOUND, "no finished run matches this choice");
         return NULL;
     }
-    json_auto_t *choice =
-        name != NULL ? lab_get_comparison(lab, name, error) : choose_runs(runs, error);
+    return json_pack("{s:O}", "runs", ids);
+}
+
+static json_t *find_runs(const struct call *call, struct lab_context *lab, enum grouping grouping,
+                         struct error *error)
+{
+    const char *runs = call_text(call, "runs"), *name = call_text(call, "name");
+    if ((runs != NULL) + (name != NULL) + call_has_selection(call) != 1) {
+        error_write(error, ERROR_INVALID,
+                    "give either runs, such as runs=3,7,9, the name of a saved comparison, or a "
+                    "choice by " SELECTION_QUERY);
+        return NULL;
+    }
+    if (name != NULL)
+        return lab_get_comparison(lab, name, error);
+    return runs != NULL ? choose_runs(runs, error) : select_runs(call, lab, grouping, error);
+}
+
+json_t *report_request_read_choice(const struct call *call, struct lab_context *lab,
+                                   struct error *error)
+{
+    uint64_t reference = 0;
+    int grouping = GROUP_BY_DEFAULT;
+    if (!call_word(call, "group", grouping_names, &grouping, error))
+        return NULL;
+    json_auto_t *choice = find_runs(call, lab, (enum grouping)grouping, error);
     if (choice == NULL || !call_count(call, "reference", 1, INT64_MAX, &reference, error))
         return NULL;
+    if (grouping != GROUP_BY_DEFAULT)
+        json_set_text(choice, "group", grouping_names[grouping]);
     if (reference != 0)
         json_set_count(choice, "reference", reference);
     if (call_text(call, "sections") != NULL)
@@ -113,7 +143,7 @@ bool report_request_lay_out(const struct call *call, struct report_request *requ
 bool report_request_open(const struct call *call, struct lab_context *lab,
                          struct report_request *request, struct error *error)
 {
-    request->choice = read_choice(call, lab, error);
+    request->choice = report_request_read_choice(call, lab, error);
     if (request->choice != NULL)
         request->comparison = lab_compare(lab, request->choice, error);
     return report_request_lay_out(call, request, error);

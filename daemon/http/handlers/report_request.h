@@ -2,10 +2,12 @@
 #pragma once
 
 #include "daemon/http/call.h"
+#include "daemon/http/selection.h"
 #include "daemon/report/report.h"
 
 #define PICTURE_QUERY "width height highlight layout"
-#define COMPARE_QUERY "runs name title sections reference units rows points"
+#define COMPARE_QUERY                                                                              \
+    "runs name " SELECTION_QUERY " all group title sections reference units rows points"
 
 /* A report, and what it borrows from. It starts as {0}, and owns all three. */
 struct report_request {
@@ -16,6 +18,9 @@ struct report_request {
 
 #define AUTO_REPORT_REQUEST CLEANUP(report_request_free)
 
+/* The runs that the call chooses, in the shape of a saved comparison. The caller owns it. */
+json_t *report_request_read_choice(const struct call *call, struct lab_context *lab,
+                                   struct error *error);
 /* Loads the runs that the call chooses, and lays their report out. */
 bool report_request_open(const struct call *call, struct lab_context *lab,
                          struct report_request *request, struct error *error);

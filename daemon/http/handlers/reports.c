@@ -1,14 +1,26 @@
 #include "daemon/http/handlers/reports.h"
 
 #include "daemon/http/service.h"
+#include "daemon/lab/results/acceptance.h"
 #include "daemon/lab/results/comparisons.h"
+#include "daemon/report/export/acceptance.h"
 #include "daemon/report/export/export.h"
 #include "proto/file.h"
 #include "proto/text.h"
 
-enum format { FORMAT_JSON, FORMAT_CSV, FORMAT_MD, FORMAT_XLSX, FORMAT_HTML, FORMAT_ZIP };
+enum format {
+    FORMAT_JSON,
+    FORMAT_CSV,
+    FORMAT_MD,
+    FORMAT_XLSX,
+    FORMAT_HTML,
+    FORMAT_ZIP,
+    FORMAT_JUNIT,
+    FORMAT_RECORDS
+};
 
-static const char *const format_names[] = {"json", "csv", "md", "xlsx", "html", "zip", NULL};
+static const char *const format_names[] = {"json", "csv",   "md",      "xlsx", "html",
+                                           "zip",  "junit", "records", NULL};
 static const char *const table_format_names[] = {"json", "csv", "md", "xlsx", "html", NULL};
 static const char *const content_types[] = {
     "application/json",
@@ -17,13 +29,16 @@ static const char *const content_types[] = {
     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "text/html; charset=utf-8",
     "application/zip",
+    "application/xml",
+    "text/html; charset=utf-8",
 };
 
 static void name_download(struct call *call, enum format format, const char *stem)
 {
-    if (format == FORMAT_JSON || format == FORMAT_HTML)
+    if (format == FORMAT_JSON || format == FORMAT_HTML || format == FORMAT_RECORDS)
         return;
-    AUTO_FREE char *file_name = text_format("%s.%s", stem, format_names[format]);
+    AUTO_FREE char *file_name =
+        text_format("%s.%s", stem, format == FORMAT_JUNIT ? "xml" : format_names[format]);
     reply_as_download(call, file_name);
 }
 
@@ -53,6 +68,28 @@ static bool shows_charts(enum format format)
     return format == FORMAT_XLSX || format == FORMAT_HTML || format == FORMAT_ZIP;
 }
 
+/* These formats are about each run on its own, and need no comparison. */
+static bool reply_acceptance(struct call *call, struct lab_context *lab, enum format format,
+                             struct error *error)
+{
+    int units = UNITS_BINARY;
+    if (!call_word(call, "units", unit_system_names, &units, error))
+        return false;
+    json_auto_t *choice = report_request_read_choice(call, lab, error);
+    if (choice == NULL || !lab_check_choice(choice, error))
+        return false;
+    json_auto_t *runs =
+        lab_list_acceptances(lab, json_object_get(choice, "runs"), (enum unit_system)units, error);
+    if (runs == NULL)
+        return false;
+    AUTO_BUFFER struct buffer out = {0};
+    if (format == FORMAT_JUNIT)
+        export_junit(runs, &out);
+    else
+        export_acceptance_records(runs, &out);
+    return reply_in_format(call, format, "acceptance", &out);
+}
+
 bool handle_compare(struct call *call, struct lab_context *lab, struct error *error)
 {
     static void (*const writers[])(const struct report *, struct buffer *) = {
@@ -61,11 +98,13 @@ bool handle_compare(struct call *call, struct lab_context *lab, struct error *er
     AUTO_BUFFER struct buffer out = {0};
     const char *stem = call_text_or(call, "name", "comparison");
     int format = FORMAT_JSON;
-    if (!call_word(call, "format", format_names, &format, error) ||
-        !report_request_open(call, lab, &request, error))
+    if (!call_word(call, "format", format_names, &format, error))
         return false;
-    if (format != FORMAT_CSV)
-        report_add_tables(request.report);
+    if (format == FORMAT_JUNIT || format == FORMAT_RECORDS)
+        return reply_acceptance(call, lab, (enum format)format, error);
+    if (!report_request_open(call, lab, &request, error))
+        return false;
+    report_add_tables(request.report);
     if (shows_charts((enum format)format) &&
         !report_request_add_charts(lab, request.report, NULL, error))
         return false;

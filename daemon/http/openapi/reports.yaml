@@ -5,8 +5,18 @@ paths:
       tags: [Comparisons]
       summary: Compare runs
       parameters:
-        - &runs {name: runs, in: query, description: 'Ids of at most 200 runs, such as `3,7,9`.', schema: {type: string}}
+        - &runs {name: runs, in: query, description: 'Ids of runs, such as `3,7,9`; it may be given several times. At most 5,000, which make at most 200 groups.', schema: {type: string}}
         - &name {name: name, in: query, description: 'A saved comparison, in place of `runs`.', schema: {type: string}}
+        - &bench {$ref: '#/components/parameters/bench'}
+        - &model {$ref: '#/components/parameters/model'}
+        - &firmware {$ref: '#/components/parameters/firmware'}
+        - &tag {$ref: '#/components/parameters/tag'}
+        - &target {$ref: '#/components/parameters/target'}
+        - &suite {$ref: '#/components/parameters/suite'}
+        - &since {$ref: '#/components/parameters/since'}
+        - &until {$ref: '#/components/parameters/until'}
+        - &all {name: all, in: query, description: 'The parameters above choose, in place of `runs`, the newest finished run of each drive and suite (and firmware, if that is the `group`); with this, every finished run.', schema: {type: boolean, default: false}}
+        - &group {name: group, in: query, description: 'What has one cell; `firmware` is model and firmware. By default a run, joined with its drive''s runs of other suites.', schema: {$ref: '#/components/schemas/Grouping'}}
         - &sections {name: sections, in: query, description: 'Ids of sections, such as `headline,random`; all by default.', schema: {type: string}}
         - &reference {name: reference, in: query, description: The run that the others are measured against., schema: {type: integer, minimum: 1}}
         - &units {name: units, in: query, schema: {type: string, enum: [binary, decimal], default: binary}}
@@ -17,7 +27,7 @@ paths:
         - &height {name: height, in: query, description: 'Of pictures, with `width`; by default what each needs.', schema: *pixels}
         - &highlight {name: highlight, in: query, description: A run that stands out in pictures while the others fade., schema: {type: integer, minimum: 1}}
         - &layout {name: layout, in: query, description: 'How pictures show the lines of several drives; `auto` is apart if they are many.', schema: {type: string, enum: [auto, overlaid, apart], default: auto}}
-        - {name: format, in: query, schema: {type: string, enum: [json, csv, md, xlsx, html, zip], default: json}}
+        - {name: format, in: query, description: '`junit` has a test case for each check of each run, and `records` a printable page for each run.', schema: {type: string, enum: [json, csv, md, xlsx, html, zip, junit, records], default: json}}
       responses:
         '200':
           description: The comparison, in the format asked for.
@@ -28,6 +38,7 @@ paths:
             text/html: *text
             application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
             application/zip: {}
+            application/xml: *text
         '404': &notFound {$ref: '#/components/responses/NotFound'}
         '422': &invalid {$ref: '#/components/responses/Invalid'}
   /compare/tables:
@@ -35,7 +46,8 @@ paths:
       operationId: listComparedTables
       tags: [Comparisons]
       summary: List the tables of a comparison
-      parameters: [*runs, *name, *sections, *reference, *units, *rows, *points, *title]
+      parameters: [*runs, *name, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *group,
+        *sections, *reference, *units, *rows, *points, *title]
       responses:
         '200':
           description: Their names, in reading order.
@@ -47,7 +59,8 @@ paths:
       operationId: getComparedTable
       tags: [Comparisons]
       summary: Get one table of a comparison
-      parameters: [{name: table, in: path, required: true, schema: {type: string}}, *runs, *name, *sections, *reference, *units, *rows, *points, *title,
+      parameters: [{name: table, in: path, required: true, schema: {type: string}}, *runs, *name, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *group,
+        *sections, *reference, *units, *rows, *points, *title,
         {name: format, in: query, schema: {type: string, enum: [json, csv, md, xlsx, html], default: json}}]
       responses:
         '200':
@@ -65,7 +78,8 @@ paths:
       operationId: listComparedCharts
       tags: [Comparisons]
       summary: List the charts of a comparison
-      parameters: [*runs, *name, *sections, *reference, *units, *rows, *points, *title, {name: format, in: query, schema: {type: string, enum: [json]}}]
+      parameters: [*runs, *name, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *group,
+        *sections, *reference, *units, *rows, *points, *title, {name: format, in: query, schema: {type: string, enum: [json]}}]
       responses:
         '200': &charts
           description: The charts, in reading order.
@@ -78,7 +92,8 @@ paths:
       tags: [Comparisons]
       summary: Get one chart of a comparison
       parameters:
-        [&chartId {name: chart, in: path, required: true, schema: {type: string}}, *runs, *name, *sections, *reference, *units, *rows, *points, *title,
+        [&chartId {name: chart, in: path, required: true, schema: {type: string}}, *runs, *name, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *group,
+        *sections, *reference, *units, *rows, *points, *title,
          *width, *height, *highlight, *layout,
          &chartFormat {name: format, in: query, schema: {type: string, enum: [json, svg, png], default: json}}]
       responses:
@@ -156,6 +171,8 @@ paths:
         '404': *notFound
 components:
   schemas:
+    Grouping: {type: string, enum: [run, drive, model, firmware]}
+    Change: {type: string, enum: [better, worse, same, undecided], description: 'Against the reference; without one, a firmware against its model''s first.'}
     Comparison:
       type: object
       required: [name, title, units, reference, notes, runs, sections, rows, verdicts]
@@ -164,6 +181,8 @@ components:
         title: &string {type: string}
         units: &unitSystem {type: string, enum: [binary, decimal]}
         reference: &maybeInteger {type: [integer, 'null']}
+        group: {$ref: '#/components/schemas/Grouping'}
+        intervals: {type: string, description: 'How to read the intervals, if there are any.'}
         notes: &remarks {$ref: '#/components/schemas/Remarks'}
         runs: {type: array, items: {$ref: '#/components/schemas/ComparedRun'}}
         sections: {type: array, items: {$ref: '#/components/schemas/Section'}}
@@ -171,11 +190,14 @@ components:
         verdicts: {type: array, items: {$ref: '#/components/schemas/ComparedVerdict'}}
     ComparedRun:
       type: object
+      description: A run, or several that stand as one and go by the id of the first. Where they differ, a text lists their values.
       optional: []
       properties:
         id: &integer {type: integer}
         label: {type: string, description: Unique in the comparison.}
         drive: *integer
+        runs: {type: array, items: *integer}
+        drives: {type: integer, description: How many it has.}
         colour: {type: integer, description: A place in a palette of 12.}
         model: *string
         serial: *string
@@ -233,8 +255,20 @@ components:
       type: object
       required: [value, comparable, reason, result]
       properties:
-        value: {type: [number, string, 'null'], description: Text only in a verdict's row.}
+        value: {type: [number, string, 'null'], description: 'Text only in a verdict''s row. Of several values, the mean.'}
         rank: {type: [integer, 'null'], description: '1 is the best, also where lower is better.'}
+        place: &place {type: [integer, 'null'], description: 1 + the number of cells that are clearly better.}
+        n: &count {type: integer, description: 'How many values it is the mean of. Left out, like those below, for a single value that is not of a group.'}
+        over: {type: string, enum: [repeats, runs, drives], description: What `n` counts.}
+        low: {type: [number, 'null'], description: With `high` the mean's 95% interval.}
+        high: {type: [number, 'null']}
+        median: {type: number}
+        min: {type: number}
+        max: {type: number}
+        outliers:
+          type: array
+          items: {type: object, optional: [], properties: {run: *integer, result: *integer, serial: *maybeText, bench: *maybeText, bay: *maybeText, value: {type: number}}}
+        change: {$ref: '#/components/schemas/Change'}
         percent_of_best: &maybeNumber {type: [number, 'null']}
         percent_of_reference: &number {type: number}
         comparable: *boolean
@@ -281,6 +315,11 @@ components:
         value: {type: number, description: In its column's unit.}
         result: *integer
         rank: *integer
+        place: *place
+        margin: {type: string, description: 'The interval as it follows the text, such as `± 80`.'}
+        n: *count
+        low: *number
+        high: *number
         percent_of_best: *number
         percent_of_reference: *number
         comparable: *boolean
@@ -322,6 +361,8 @@ components:
         note: *maybeText
         x: {type: array, items: *number}
         y: {type: array, items: *maybeNumber}
+        low: {type: array, items: *maybeNumber, description: 'With `high` the 95% interval of each y, if any has one.'}
+        high: {type: array, items: *maybeNumber}
         texts: {type: array, items: *maybeText}
     ChartList:
       type: object

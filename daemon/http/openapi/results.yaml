@@ -41,7 +41,7 @@ components:
     ResultState: {type: string, enum: [pending, running, done, skipped, failed]}
     Result:
       type: object
-      optional: [attempts]
+      optional: [attempts, over_repeats]
       properties:
         id: {type: integer}
         run: {type: integer}
@@ -55,6 +55,11 @@ components:
         state: {$ref: '#/components/schemas/ResultState'}
         reason: {type: [string, 'null'], description: Why it was skipped or has failed.}
         attempt: {type: integer}
+        repeat: {type: integer, description: Counted from 1.}
+        over_repeats:
+          type: object
+          description: On the first of several repeats, each metric's mean and its 95% interval.
+          additionalProperties: {type: object, optional: [], properties: {n: {type: integer}, value: {type: number}, low: {type: number}, high: {type: number}}}
         pause_s: {type: [number, 'null'], description: How long the drive was really left alone before it.}
         flags: {$ref: '#/components/schemas/Remarks'}
         metrics:

@@ -113,6 +113,10 @@ components:
         tests:
           type: array
           items: {type: object, additionalProperties: true, optional: [], properties: {id: {type: string}, kind: {type: string}}}
+        limits:
+          type: array
+          description: As in the suite, with numbers in base units and each value of `at` in a list.
+          items: {$ref: '#/components/schemas/Facts'}
     SuiteList:
       type: object
       required: [items, next]

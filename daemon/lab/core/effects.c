@@ -3,6 +3,7 @@
 #include "daemon/lab/core/polls.h"
 #include "daemon/lab/core/progress.h"
 #include "daemon/lab/lasting/jobs.h"
+#include "daemon/lab/results/acceptance.h"
 #include "daemon/lab/results/analysis.h"
 #include "db/benches.h"
 #include "db/cycles.h"
@@ -56,7 +57,8 @@ static bool save_progress(struct db *db, const struct effect *effect, struct err
 static bool announce_run(struct lab_context *context, int64_t id, const char *event,
                          struct error *error)
 {
-    static const char *const keys[] = {"id", "drive", "label", "suite", "state", "error"};
+    static const char *const keys[] = {"id",    "drive", "label", "serial",
+                                       "suite", "state", "error", "acceptance"};
     json_auto_t *run = db_get_run(context->db, id, error);
     if (run == NULL)
         return false;
@@ -68,7 +70,7 @@ static bool announce_run(struct lab_context *context, int64_t id, const char *ev
     return true;
 }
 
-static bool end_run(struct lab_context *context, const struct effect *effect, struct error *error)
+static bool store_end(struct lab_context *context, const struct effect *effect, struct error *error)
 {
     struct db *db = context->db;
     int64_t run = effect->run;
@@ -77,8 +79,7 @@ static bool end_run(struct lab_context *context, const struct effect *effect, st
         /* Only a death leaves any. */
         if (!db_close_results(db, run, "skipped", NULL, "the drive died before this test", error))
             return false;
-        return db_end_run(db, run, "done", NULL, clock_wall_ms(), error) &&
-               announce_run(context, run, "run-done", error);
+        return db_end_run(db, run, "done", NULL, clock_wall_ms(), error);
     }
     if (!lab_keep_findings(context, effect, error))
         return false;
@@ -91,8 +92,26 @@ static bool end_run(struct lab_context *context, const struct effect *effect, st
     log_warning("run %lld failed: %s", (long long)run, effect->reason);
     return db_end_run(db, run, "failed", effect->reason, clock_wall_ms(), error) &&
            db_close_results(db, run, "failed", effect->reason, "the run failed before this test",
-                            error) &&
-           announce_run(context, run, "run-failed", error);
+                            error);
+}
+
+static bool end_run(struct lab_context *context, const struct effect *effect, struct error *error)
+{
+    if (!store_end(context, effect, error))
+        return false;
+    if (!lab_judge_run(context, effect->run, error))
+        return false;
+    if (effect->type == EFFECT_RUN_CANCELLED)
+        return true;
+    return announce_run(context, effect->run,
+                        effect->type == EFFECT_RUN_DONE ? "run-done" : "run-failed", error);
+}
+
+static bool end_trial(struct lab_context *context, const struct effect *effect, struct error *error)
+{
+    if (!lab_analyse_trial(context, effect->trial, effect->progress.retries + 1, error))
+        return false;
+    return lab_judge_run(context, effect->run, error);
 }
 
 /* An agent keeps a drive locked until a run's last job, which a run that is cut short never has. */
@@ -140,7 +159,7 @@ static bool apply(struct lab_context *context, const struct effect *effect, stru
         log_warning("the drive of run %lld has died: %s", (long long)effect->run, effect->reason);
         return lab_note_death(context, effect, error);
     case EFFECT_TRIAL_DONE:
-        return lab_analyse_trial(context, effect->trial, effect->progress.retries + 1, error);
+        return end_trial(context, effect, error);
     case EFFECT_PROGRESS:
         return save_progress(context->db, effect, error);
     case EFFECT_RUN_DONE:

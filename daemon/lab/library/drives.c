@@ -3,6 +3,7 @@
 #include "daemon/lab/core/polls.h"
 #include "daemon/lab/library/naming.h"
 #include "daemon/lab/library/spec_sheet.h"
+#include "daemon/lab/results/acceptance.h"
 #include "daemon/lab/results/results.h"
 #include "daemon/lab/runs/activity.h"
 #include "daemon/schedule/outlook.h"
@@ -123,6 +124,8 @@ json_t *lab_edit_drive(struct lab_context *context, int64_t id, const json_t *ch
         !db_set_drive_spec(context->db, id, sheet, error) ||
         (json_object_get(changes, "label") != NULL &&
          !set_label(context->db, id, json_get_text(changes, "label"), error)))
+        return NULL;
+    if (json_object_get(changes, "spec") != NULL && !lab_judge_drive(context, id, error))
         return NULL;
     return lab_get_drive(context, id, error);
 }

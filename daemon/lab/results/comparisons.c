@@ -8,13 +8,14 @@
 
 enum { TITLE_MAX_BYTES = 200 };
 
-static bool check_choice(const json_t *choice, struct error *error)
+bool lab_check_choice(const json_t *choice, struct error *error)
 {
     const json_t *ids = json_object_get(choice, "runs");
     const json_t *reference = json_object_get(choice, "reference");
-    if (json_array_size(ids) == 0 || json_array_size(ids) > COMPARISON_MAX_RUNS)
-        return error_set(error, ERROR_INVALID, "runs: a comparison has 1 to %d runs, not %zu",
-                         COMPARISON_MAX_RUNS, json_array_size(ids));
+    if (json_array_size(ids) == 0 || json_array_size(ids) > COMPARISON_MAX_MEMBERS)
+        return error_set(error, ERROR_INVALID,
+                         "runs: a comparison has 1 to %d runs, or %d in groups, not %zu",
+                         COMPARISON_MAX_RUNS, COMPARISON_MAX_MEMBERS, json_array_size(ids));
     bool has_reference = !json_is_integer(reference);
     size_t index;
     const json_t *id;
@@ -34,7 +35,7 @@ static bool check_choice(const json_t *choice, struct error *error)
 static json_t *load_runs(struct lab_context *context, int64_t frozen, const json_t *choice,
                          struct error *error)
 {
-    if (!check_choice(choice, error))
+    if (!lab_check_choice(choice, error))
         return NULL;
     json_auto_t *runs = json_array();
     size_t index;
@@ -48,6 +49,20 @@ static json_t *load_runs(struct lab_context *context, int64_t frozen, const json
     return TAKE(runs);
 }
 
+/* Each run is read into an arena of its own, so that a large group is never in memory at once. */
+static bool add_member(struct db *db, int64_t frozen, struct result_reader *reader,
+                       struct comparison *comparison, const struct member *member,
+                       struct error *error)
+{
+    struct run_results results;
+    reader->arena = comparison_add_arena(comparison);
+    if (!lab_load_results(db, frozen, member->id, reader, &results, error))
+        return false;
+    if (!comparison_add_results(comparison, member, &results))
+        arena_free(reader->arena);
+    return true;
+}
+
 struct comparison *lab_compare(struct lab_context *context, const json_t *choice,
                                struct error *error)
 {
@@ -56,19 +71,31 @@ struct comparison *lab_compare(struct lab_context *context, const json_t *choice
     json_auto_t *runs = load_runs(context, frozen, choice, error);
     if (runs == NULL)
         return NULL;
+    enum grouping grouping =
+        (enum grouping)text_find_word(grouping_names, json_get_text(choice, "group"));
     AUTO_COMPARISON struct comparison *comparison =
-        comparison_new(runs, json_get_integer(choice, "reference"));
-    AUTO_RESULT_READER struct result_reader reader = {&comparison->arena};
-    for (size_t run = 0; run < comparison->run_count; run++) {
-        struct run_results results;
-        if (!lab_load_results(context->db, frozen, comparison->runs[run].id, &reader, &results,
-                              error))
+        comparison_new(runs, json_get_integer(choice, "reference"), grouping, error);
+    if (comparison == NULL)
+        return NULL;
+    AUTO_RESULT_READER struct result_reader reader = {.shared = &comparison->arena};
+    for (size_t i = 0; i < comparison->member_count; i++)
+        if (!add_member(context->db, frozen, &reader, comparison, &comparison->members[i], error))
             return NULL;
-        for (size_t i = 0; i < results.count; i++)
-            comparison_add_result(comparison, run, &results.items[i]);
-    }
     comparison_rank(comparison);
     return TAKE(comparison);
+}
+
+json_t *lab_select_runs(struct lab_context *context, const struct selection *selection,
+                        enum grouping grouping, bool all, struct error *error)
+{
+    json_auto_t *rows =
+        db_list_newest_runs(context->db, selection, grouping == GROUP_BY_FIRMWARE, all, error);
+    if (rows == NULL)
+        return NULL;
+    json_t *ids = json_array();
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        json_array_append(ids, json_object_get(json_array_get(rows, i), "id"));
+    return ids;
 }
 
 struct comparison *lab_compare_result(struct lab_context *context, int64_t id, struct error *error)
@@ -82,12 +109,18 @@ struct comparison *lab_compare_result(struct lab_context *context, int64_t id, s
         return NULL;
     /* That the rest of its run is unfinished says nothing about this result. */
     json_set_text(json_array_get(runs, 0), "state", "done");
-    AUTO_COMPARISON struct comparison *comparison = comparison_new(runs, 0);
+    AUTO_COMPARISON struct comparison *comparison = comparison_new(runs, 0, GROUP_BY_RUN, error);
+    if (comparison == NULL)
+        return NULL;
     AUTO_RESULT_READER struct result_reader reader = {&comparison->arena};
     const struct result *result = lab_load_result(context->db, id, &reader, error);
     if (result == NULL)
         return NULL;
-    comparison_add_result(comparison, 0, result);
+    struct result *alone = arena_new(&comparison->arena, 1, sizeof *alone);
+    *alone = *result;
+    alone->repeat = 1;
+    alone->next_repeat = NULL;
+    comparison_add_results(comparison, comparison->members, &(struct run_results){alone, 1});
     comparison_rank(comparison);
     return TAKE(comparison);
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "daemon/lab/results/acceptance.h"
 #include "daemon/lab/results/loader.h"
 #include "daemon/lab/runs/runs.h"
 #include "db/results.h"
@@ -113,6 +114,8 @@ json_t *lab_edit_result(struct lab_context *context, int64_t id, const json_t *c
         if (json_object_get(changes, plain_keys[i]) != NULL)
             json_object_set(edits, plain_keys[i], json_object_get(changes, plain_keys[i]));
     if (!db_save_result_edits(context->db, id, edits, error))
+        return NULL;
+    if (!lab_judge_run_and_followers(context, result->run, error))
         return NULL;
     return lab_get_result(context, id, error);
 }

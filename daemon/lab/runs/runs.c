@@ -2,6 +2,7 @@
 
 #include "daemon/lab/core/effects.h"
 #include "daemon/lab/library/naming.h"
+#include "daemon/lab/results/acceptance.h"
 #include "daemon/lab/results/analysis.h"
 #include "daemon/lab/results/comparisons.h"
 #include "daemon/lab/results/results.h"
@@ -45,7 +46,7 @@ static json_t *health_differences(const json_t *health)
 json_t *lab_get_run(struct lab_context *context, int64_t id, struct error *error)
 {
     json_auto_t *run = lab_get_run_summary(context, id, error);
-    json_auto_t *facts = run != NULL ? db_get_run_facts(context->db, id, error) : NULL;
+    json_auto_t *facts = run != NULL ? lab_get_run_facts(context, id, UNITS_BINARY, error) : NULL;
     if (facts == NULL ||
         json_object_set_new(run, "results", lab_list_results(context, id, error)) != 0)
         return NULL;
@@ -149,13 +150,17 @@ json_t *lab_analyse_run(struct lab_context *context, int64_t id, struct error *e
         if (!lab_analyse_trial(context, json_get_integer(trial, "trial"),
                                json_get_count(trial, "attempt"), error))
             return NULL;
-    return trials != NULL ? lab_get_run_summary(context, id, error) : NULL;
+    if (trials == NULL || !lab_judge_run_and_followers(context, id, error))
+        return NULL;
+    return lab_get_run_summary(context, id, error);
 }
 
 bool lab_delete_run(struct lab_context *context, int64_t id, struct error *error)
 {
     json_auto_t *run = db_get_run(context->db, id, error);
     if (run == NULL || !lab_check_not_frozen(context, id, error))
+        return false;
+    if (!lab_check_not_baseline(context, id, error))
         return false;
     if (json_get_text(run, "ended_at") == NULL)
         return error_set(error, ERROR_CONFLICT, "run %lld has not ended: cancel it first",

@@ -6,8 +6,10 @@
 #include "daemon/lab/core/progress.h"
 #include "daemon/lab/library/suites.h"
 #include "daemon/lab/library/traces.h"
+#include "daemon/lab/results/acceptance.h"
 #include "daemon/lab/runs/activity.h"
 #include "daemon/lab/runs/runs.h"
+#include "db/acceptance.h"
 #include "db/benches.h"
 #include "db/drives.h"
 #include "db/runs.h"
@@ -17,10 +19,17 @@
 
 enum { MAX_DRIVES = 500, MAX_KEY_BYTES = 255 };
 
-static const struct member_spec order_members[] = {
-    {"suite", MEMBER_TEXT, true}, {"drives", MEMBER_LIST, true},     {"nonstandard", MEMBER_FLAG},
-    {"dry_run", MEMBER_FLAG},     {"priority", MEMBER_INTEGER},      {"hold", MEMBER_FLAG},
-    {"note", MEMBER_TEXT},        {"suite_version", MEMBER_INTEGER}, {0}};
+static const struct member_spec order_members[] = {{"suite", MEMBER_TEXT, true},
+                                                   {"drives", MEMBER_LIST, true},
+                                                   {"nonstandard", MEMBER_FLAG},
+                                                   {"dry_run", MEMBER_FLAG},
+                                                   {"priority", MEMBER_INTEGER},
+                                                   {"hold", MEMBER_FLAG},
+                                                   {"note", MEMBER_TEXT},
+                                                   {"suite_version", MEMBER_INTEGER},
+                                                   {"repeats", MEMBER_INTEGER},
+                                                   {"baseline", MEMBER_INTEGER},
+                                                   {0}};
 
 /* Drives that are alike share a plan, which is large. */
 struct shared_plan {
@@ -38,7 +47,7 @@ struct submission {
     const json_t *order;
     const char *submitter;
     const struct suite *suite;
-    int64_t suite_version;
+    int64_t suite_version, baseline;
     const json_t *traces;
     struct shared_plan *plans;
     size_t plan_count;
@@ -111,6 +120,26 @@ static bool check_policy(const json_t *order, const struct run_plan *plan, struc
                      buffer_text(&reasons));
 }
 
+static bool has_jobs(const struct run_plan *plan)
+{
+    for (size_t i = 0; i < plan->trial_count; i++)
+        if (plan->trials[i].job_count > 0)
+            return true;
+    return false;
+}
+
+/* Such a run would end as done, and read as a success. With limits it ends as undecided, which
+ * leaves a record of the drive that could not be tested. */
+static bool check_not_all_skipped(const struct submission *submission, const struct run_plan *plan,
+                                  struct error *error)
+{
+    if (has_jobs(plan) || suite_has_limits(submission->suite) ||
+        json_get_flag(submission->order, "dry_run"))
+        return true;
+    return error_set(error, ERROR_INVALID, "every test would be skipped, such as \"%s\": %s",
+                     plan->trials[0].test, plan->trials[0].results[0].skipped);
+}
+
 static uint64_t features_of_trial(const struct planned_trial *trial)
 {
     uint64_t needed = 0;
@@ -162,6 +191,8 @@ static bool plan_for_drive(struct submission *submission, int64_t id, struct ord
     if (run->plan == NULL)
         return false;
     if (!check_agent(context, run->drive, run->plan, error))
+        return false;
+    if (!check_not_all_skipped(submission, run->plan, error))
         return false;
     return check_policy(submission->order, run->plan, error);
 }
@@ -240,18 +271,22 @@ static int64_t queue_run(const struct submission *submission, const struct order
                           .capacity_bytes = json_get_count(ordered->drive, "capacity_bytes")};
     if (event.run == 0)
         return 0;
-    bool has_jobs = false;
     for (size_t i = 0; i < plan->trial_count; i++) {
         json_auto_t *trial = planned_trial_to_json(&plan->trials[i]);
         if (db_add_trial(db, event.run, i, trial, plan->trials[i].title, error) == 0)
             return 0;
-        has_jobs |= plan->trials[i].job_count > 0;
     }
-    bool queued = has_jobs ? progress_load_outlines(db, event.run, &event.trials,
-                                                    &event.trial_count, error) &&
-                                 effects_of_event(submission->context, &event, error)
-                           : db_end_run(db, event.run, "done", NULL, run.now_ms, error);
-    return queued ? event.run : 0;
+    if (!db_set_run_baseline(db, event.run, submission->baseline, error))
+        return 0;
+    if (!has_jobs(plan) && !db_end_run(db, event.run, "done", NULL, run.now_ms, error))
+        return 0;
+    if (!lab_judge_run(submission->context, event.run, error))
+        return 0;
+    if (!has_jobs(plan))
+        return event.run;
+    if (!progress_load_outlines(db, event.run, &event.trials, &event.trial_count, error))
+        return 0;
+    return effects_of_event(submission->context, &event, error) ? event.run : 0;
 }
 
 /* The plans of a dry run, or else the new runs' ids. */
@@ -292,6 +327,24 @@ static bool check_suite_version(const json_t *order, int64_t version, struct err
         json_get_text(order, "suite"), (long long)version, json_integer_value(named));
 }
 
+static bool apply_overrides(struct submission *submission, struct suite *suite, struct error *error)
+{
+    const json_t *order = submission->order;
+    int64_t repeats = json_get_integer(order, "repeats"),
+            baseline = json_get_integer(order, "baseline");
+    if (json_is_integer(json_object_get(order, "repeats")) &&
+        (repeats < 1 || repeats > MAX_REPEATS))
+        return error_set(error, ERROR_INVALID, "\"repeats\" must be from 1 to %d", MAX_REPEATS);
+    suite_override(suite, (uint64_t)repeats, baseline);
+    if (!suite_find_baseline(suite, &submission->baseline, error))
+        return false;
+    if (baseline != 0 && submission->baseline == 0)
+        return error_set(error, ERROR_INVALID,
+                         "baseline: no limit of this suite is a share of one");
+    return submission->baseline == 0 ||
+           lab_check_baseline(submission->context, submission->baseline, error);
+}
+
 static json_t *take_order(struct lab_context *context, const json_t *order, const char *submitter,
                           struct error *error)
 {
@@ -304,6 +357,8 @@ static json_t *take_order(struct lab_context *context, const json_t *order, cons
         return NULL;
     }
     if (!check_suite_version(order, submission.suite_version, error))
+        return NULL;
+    if (!apply_overrides(&submission, suite, error))
         return NULL;
     json_auto_t *traces = lab_describe_traces(context, error);
     submission.suite = suite;

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "daemon/method/results/result.h"
+#include "daemon/stats/summary.h"
 #include "proto/clock.h"
 #include "proto/text.h"
 
@@ -194,6 +195,33 @@ static json_t *reasons_to_json(const struct result *result)
     return json;
 }
 
+static struct summary sum_up_repeats(const struct result *first, const struct metric_spec *metric)
+{
+    AUTO_FREE double *values = NULL;
+    size_t count = 0;
+    for (const struct result *result = first; result != NULL; result = result->next_repeat) {
+        double value = outcome_value(&result->outcome, metric);
+        if (result_counts(result) && !isnan(value))
+            *ARRAY_APPEND(values, count) = value;
+    }
+    return summary_of(values, count);
+}
+
+static json_t *repeats_to_json(const struct result *first)
+{
+    json_t *json = json_object();
+    for (size_t i = 0; i < first->outcome.value_count; i++) {
+        const struct metric_spec *metric = first->outcome.values[i].metric;
+        struct summary summary = sum_up_repeats(first, metric);
+        if (summary.count > 1)
+            json_object_set_new(json, metric->name,
+                                json_pack("{s:I, s:f, s:f, s:f}", "n", (json_int_t)summary.count,
+                                          "value", summary.mean, "low", summary.low, "high",
+                                          summary.high));
+    }
+    return json;
+}
+
 json_t *result_to_json(const struct result *result)
 {
     const struct outcome *outcome = &result->outcome;
@@ -211,6 +239,9 @@ json_t *result_to_json(const struct result *result)
     json_set_text(json, "state", result_state_names[result->state]);
     json_set_text(json, "reason", result->reason);
     json_set_integer(json, "attempt", result->attempt);
+    json_set_integer(json, "repeat", result->repeat);
+    if (result->repeat == 1 && result->next_repeat != NULL)
+        json_object_set_new(json, "over_repeats", repeats_to_json(result));
     json_set_number(json, "pause_s",
                     outcome->pause_ns < 0 ? NAN : (double)outcome->pause_ns / NS_PER_S);
     add_outcome(json, outcome);

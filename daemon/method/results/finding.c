@@ -35,6 +35,11 @@ static struct figure say_value(const char *rough, enum metric_unit unit, double 
     return place;
 }
 
+struct figure say_amount(enum metric_unit unit, double value)
+{
+    return say_value("", unit, value);
+}
+
 struct figure say_size(double bytes)
 {
     return say_value("", METRIC_BYTES, bytes);

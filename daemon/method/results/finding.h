@@ -13,6 +13,7 @@
 struct figure say_metric(const struct metric_spec *metric);
 /* Seconds and percentages as whole numbers, and the rest to three digits. */
 struct figure say_roughly(const struct metric_spec *metric);
+struct figure say_amount(enum metric_unit unit, double value);
 struct figure say_size(double bytes);
 struct figure say_speed(double bytes_per_s);
 struct figure say_seconds(double seconds);

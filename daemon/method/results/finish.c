@@ -33,6 +33,12 @@ const struct correction *result_correction(const struct result *result, const ch
     return find_correction(result, name);
 }
 
+bool result_counts(const struct result *result)
+{
+    return result->state == RESULT_DONE && !result->excluded &&
+           remarks_find(&result->outcome.flags, "wrong-data") == NULL;
+}
+
 void result_derive(struct result *result, const struct metric_spec *metric, double value)
 {
     if (find_correction(result, metric->name) != NULL || !isfinite(value))
@@ -51,12 +57,16 @@ void result_derive_in_proportion(struct result *result, const struct metric_spec
     result_derive(result, metric, outcome_value(&result->outcome, metric) * factor);
 }
 
-/* The first that the run has. */
+/* The first that the run has, in the burst's own repeat or else the last one before it. */
 static struct counterpart find_counterpart(const struct run_results *results,
                                            const struct result *burst, enum counterpart_role role)
 {
+    struct counterpart found = {0};
     for (size_t i = 0; i < results->count; i++) {
         const struct result *other = &results->items[i];
+        if (other->repeat > burst->repeat ||
+            (found.result != NULL && found.result->repeat == other->repeat))
+            continue;
         const struct kind *kind = other->outcome.kind;
         if (kind->offer == NULL || other->state != RESULT_DONE || other->excluded)
             continue;
@@ -64,9 +74,9 @@ static struct counterpart find_counterpart(const struct run_results *results,
             continue;
         struct counterpart offered = kind->offer(other, &burst->point->access, role);
         if (offered.bytes_per_s > 0)
-            return offered;
+            found = offered;
     }
-    return (struct counterpart){0};
+    return found;
 }
 
 static void relate_burst(struct result *burst, const struct run_results *results,
@@ -96,10 +106,31 @@ static void relate_to_rating(struct result *result, uint64_t rated_bytes)
     }
 }
 
+static bool repeats_point(const struct result *later, const struct result *earlier)
+{
+    return earlier->repeat == later->repeat - 1 && earlier->point == later->point &&
+           earlier->definition == later->definition && earlier->next_repeat == NULL &&
+           text_equal(earlier->test, later->test);
+}
+
+static void link_repeats(struct run_results *results)
+{
+    for (size_t i = 0; i < results->count; i++) {
+        const struct result *later = &results->items[i];
+        for (size_t before = i; later->repeat > 1 && before > 0; before--) {
+            if (repeats_point(later, &results->items[before - 1])) {
+                results->items[before - 1].next_repeat = later;
+                break;
+            }
+        }
+    }
+}
+
 void results_finish(struct run_results *results)
 {
     struct result *end = results->items + results->count;
     bool corrected = false;
+    link_repeats(results);
     for (struct result *result = results->items; result < end; result++) {
         for (size_t i = 0; i < result->correction_count; i++)
             apply_correction(&result->outcome, &result->corrections[i]);

@@ -41,18 +41,23 @@ void result_reader_free(struct result_reader *reader)
     tdestroy(TAKE(reader->remark_lists), leave_to_arena);
 }
 
+static struct arena *get_shared(const struct result_reader *reader)
+{
+    return reader->shared != NULL ? reader->shared : reader->arena;
+}
+
 /* NULL if the text is damaged. */
 static const struct point *read_point(struct result_reader *reader, const char *text)
 {
     const struct point *known = find_known(&reader->points, text);
     if (known != NULL)
         return known;
-    const json_t *members = arena_parse(reader->arena, text);
+    const json_t *members = arena_parse(get_shared(reader), text);
     if (!json_is_object(members))
         return NULL;
-    struct point *point = arena_new(reader->arena, 1, sizeof *point);
+    struct point *point = arena_new(get_shared(reader), 1, sizeof *point);
     *point = (struct point){
-        .text = arena_copy(reader->arena, text),
+        .text = arena_copy(get_shared(reader), text),
         .members = members,
         .occupied_percent = json_get_count(members, "occupied_percent"),
         .has_access = json_get_text(members, "pattern") != NULL,
@@ -76,9 +81,9 @@ static bool read_remarks(struct result_reader *reader, const char *text, struct 
     json_auto_t *list = json_loads(text, 0, NULL);
     if (list == NULL)
         return false;
-    *remarks = remarks_from_json(reader->arena, list);
-    struct known_remarks *added = arena_new(reader->arena, 1, sizeof *added);
-    *added = (struct known_remarks){arena_copy(reader->arena, text), *remarks};
+    *remarks = remarks_from_json(get_shared(reader), list);
+    struct known_remarks *added = arena_new(get_shared(reader), 1, sizeof *added);
+    *added = (struct known_remarks){arena_copy(get_shared(reader), text), *remarks};
     add_known(&reader->remark_lists, added);
     return true;
 }
@@ -209,6 +214,7 @@ bool result_read(struct result_reader *reader, const struct stored_result *store
         .id = stored->id,
         .run = stored->run,
         .attempt = stored->attempt,
+        .repeat = stored->repeat,
         .test = arena_copy(arena, stored->test),
         .title = arena_copy(arena, stored->title),
         .kind_name = arena_copy(arena, stored->kind),

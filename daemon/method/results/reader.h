@@ -8,6 +8,7 @@
  * list of remarks only once, so use one for all the runs of a request. */
 struct result_reader {
     struct arena *arena;
+    struct arena *shared; /* if it is set, it owns those shared parts, and `arena` may change */
     void *points, *remark_lists;
 };
 

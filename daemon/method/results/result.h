@@ -60,6 +60,7 @@ struct counterpart {
 
 struct result {
     int64_t id, run, attempt;
+    int64_t repeat; /* counted from 1 */
     const char *test, *title;
     const char *kind_name; /* outcome.kind is never NULL, even if this release does not know it */
     const struct point *point;      /* what tells it from the test's other results */
@@ -75,7 +76,8 @@ struct result {
 
     /* Set by results_finish. */
     struct counterpart counterparts[COUNTERPART_ROLES];
-    const char *sequel; /* a template that follows the finding, or NULL */
+    const char *sequel;               /* a template that follows the finding, or NULL */
+    const struct result *next_repeat; /* of the same point; NULL after the last */
 };
 
 /* The latest attempt at each of a run's results, in suite order. */
@@ -86,8 +88,8 @@ struct run_results {
     uint64_t rated_bytes;    /* its rated endurance; likewise */
 };
 
-/* Lays the corrections over the outcomes, works out anew what follows from a corrected figure, and
- * sets bursts against their counterparts. Pure; call it once. */
+/* Lays the corrections over the outcomes, works out anew what follows from a corrected figure,
+ * sets bursts against their counterparts, and links repeats. Pure; call it once. */
 void results_finish(struct run_results *results);
 
 /* For a kind's `derive`. It leaves a corrected metric alone. */
@@ -95,6 +97,8 @@ void result_derive(struct result *result, const struct metric_spec *metric, doub
 /* Likewise, for a metric that stays in proportion to another, if that one is corrected. */
 void result_derive_in_proportion(struct result *result, const struct metric_spec *metric,
                                  const struct metric_spec *source);
+/* Whether it belongs in a mean or a ranking: done, not excluded, and without wrong data. */
+bool result_counts(const struct result *result);
 /* NULL if the metric or verdict of this name is as computed. */
 const struct correction *result_correction(const struct result *result, const char *name);
 /* In words, or NULL if it has none. */

@@ -33,6 +33,10 @@ static void put_plot(struct buffer *out, const struct plot *plot)
     json_put_text(out, ",\"note\":", plot->note);
     json_put_numbers(out, ",\"x\":", plot->x, plot->count, CHART_DIGITS);
     json_put_numbers(out, ",\"y\":", plot->y, plot->count, CHART_DIGITS);
+    if (plot->low != NULL) {
+        json_put_numbers(out, ",\"low\":", plot->low, plot->count, CHART_DIGITS);
+        json_put_numbers(out, ",\"high\":", plot->high, plot->count, CHART_DIGITS);
+    }
     json_put_texts(out, ",\"texts\":", plot->texts, plot->count);
     buffer_add_char(out, '}');
 }

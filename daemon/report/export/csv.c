@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "daemon/report/export/export.h"
+#include "daemon/report/pooling.h"
+#include "daemon/report/settings.h"
 #include "proto/clock.h"
 
 #define BOM "\xEF\xBB\xBF"
@@ -55,6 +57,12 @@ static void add_remark(struct buffer *text, const char *remark)
         buffer_format(text, "%s%s", text->size > 0 ? " | " : "", remark);
 }
 
+static void add_notes(struct buffer *text, const struct table *table, const struct footnotes *notes)
+{
+    for (size_t i = 0; i < notes->count; i++)
+        add_remark(text, table->notes[notes->numbers[i] - 1]);
+}
+
 static void put_remarks(struct buffer *out, const struct report *report, const struct line *line,
                         const struct row *row, size_t run)
 {
@@ -64,8 +72,35 @@ static void put_remarks(struct buffer *out, const struct report *report, const s
     add_remark(&text, result->deviations != NULL ? result->deviations->summary : NULL);
     add_remark(&text, result->flags != NULL ? result->flags->summary : NULL);
     add_remark(&text, correction != NULL ? correction_describe(report, row, correction) : NULL);
-    add_remark(&text, result->source == NULL || result->excluded ? NULL : result->source->note);
+    add_remark(&text, result->note);
+    add_remark(&text, cell_word_pooling(report->arena, line, row, run));
     put_text(out, text.data);
+}
+
+static void put_point(struct buffer *out, const json_t *point)
+{
+    static const char *const numbers[] = {"read_percent", "block_bytes", "depth", "threads"};
+    put_text(out, json_get_text(point, "pattern"));
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        put_number(out, json_get_number(point, numbers[i]), EXACT_DIGITS);
+    json_auto_t *said = json_pack("{s:n,s:n,s:n,s:n,s:n}", "pattern", numbers[0], numbers[1],
+                                  numbers[2], numbers[3]);
+    AUTO_BUFFER struct buffer others = {0};
+    settings_add_all(&others, point, said);
+    put_text(out, others.data);
+}
+
+static void put_statistics(struct buffer *out, const struct comparison *comparison,
+                           const struct line *line, const struct row *row, size_t run)
+{
+    const struct cell *cell = &row->cells[run];
+    struct summary summary = cell_summary(cell);
+    double figures[] = {summary.low, summary.high, summary.median, summary.least, summary.most};
+    put_count_or_nothing(out, cell->place);
+    put_count_or_nothing(out, summary.count);
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
+        put_number(out, cell->spread != NULL ? figures[i] : NAN, EXACT_DIGITS);
+    put_text(out, change_word(cell_contrast(comparison, line, row, run).change));
 }
 
 static void put_row(struct buffer *out, const struct report *report, const struct line *line,
@@ -73,6 +108,8 @@ static void put_row(struct buffer *out, const struct report *report, const struc
 {
     const struct comparison *comparison = report->comparison;
     struct scale scale = row_scale(row, comparison->run_count, line->units);
+    AUTO_BUFFER struct buffer point = {0};
+    put_point(&point, line->point->members);
     for (size_t run = 0; run < comparison->run_count; run++) {
         const struct cell *cell = &row->cells[run];
         put_text(out, line->section);
@@ -91,32 +128,90 @@ static void put_row(struct buffer *out, const struct report *report, const struc
         put_number(out, cell_percent_of_reference(comparison, line, row, run), PERCENT_DIGITS);
         put_text(out, line->results[run].ranked ? "true" : "false");
         put_text(out, cell_reason(line, row, run));
-        put_text(out, comparison->runs[run].target);
+        const struct compared_result *result = &line->results[run];
+        put_text(out, result->id != 0 ? line->variants[result->variant].target
+                                      : comparison->runs[run].target);
         put_text(out, json_get_text(comparison->runs[run].document, "bench"));
         put_remarks(out, report, line, row, run);
+        put_count_or_nothing(out, (uint64_t)result->id);
+        put_text(out, json_get_text(comparison->runs[run].document, "serial"));
+        put_text(out, json_get_text(comparison->runs[run].document, "firmware"));
+        buffer_add(out, point.data, point.size);
+        put_statistics(out, comparison, line, row, run);
         end_line(out);
     }
 }
 
+static void put_blanks(struct buffer *out, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        buffer_add_char(out, ',');
+}
+
+/* In the columns of put_row: the table's id stands for the test, and its column for the metric. */
+static void put_table_cell(struct buffer *out, const struct table *table,
+                           const struct table_column *column, size_t row)
+{
+    const struct table_row *subject = &table->rows[row];
+    const struct table_cell *cell = &column->cells[row];
+    const json_t *owner = subject->run != NULL ? subject->run->document : NULL;
+    if (subject->member != NULL)
+        owner = subject->member->document;
+    AUTO_BUFFER struct buffer notes = {0};
+    add_notes(&notes, table, &subject->notes);
+    add_notes(&notes, table, &cell->notes);
+    put_text(out, table->section);
+    put_text(out, table->id);
+    put_text(out, table->title);
+    put_text(out, column->title);
+    put_count_or_nothing(out, json_get_count(owner, "id"));
+    put_text(out, subject->title);
+    put_blanks(out, 2);
+    put_number(out, cell->value, SHOWN_DIGITS);
+    put_text(out, column->scale.unit);
+    put_text(out, column->numeric ? NULL : cell->text);
+    put_blanks(out, 5);
+    put_text(out, json_get_text(owner, "target"));
+    put_text(out, json_get_text(owner, "bench"));
+    put_text(out, notes.data);
+    put_count_or_nothing(out, (uint64_t)cell->result);
+    put_text(out, json_get_text(owner, "serial"));
+    put_text(out, json_get_text(owner, "firmware"));
+    put_blanks(out, 14);
+    end_line(out);
+}
+
+/* What the table has that is no row of the comparison, such as prices. */
+static void put_own_cells(struct buffer *out, const struct table *table)
+{
+    for (size_t i = 0; i < table->column_count; i++)
+        for (size_t row = 0; !table->columns[i]->shows_row && row < table->row_count; row++)
+            if (!table_cell_is_gap(&table->columns[i]->cells[row]))
+                put_table_cell(out, table, table->columns[i], row);
+}
+
 void export_csv(const struct report *report, struct buffer *out)
 {
-    buffer_add_text(out,
-                    BOM "section,test,title,metric,run,label,value,unit,shown_value,shown_unit,"
-                        "verdict,rank,percent_of_best,percent_of_reference,comparable,reason,"
-                        "target,bench,remarks\r\n");
+    buffer_add_text(out, BOM
+                    "section,test,title,metric,run,label,value,unit,shown_value,shown_unit,"
+                    "verdict,rank,percent_of_best,percent_of_reference,comparable,reason,"
+                    "target,bench,remarks,result,serial,firmware,pattern,read_percent,block_bytes,"
+                    "depth,threads,settings,place,n,low,high,median,min,max,change\r\n");
     for (size_t i = 0; i < report->comparison->line_count; i++) {
         const struct line *line = report->comparison->lines[i];
         for (size_t row = 0; report_shows_line(report, line) && row < line->row_count; row++)
             put_row(out, report, line, &line->rows[row]);
     }
+    for (size_t i = 0; i < report->section_count; i++)
+        for (size_t table = 0; table < report->sections[i]->table_count; table++)
+            put_own_cells(out, report->sections[i]->tables[table]);
 }
 
 static void put_row_notes(struct buffer *out, const struct table *table, size_t row)
 {
     AUTO_BUFFER struct buffer text = {0};
     add_remark(&text, table_row_marks(table, &table->rows[row]));
-    for (size_t i = 0; i < table->rows[row].notes.count; i++)
-        add_remark(&text, table->notes[table->rows[row].notes.numbers[i] - 1]);
+    add_notes(&text, table, &table->rows[row].notes);
     for (size_t column = 0; column < table->column_count; column++) {
         const struct footnotes *notes = &table->columns[column]->cells[row].notes;
         for (size_t i = 0; i < notes->count; i++) {
@@ -127,12 +222,24 @@ static void put_row_notes(struct buffer *out, const struct table *table, size_t 
     put_text(out, text.data);
 }
 
+static bool has_margins(const struct table *table, const struct table_column *column)
+{
+    for (size_t row = 0; row < table->row_count; row++)
+        if (column->cells[row].margin != NULL)
+            return true;
+    return false;
+}
+
 void export_table_csv(const struct table *table, struct buffer *out)
 {
     buffer_add_text(out, BOM);
     put_text(out, table->heading);
-    for (size_t column = 0; column < table->column_count; column++)
+    for (size_t column = 0; column < table->column_count; column++) {
         put_text(out, table_column_heading(table, table->columns[column]));
+        if (has_margins(table, table->columns[column]))
+            put_text(out,
+                     arena_format(table->report->arena, "%s ±", table->columns[column]->title));
+    }
     put_text(out, "Notes");
     end_line(out);
     for (size_t row = 0; row < table->row_count; row++) {
@@ -143,6 +250,9 @@ void export_table_csv(const struct table *table, struct buffer *out)
                 put_number(out, cell->value, SHOWN_DIGITS);
             else
                 put_text(out, cell->text);
+            if (has_margins(table, table->columns[i]))
+                put_number(out, cell->margin != NULL ? cell->high - cell->value : NAN,
+                           SHOWN_DIGITS);
         }
         put_row_notes(out, table, row);
         end_line(out);

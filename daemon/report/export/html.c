@@ -1,26 +1,8 @@
 /* One printable page that needs nothing from outside: no scripts, and its charts inline. */
 #include "daemon/report/export/export.h"
 #include "daemon/report/export/markup.h"
+#include "daemon/report/export/page.h"
 #include "daemon/report/picture/picture.h"
-#include "proto/embedded.h"
-
-extern const struct embedded_file report_styles[];
-
-static void open_page(struct buffer *out, const char *title)
-{
-    markup_add_between(out,
-                       "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
-                       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-                       "<link rel=\"icon\" href=\"data:,\">\n<title>",
-                       title, "</title>\n<style>\n");
-    buffer_add_text(out, report_styles[0].data);
-    buffer_add_text(out, "</style></head><body>\n");
-}
-
-static void close_page(struct buffer *out)
-{
-    buffer_add_text(out, "<footer>Made with ssdlab " SSDLAB_VERSION "</footer></body></html>\n");
-}
 
 static void put_swatch(struct buffer *out, const struct compared_run *run)
 {
@@ -51,6 +33,8 @@ static void put_cell(struct buffer *out, const struct table *table,
                   : cell->incomparable                   ? " unranked"
                                                          : "");
     markup_add_text(out, cell->text);
+    if (cell->margin != NULL)
+        markup_add_between(out, " <span class=\"margin\">", cell->margin, "</span>");
     put_footnotes(out, &cell->notes);
     put_small(out, table_cell_standing(table, column, row).text);
     buffer_add_text(out, "</td>");
@@ -97,9 +81,9 @@ static void put_table(struct buffer *out, const struct table *table, bool titled
 
 void export_table_html(const struct table *table, struct buffer *out)
 {
-    open_page(out, table->title);
+    page_open(out, table->title);
     put_table(out, table, true);
-    close_page(out);
+    page_close(out);
 }
 
 static void put_findings(struct buffer *out, const struct section *section)
@@ -149,6 +133,9 @@ static void put_opening(struct buffer *out, const struct report *report)
                            "</p>\n");
     if (report_explain_standing(report) != NULL)
         markup_add_between(out, "<p class=\"subtitle\">", report_explain_standing(report), "</p>");
+    const char *intervals = report_explain_intervals(report);
+    if (intervals != NULL)
+        markup_add_between(out, "<p class=\"subtitle\">", intervals, "</p>");
     buffer_add_text(out, "<nav>");
     for (size_t i = 0; i < report->section_count; i++) {
         if (!section_is_empty(report->sections[i])) {
@@ -161,10 +148,10 @@ static void put_opening(struct buffer *out, const struct report *report)
 
 void export_html(const struct report *report, struct buffer *out)
 {
-    open_page(out, report->title);
+    page_open(out, report->title);
     put_opening(out, report);
     for (size_t i = 0; i < report->section_count; i++)
         if (!section_is_empty(report->sections[i]))
             put_section(out, report->sections[i]);
-    close_page(out);
+    page_close(out);
 }

@@ -4,6 +4,7 @@
 
 #include "daemon/report/export/export.h"
 #include "daemon/report/export/json_text.h"
+#include "daemon/report/pooling.h"
 
 enum { PERCENT_DIGITS = 5, TABLE_DIGITS = 8 };
 
@@ -33,8 +34,16 @@ static void put_table_cell(struct buffer *out, const struct table_cell *cell)
     put_optional(out, ",\"value\":", cell->value, TABLE_DIGITS);
     if (cell->result != 0)
         json_put_id(out, ",\"result\":", cell->result);
-    if (cell->rank != 0)
+    if (cell->margin != NULL) {
+        json_put_text(out, ",\"margin\":", cell->margin);
+        json_put_id(out, ",\"n\":", (long long)cell->count);
+        json_put_number(out, ",\"low\":", cell->low, TABLE_DIGITS);
+        json_put_number(out, ",\"high\":", cell->high, TABLE_DIGITS);
+    }
+    if (cell->rank != 0) {
         json_put_id(out, ",\"rank\":", cell->rank);
+        json_put_id(out, ",\"place\":", cell->place);
+    }
     put_optional(out, ",\"percent_of_best\":", cell->percent_of_best, PERCENT_DIGITS);
     put_optional(out, ",\"percent_of_reference\":", cell->percent_of_reference, PERCENT_DIGITS);
     if (cell->incomparable)
@@ -47,7 +56,10 @@ static void put_table_row(struct buffer *out, const struct table *table, size_t 
 {
     const struct table_row *row = &table->rows[place];
     json_put_text(out, "{\"title\":", row->title);
-    json_put_id(out, ",\"run\":", row->run != NULL ? row->run->id : 0);
+    if (row->member != NULL)
+        json_put_id(out, ",\"run\":", row->member->id);
+    else
+        json_put_id(out, ",\"run\":", row->run != NULL ? row->run->id : 0);
     put_footnotes(out, &row->notes);
     buffer_add_text(out, ",\"cells\":[");
     for (size_t column = 0; column < table->column_count; column++) {
@@ -130,6 +142,51 @@ static void put_correction(struct buffer *out, const struct correction *correcti
     buffer_add_char(out, '}');
 }
 
+static void put_outliers(struct buffer *out, const struct cell_spread *spread)
+{
+    buffer_add_text(out, ",\"outliers\":[");
+    for (size_t i = 0; spread != NULL && i < spread->outliers.count; i++) {
+        const struct pooled_value *odd = &spread->outliers.items[i];
+        json_put_comma(out);
+        json_put_id(out, "{\"run\":", odd->member->id);
+        json_put_id(out, ",\"result\":", odd->result);
+        json_put_text(out, ",\"serial\":", odd->member->serial);
+        json_put_text(out, ",\"bench\":", odd->member->bench);
+        json_put_text(out, ",\"bay\":", odd->member->bay);
+        json_put_number(out, ",\"value\":", odd->value, EXACT_DIGITS);
+        buffer_add_char(out, '}');
+    }
+    buffer_add_char(out, ']');
+}
+
+static void put_spread(struct buffer *out, const struct cell *cell, enum pool_basis basis)
+{
+    struct summary summary = cell_summary(cell);
+    json_put_id(out, ",\"n\":", (long long)summary.count);
+    if (cell->spread != NULL)
+        json_put_text(out, ",\"over\":", pool_basis_words[basis]);
+    json_put_number(out, ",\"low\":", summary.low, EXACT_DIGITS);
+    json_put_number(out, ",\"high\":", summary.high, EXACT_DIGITS);
+    json_put_number(out, ",\"median\":", summary.median, EXACT_DIGITS);
+    json_put_number(out, ",\"min\":", summary.least, EXACT_DIGITS);
+    json_put_number(out, ",\"max\":", summary.most, EXACT_DIGITS);
+    put_outliers(out, cell->spread);
+}
+
+static void put_statistics(struct buffer *out, const struct comparison *comparison,
+                           const struct line *line, const struct row *row, size_t run)
+{
+    const struct cell *cell = &row->cells[run];
+    json_put_id(out, ",\"place\":", cell->place);
+    if (isnan(cell->value))
+        return;
+    if (line->results[run].pooled_count > 1 || comparison->grouping > GROUP_BY_RUN)
+        put_spread(out, cell, line->results[run].basis);
+    enum change change = cell_contrast(comparison, line, row, run).change;
+    if (change != CHANGE_NONE)
+        json_put_text(out, ",\"change\":", change_word(change));
+}
+
 static void put_cell(struct buffer *out, const struct comparison *comparison,
                      const struct line *line, const struct row *row, size_t run)
 {
@@ -140,6 +197,7 @@ static void put_cell(struct buffer *out, const struct comparison *comparison,
     } else {
         json_put_number(out, opening, cell->value, EXACT_DIGITS);
         json_put_id(out, ",\"rank\":", cell->rank);
+        put_statistics(out, comparison, line, row, run);
         json_put_number(out, ",\"percent_of_best\":", cell_percent_of_best(row, run),
                         PERCENT_DIGITS);
         put_optional(out, ",\"percent_of_reference\":",
@@ -214,6 +272,11 @@ void export_json(const struct report *report, struct buffer *out)
     json_put_text(out, ",\"units\":", unit_system_names[report->options.units]);
     json_put_id(out,
                 ",\"reference\":", comparison->reference != NULL ? comparison->reference->id : 0);
+    const char *intervals = report_explain_intervals(report);
+    if (intervals != NULL)
+        json_put_text(out, ",\"intervals\":", intervals);
+    if (comparison->grouping != GROUP_BY_DEFAULT)
+        json_put_text(out, ",\"group\":", grouping_names[comparison->grouping]);
     put_document(out, ",\"notes\":", comparison->notes);
     buffer_add_text(out, ",\"runs\":[");
     for (size_t run = 0; run < comparison->run_count; run++)

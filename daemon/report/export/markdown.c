@@ -53,6 +53,8 @@ static void put_cell(struct buffer *out, const struct table *table, size_t row, 
         const struct table_cell *cell = &figures->cells[row - 1];
         const char *emphasis = table_cell_is_best(table, figures, row - 1) ? "**" : "";
         put_line(out, emphasis, cell->text, emphasis);
+        if (cell->margin != NULL)
+            buffer_format(out, " %s", cell->margin);
         struct figure standing = table_cell_standing(table, figures, row - 1);
         if (standing.text[0] != '\0')
             buffer_format(out, " (%s)", standing.text);
@@ -165,6 +167,9 @@ static void put_report(struct buffer *out, const struct report *report, bool ill
         put_line(out, "> ", json_get_text_or_empty(json_array_get(notes, i), "message"), "\n\n");
     if (report_explain_standing(report) != NULL)
         put_line(out, "", report_explain_standing(report), "\n\n");
+    const char *intervals = report_explain_intervals(report);
+    if (intervals != NULL)
+        put_line(out, "", intervals, "\n\n");
     for (size_t i = 0; i < report->section_count; i++) {
         if (section_is_empty(report->sections[i]))
             continue;

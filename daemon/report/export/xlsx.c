@@ -16,12 +16,16 @@ enum { PROSE_WIDTH = 240, TITLE_WIDTH = 52, CELL_WIDTH = 15, HEAD_WIDTH = 14 };
 
 #define MOST_WORKBOOK_BYTES ((size_t)1 << 30)
 
+/* Excel takes some 200 number formats. The sheet of ranks has every interval all the same. */
+enum { MOST_MARGIN_FORMATS = 180 };
+
 enum emphasis { PLAIN, BEST, UNRANKED, EMPHASIS_COUNT };
 
 struct writer {
     struct workbook book;
     struct sheet *sheet;
     lxw_format *title, *heading, *prose, *head_text, *head_number, *text, *gap;
+    size_t margin_formats;
     lxw_format *numbers[EMPHASIS_COUNT][MOST_DECIMALS + 1];
 };
 
@@ -176,6 +180,20 @@ static void put_head(struct writer *writer, const struct table *table, struct ta
     sheet_end_row(writer->sheet, lines);
 }
 
+/* The cell stays a plain number, and its interval is a part of how that is shown. */
+static lxw_format *choose_number_format(struct writer *writer, const struct table_cell *cell,
+                                        enum emphasis emphasis)
+{
+    if (cell->margin == NULL || writer->margin_formats == MOST_MARGIN_FORMATS)
+        return writer->numbers[emphasis][cell->decimals];
+    writer->margin_formats++;
+    lxw_format *format = new_number_format(writer, emphasis, cell->decimals);
+    AUTO_FREE char *pattern = text_format("%s\" %s\"", format->num_format, cell->margin);
+    format_set_num_format(format, pattern);
+    format_set_shrink(format);
+    return format;
+}
+
 static void put_row(struct writer *writer, const struct table *table, struct table_part part,
                     size_t row)
 {
@@ -194,7 +212,7 @@ static void put_row(struct writer *writer, const struct table *table, struct tab
                      column->numeric ? writer->gap : writer->text);
         workbook_put_number(&writer->book, writer->sheet->native, writer->sheet->row,
                             (lxw_col_t)(i - part.from + 1), cell->value,
-                            writer->numbers[emphasis][column->scale.decimals]);
+                            choose_number_format(writer, cell, emphasis));
         lines = fit_lines(lines, cell->text, CELL_WIDTH * count_spanned(table, i));
     }
     if (table->note_count > 0)
@@ -258,8 +276,16 @@ static void put_standing(struct writer *writer, const struct table *table,
     const struct table_cell *cell = &column->cells[row];
     const char *texts[] = {table->title, table_column_heading(table, column),
                            table_row_heading(table, &table->rows[row])};
-    double figures[] = {cell->value, cell->rank, cell->percent_of_best, cell->percent_of_reference};
-    int decimals[] = {column->scale.decimals, 0, 1, 1};
+    bool pooled = cell->margin != NULL, ranked = cell->rank > 0;
+    double figures[] = {cell->value,
+                        ranked ? (double)cell->rank : NAN,
+                        cell->percent_of_best,
+                        cell->percent_of_reference,
+                        ranked ? (double)cell->place : NAN,
+                        pooled ? (double)cell->count : NAN,
+                        pooled ? cell->low : NAN,
+                        pooled ? cell->high : NAN};
+    int decimals[] = {cell->decimals, 0, 1, 1, 0, 0, cell->decimals, cell->decimals};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         put_text(writer, i, 1, texts[i], writer->text);
     for (size_t i = 0; i < COUNT_OF(figures); i++)
@@ -269,12 +295,14 @@ static void put_standing(struct writer *writer, const struct table *table,
     writer->sheet->row++;
 }
 
-/* A cell holds one number, so ranks and percentages have a sheet of their own, made to filter. */
+/* A cell holds one number, so places, percentages and intervals have a sheet of their own. */
 static void put_standings(struct writer *writer, const struct report *report)
 {
-    static const char *const heads[] = {"Table", "Figure",    "Drive",         "Value",
-                                        "Rank",  "% of best", "% of reference"};
-    size_t head_count = COUNT_OF(heads) - (report->comparison->reference == NULL);
+    static const char *const heads[] = {
+        "Table",     "Figure",         "Drive", "Value",  "Rank",
+        "% of best", "% of reference", "Place", "Values", "95% interval from",
+        "to"};
+    size_t head_count = COUNT_OF(heads);
     writer->sheet = arena_new(report->arena, 1, sizeof *writer->sheet);
     sheet_open(writer->sheet, &writer->book, "Ranks");
     for (lxw_col_t column = 1; column <= 2; column++)
@@ -287,7 +315,8 @@ static void put_standings(struct writer *writer, const struct report *report)
             const struct table *table = report->sections[i]->tables[place];
             for (size_t cell = 0; cell < table->column_count * table->row_count; cell++) {
                 const struct table_column *column = table->columns[cell / table->row_count];
-                if (column->cells[cell % table->row_count].rank > 0)
+                const struct table_cell *figure = &column->cells[cell % table->row_count];
+                if (figure->rank > 0 || figure->margin != NULL)
                     put_standing(writer, table, column, cell % table->row_count);
             }
         }
@@ -308,7 +337,7 @@ static void put_report(struct writer *writer, const void *subject)
         writer->sheet = &sheets[i];
         put_section(writer, report, report->sections[i], first);
     }
-    if (report->comparison->run_count > 1)
+    if (report->comparison->run_count > 1 || report->comparison->runs[0].is_pooled)
         put_standings(writer, report);
     /* Only now, so that the sheets of the charts' data come last. */
     for (size_t i = 0; i < report->section_count; i++) {

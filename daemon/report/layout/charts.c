@@ -3,9 +3,11 @@
 
 #include "daemon/method/load_metrics.h"
 #include "daemon/report/chart.h"
+#include "daemon/report/layout/decisions.h"
 #include "daemon/report/layout/headlines.h"
 #include "daemon/report/layout/ids.h"
 #include "daemon/report/layout/series.h"
+#include "daemon/report/pooling.h"
 #include "daemon/report/table.h"
 #include "proto/text.h"
 
@@ -55,11 +57,30 @@ static const char *word_bar(struct chart *chart, const struct stop *stop, size_t
     if (isnan(value))
         return "–";
     struct figure change = {{0}};
-    if (&comparison->runs[run] != comparison->reference && row_has_ratios(stop->row))
+    if (&comparison->runs[run] != comparison->reference)
         change =
             number_format_change(cell_percent_of_reference(comparison, stop->line, stop->row, run));
-    return arena_format(chart->report->arena, change.text[0] != '\0' ? "%s (%s)" : "%s%s",
-                        number_format_fixed(value, scale.decimals).text, change.text);
+    AUTO_BUFFER struct buffer text = {0};
+    buffer_add_text(&text, number_format_fixed(value, scale.decimals).text);
+    if (stop->row->cells[run].spread != NULL)
+        buffer_format(&text, " %s", margin_format(stop->row->cells[run].spread, scale).text);
+    if (change.text[0] != '\0')
+        buffer_format(&text, " (%s)", change.text);
+    return arena_copy(chart->report->arena, text.data);
+}
+
+static void add_intervals(struct chart *chart, struct plot *plot, const struct stops *stops,
+                          size_t run, struct scale scale)
+{
+    plot->low = arena_new(chart->report->arena, stops->count, sizeof *plot->low);
+    plot->high = arena_new(chart->report->arena, stops->count, sizeof *plot->high);
+    for (size_t i = 0; i < stops->count; i++) {
+        struct summary summary = cell_summary(&stops->items[i].row->cells[run]);
+        plot->low[i] = summary.low / scale.divisor;
+        plot->high[i] = summary.high / scale.divisor;
+        if (summary.count > 1)
+            chart_add_note(chart, "Error bars show the 95% interval of the mean.");
+    }
 }
 
 static void add_run(struct chart *chart, const struct stops *stops, size_t run, struct scale scale)
@@ -76,6 +97,8 @@ static void add_run(struct chart *chart, const struct stops *stops, size_t run, 
         if (chart->type == CHART_BARS)
             plot->texts[i] = word_bar(chart, stop, run, scale);
     }
+    if (plot->run->is_pooled)
+        add_intervals(chart, plot, stops, run, scale);
     if (!plot->comparable)
         plot->style = PLOT_DASHED;
 }
@@ -228,6 +251,7 @@ bool report_add_charts(struct report *report, const struct sample_source *source
                        struct error *error)
 {
     report->only_chart = only;
+    charts_add_lots(report);
     struct section *section = report_shown_section(report, "headline");
     struct headline *headlines = NULL;
     size_t count = section != NULL ? headlines_list(report, &headlines) : 0;

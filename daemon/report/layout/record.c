@@ -14,6 +14,19 @@ static void add_run_texts(struct table *table, const char *title, const char *ke
         table_set_text(column, run, json_get_text(table->rows[run].run->document, key));
 }
 
+/* "3, 4, 5", or for many "3 to 202 (180 runs)". */
+static const char *list_runs(struct arena *arena, const struct member *const *members, size_t count)
+{
+    enum { MOST_LISTED = 24 };
+    if (count > MOST_LISTED)
+        return arena_format(arena, "%lld to %lld (%zu runs)", (long long)members[0]->id,
+                            (long long)members[count - 1]->id, count);
+    AUTO_BUFFER struct buffer text = {0};
+    for (size_t i = 0; i < count; i++)
+        buffer_format(&text, "%s%lld", i > 0 ? ", " : "", (long long)members[i]->id);
+    return arena_copy(arena, text.data);
+}
+
 static void add_drives_table(struct report *report, struct section *section)
 {
     struct table *table = table_new(report, "participants", "Drives");
@@ -32,8 +45,9 @@ static void add_drives_table(struct report *report, struct section *section)
         const json_t *document = table->rows[run].run->document;
         const char *ended = json_get_text_or_empty(document, "ended_at");
         table_set_text(column, run,
-                       arena_format(report->arena, "%lld, %s%s%.10s",
-                                    (long long)table->rows[run].run->id,
+                       arena_format(report->arena, "%s, %s%s%.10s",
+                                    list_runs(report->arena, table->rows[run].run->members,
+                                              table->rows[run].run->member_count),
                                     json_get_text_or_empty(document, "state"),
                                     ended[0] != '\0' ? " " : "", ended));
         const json_t *deviations = json_object_get(document, "deviations");
@@ -52,38 +66,41 @@ static const char *describe_settings(struct arena *arena, const json_t *settings
     return arena_copy(arena, buffer_text(&text));
 }
 
+struct bench_state {
+    const struct member **members;
+    size_t count;
+};
+
 /* A bench whose kernel or hardware changed between runs has a row for each state. */
 static void add_benches_table(struct report *report, struct section *section)
 {
     const struct comparison *comparison = report->comparison;
-    struct table *table =
-        table_new_list(report, "benches", "Benches", "Bench", comparison->run_count);
+    struct arena *arena = report->arena;
+    struct bench_state *states = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < comparison->member_count; i++) {
+        const struct member *member = &comparison->members[i];
+        if (member->bench == NULL)
+            continue;
+        size_t row = 0;
+        while (row < count &&
+               !(text_equal(states[row].members[0]->bench, member->bench) &&
+                 text_equal(states[row].members[0]->bench_facts, member->bench_facts)))
+            row++;
+        if (row == count)
+            *ARENA_APPEND(arena, states, count) = (struct bench_state){0};
+        *ARENA_APPEND(arena, states[row].members, states[row].count) = member;
+    }
+    struct table *table = table_new_list(report, "benches", "Benches", "Bench", count);
     struct table_column *runs = table_add_column(table, "Runs");
     struct table_column *facts = table_add_column(table, "Hardware and system");
     json_auto_t *left_out = json_pack("{s:n}", "mitigations");
-    const char *listed_facts[COMPARISON_MAX_RUNS] = {0};
-    table->row_count = 0;
-    for (size_t i = 0; i < comparison->run_count; i++) {
-        const struct compared_run *run = &comparison->runs[i];
-        const char *bench = json_get_text(run->document, "bench");
-        if (bench == NULL)
-            continue;
-        size_t row = 0;
-        while (row < table->row_count && !(text_equal(table->rows[row].title, bench) &&
-                                           text_equal(listed_facts[row], run->bench_facts)))
-            row++;
-        if (row < table->row_count) {
-            table_set_text(
-                runs, row,
-                arena_format(report->arena, "%s, %lld", runs->cells[row].text, (long long)run->id));
-            continue;
-        }
-        table->rows[table->row_count++].title = bench;
-        listed_facts[row] = run->bench_facts;
-        table_set_text(runs, row, arena_format(report->arena, "%lld", (long long)run->id));
+    for (size_t row = 0; row < count; row++) {
+        const struct member *first = states[row].members[0];
+        table->rows[row].title = first->bench;
+        table_set_text(runs, row, list_runs(arena, states[row].members, states[row].count));
         table_set_text(facts, row,
-                       describe_settings(report->arena,
-                                         arena_parse(report->arena, run->bench_facts), left_out));
+                       describe_settings(arena, arena_parse(arena, first->bench_facts), left_out));
     }
     table_finish(table, section);
 }

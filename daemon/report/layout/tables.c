@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <math.h>
 
+#include "daemon/report/layout/decisions.h"
 #include "daemon/report/layout/headlines.h"
 #include "daemon/report/table.h"
 #include "proto/text.h"
@@ -114,6 +115,9 @@ static const char *word_finding(struct report *report, const struct line *line, 
         result->done ? result_finding(result->source, line->units, report->arena) : NULL;
     if (text == NULL)
         return NULL;
+    if (result->reading_count > 1)
+        return arena_format(report->arena, "%s [One of %zu results, from run %lld]", text,
+                            result->reading_count, (long long)result->source->run);
     for (size_t i = 0; i < line->row_count; i++) {
         const struct row *row = &line->rows[i];
         const struct correction *correction = cell_correction(line, row, run);
@@ -162,6 +166,9 @@ static void add_findings(struct report *report, const struct sweep *sweep, struc
 
 void report_add_tables(struct report *report)
 {
+    tables_add_acceptance(report);
+    tables_add_changes(report);
+    tables_add_lots(report);
     add_headline_table(report);
     for (size_t i = 0; i < report->sweep_count; i++) {
         const struct sweep *sweep = report->sweeps[i];

@@ -29,6 +29,12 @@ static double measure_figure(const struct canvas *canvas, const struct plot *plo
     return width;
 }
 
+/* Where a bar and its error bar end. */
+static double find_reach(const struct plot *plot, size_t category)
+{
+    return fmax(plot->y[category], plot->high != NULL ? plot->high[category] : NAN);
+}
+
 /* The longest that the ruler may be, if every bar's text is to fit. */
 static double fit_ruler(const struct canvas *canvas, const struct ruler *ruler)
 {
@@ -38,7 +44,8 @@ static double fit_ruler(const struct canvas *canvas, const struct ruler *ruler)
     for (size_t i = 0; i < chart->plot_count; i++) {
         const struct plot *plot = chart->plots[i];
         for (size_t category = 0; category < plot->count; category++) {
-            double share = (fmax(plot->y[category], 0) - ruler->low) / (ruler->high - ruler->low);
+            double share =
+                (fmax(find_reach(plot, category), 0) - ruler->low) / (ruler->high - ruler->low);
             if (share > 0)
                 length = fmin(length, (room - measure_figure(canvas, plot, category)) / share);
         }
@@ -68,6 +75,17 @@ static void put_figure(const struct canvas *canvas, const struct plot *plot, siz
         return;
     spot.x += canvas_measure(canvas, TEXT_PLAIN, plot->texts[category]) + TEXT_GAP;
     canvas_put_text(canvas, TEXT_SMALL, spot, ANCHOR_START, plot->note);
+}
+
+static void put_error_bar(const struct bars *bars, const struct plot *plot, size_t category,
+                          double middle)
+{
+    if (plot->low == NULL || isnan(plot->low[category]))
+        return;
+    buffer_format(bars->canvas->out,
+                  "<path d=\"M%.1f %.1fv8m0-4H%.1fm0-4v8\" fill=\"none\" stroke=\"#%06x\"/>",
+                  ruler_place(&bars->ruler, plot->low[category]), middle - 4,
+                  ruler_place(&bars->ruler, plot->high[category]), INK_TEXT);
 }
 
 /* A figure that is absent has its reason in the bar's place. */
@@ -104,7 +122,9 @@ static void put_bar(struct bars *bars, size_t place, size_t category)
                   "fill=\"#%06x\"%s/>",
                   fmin(zero, end), middle - height / 2, fabs(end - zero), height,
                   canvas_plot_rgb(canvas, plot), plot->comparable ? "" : " fill-opacity=\".35\"");
-    put_figure(canvas, plot, category, (struct spot){fmax(zero, end) + TEXT_GAP, middle + 4.2});
+    put_error_bar(bars, plot, category, middle);
+    double reach = ruler_place(&bars->ruler, find_reach(plot, category));
+    put_figure(canvas, plot, category, (struct spot){fmax(zero, reach) + TEXT_GAP, middle + 4.2});
 }
 
 static void put_category_title(struct canvas *canvas, const char *title, double left)

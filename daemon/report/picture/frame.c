@@ -205,14 +205,27 @@ static void open_path(const struct frame *frame, const struct plot *plot, bool d
                   rgb);
 }
 
+static void put_error_bars(const struct frame *frame, const struct plot *plot, uint32_t rgb)
+{
+    for (size_t i = 0; plot->low != NULL && i < plot->count; i++)
+        if (!isnan(plot->low[i]))
+            buffer_format(
+                frame->canvas->out,
+                "<path d=\"M%.1f %.1fh8m-4 0V%.1fm-4 0h8\" fill=\"none\" stroke=\"#%06x\"/>",
+                ruler_place(&frame->x, (double)i) - 4, ruler_place(&frame->left, plot->low[i]),
+                ruler_place(&frame->left, plot->high[i]), rgb);
+}
+
 void frame_put_plot(const struct frame *frame, const struct plot *plot, uint32_t rgb)
 {
     struct buffer *out = frame->canvas->out;
     if (plot->style == PLOT_DOTS) {
         open_path(frame, plot, true, rgb);
-        buffer_add_text(out, " stroke-width=\"2.4\" stroke-opacity=\".6\"/>");
+        buffer_format(out, " stroke-width=\"%.1f\" stroke-opacity=\".6\"/>",
+                      plot->count <= FEW_DOTS ? 6 : 2.4);
         return;
     }
+    put_error_bars(frame, plot, rgb);
     bool has_markers = frame->canvas->chart->type == CHART_CURVES && rgb != INK_FADED;
     double width = has_markers ? 2 : 1.4;
     open_path(frame, plot, false, rgb);

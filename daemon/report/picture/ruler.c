@@ -53,9 +53,14 @@ struct ruler ruler_for_values(const struct chart *chart, bool y2)
 {
     const struct axis *axis = y2 ? &chart->y2 : &chart->y;
     struct ruler ruler = {NAN, NAN, .log = axis->log};
-    for (size_t i = 0; i < chart->plot_count; i++)
-        if (chart->plots[i]->on_y2 == y2)
-            include_values(&ruler, chart->plots[i]->y, chart->plots[i]->count);
+    for (size_t i = 0; i < chart->plot_count; i++) {
+        const struct plot *plot = chart->plots[i];
+        if (plot->on_y2 != y2)
+            continue;
+        include_values(&ruler, plot->y, plot->count);
+        if (plot->high != NULL)
+            include_values(&ruler, plot->high, plot->count);
+    }
     if (isnan(ruler.low))
         ruler.low = ruler.high = 1;
     if (ruler.log) {

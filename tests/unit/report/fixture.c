@@ -3,7 +3,8 @@
 #include "daemon/method/results/reader.h"
 #include "proto/text.h"
 
-struct comparison *make_comparison(const char *changes, int64_t reference)
+struct comparison *make_grouped_comparison(const char *changes, int64_t reference,
+                                           enum grouping grouping)
 {
     json_auto_t *runs = json_loads(changes, 0, NULL);
     assert_present(runs);
@@ -17,7 +18,15 @@ struct comparison *make_comparison(const char *changes, int64_t reference)
                                                       "east", "state", "done", "capacity_bytes",
                                                       (json_int_t)500000000000, "deviations"));
     }
-    return comparison_new(runs, reference);
+    struct error error;
+    struct comparison *comparison = comparison_new(runs, reference, grouping, &error);
+    assert_ok(comparison, error);
+    return comparison;
+}
+
+struct comparison *make_comparison(const char *changes, int64_t reference)
+{
+    return make_grouped_comparison(changes, reference, GROUP_BY_DEFAULT);
 }
 
 static const char *or_else(const char *text, const char *usual)
@@ -38,6 +47,7 @@ static void read_literal(struct result_reader *reader, const struct literal_resu
             numbers_add(&packed, name, json_number_value(number));
     struct stored_result stored = {
         .id = ++last_id,
+        .repeat = literal->repeat > 0 ? literal->repeat : 1,
         .version = literal->version,
         .test = or_else(literal->test, "read"),
         .kind = or_else(literal->kind, "io"),
@@ -68,12 +78,11 @@ void add_results(struct comparison *comparison, size_t run, const struct literal
 {
     AUTO_RESULT_READER struct result_reader reader = {&comparison->arena};
     struct run_results results = {
-        .capacity_bytes = json_get_count(comparison->runs[run].document, "capacity_bytes")};
+        .capacity_bytes = json_get_count(comparison->members[run].document, "capacity_bytes")};
     for (size_t i = 0; i < count; i++)
         read_literal(&reader, &literals[i], &results);
     results_finish(&results);
-    for (size_t i = 0; i < results.count; i++)
-        comparison_add_result(comparison, run, &results.items[i]);
+    comparison_add_results(comparison, &comparison->members[run], &results);
 }
 
 void add_result(struct comparison *comparison, size_t run, struct literal_result result)
@@ -81,10 +90,17 @@ void add_result(struct comparison *comparison, size_t run, struct literal_result
     add_results(comparison, run, &result, 1);
 }
 
+/* A test may make several reports of one comparison, and each gives the lines their sections. */
+static bool is_ranked(const struct comparison *comparison)
+{
+    return comparison->line_count > 0 && comparison->lines[0]->section != NULL;
+}
+
 struct report *make_report(struct comparison *comparison)
 {
     struct error error;
-    comparison_rank(comparison);
+    if (!is_ranked(comparison))
+        comparison_rank(comparison);
     struct report *report = report_new(comparison, &(struct report_options){0}, &error);
     assert_ok(report, error);
     report_add_tables(report);

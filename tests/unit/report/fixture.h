@@ -6,12 +6,14 @@
 
 /* Runs 1, 2, ... of real drives on one bench; `changes` is a JSON list of what differs in each. */
 struct comparison *make_comparison(const char *changes, int64_t reference);
+struct comparison *make_grouped_comparison(const char *changes, int64_t reference,
+                                           enum grouping grouping);
 /* The store's documents, as text. */
 struct literal_result {
     const char *test, *kind, *title, *point, *definition, *state;
     const char *deviations, *flags, *metrics, *verdicts, *corrections;
     const char *reason, *note, *sentence, *findings;
-    int version;
+    int version, repeat;
     bool headline, excluded;
 };
 

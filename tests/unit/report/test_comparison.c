@@ -20,14 +20,14 @@ static void ranks_both_directions_and_shares_ties(void **state)
     assert_cells("read_bytes", "rank", "[null,null,null,null]");
 }
 
-static void a_best_of_zero_gives_no_infinity(void **state)
+static void a_best_of_zero_gives_no_percentages(void **state)
 {
     AUTO_COMPARISON struct comparison *comparison = make_comparison("[{},{}]", 1);
     ADD(0, .kind = "trim-stall", .metrics = "{\"stalled_s\":0}");
     ADD(1, .kind = "trim-stall", .metrics = "{\"stalled_s\":2.5}");
     assert_cells("stalled_s", "rank", "[1,2]");
-    assert_cells("stalled_s", "percent_of_best", "[100,0]");
-    assert_cells("stalled_s", "percent_of_reference", "[100,null]");
+    assert_cells("stalled_s", "percent_of_best", "[null,null]");
+    assert_cells("stalled_s", "percent_of_reference", "[null,null]");
 }
 
 static void only_the_largest_comparable_group_is_ranked(void **state)
@@ -125,7 +125,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ranks_both_directions_and_shares_ties),
-        cmocka_unit_test(a_best_of_zero_gives_no_infinity),
+        cmocka_unit_test(a_best_of_zero_gives_no_percentages),
         cmocka_unit_test(only_the_largest_comparable_group_is_ranked),
         cmocka_unit_test(a_tie_goes_to_the_reference_or_else_the_first_run),
         cmocka_unit_test(every_gap_has_its_reason),

@@ -15,6 +15,8 @@ function rankedIn({ series, better }: Chart, category: number): ChartSeries[] {
 
 function Bar({ chart, series, category, end }: { chart: Chart; series: ChartSeries; category: number; end: number }) {
   const value = series.y[category] ?? null;
+  const [low, high] = [series.low?.[category], series.high?.[category]];
+  const share = (length: number) => `${(100 * length) / end}%`;
 
   return (
     <div
@@ -26,8 +28,15 @@ function Bar({ chart, series, category, end }: { chart: Chart; series: ChartSeri
         {series.note && <span class="muted">{series.note}</span>}
       </span>
       <span class="bar-track">
-        {value !== null && (
-          <i style={{ width: `${(100 * value) / end}%`, backgroundColor: paletteColour(series.colour) }} />
+        {value !== null && <i style={{ width: share(value), backgroundColor: paletteColour(series.colour) }} />}
+        {value !== null && low != null && high != null && (
+          <span
+            class="error-bar"
+            style={{
+              width: share(high - Math.max(low, 0)),
+              marginLeft: `calc(${share(Math.max(low, 0) - value)} - 6px)`,
+            }}
+          />
         )}
         <b>{series.texts?.[category] || formatNumber(value)}</b>
       </span>
@@ -36,7 +45,9 @@ function Bar({ chart, series, category, end }: { chart: Chart; series: ChartSeri
 }
 
 export function Bars({ chart }: { chart: Chart }) {
-  const ticks = ticksUpTo(Math.max(0, ...chart.series.flatMap(({ y }) => y.map((value) => value ?? 0))) || 1);
+  const ticks = ticksUpTo(
+    Math.max(0, ...chart.series.flatMap(({ y, high = [] }) => [...y, ...high].map((value) => value ?? 0))) || 1,
+  );
   const end = ticks.at(-1) ?? 1;
   return (
     <div class="bars">

@@ -56,6 +56,7 @@ export function pointsIn(series: ChartSeries, [from, to]: Span): [x: number, y: 
 
 export function extremesIn(series: ChartSeries, window: Span, isLog: boolean): (number | null)[] {
   const values = pointsIn(series, window).flatMap(([, y]) => (y === null || (isLog && y <= 0) ? [] : y));
+  values.push(...(series.high ?? []).filter((high) => high !== null));
   return values.length > 0 ? [Math.min(...values), Math.max(...values)] : [null, null];
 }
 

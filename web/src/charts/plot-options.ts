@@ -19,9 +19,24 @@ export function plotData(chart: Chart, window: Span, hidden: number[]): uPlot.Al
   return [window, ...corners];
 }
 
+/** Up to so many dots are each worth seeing, and are drawn large. */
+const FEW_DOTS = 100;
+
+function traceErrorBars(plot: uPlot, series: ChartSeries, path: Path2D) {
+  const reach = 4 * devicePixelRatio;
+  const place = (y: number) => (y > 0 ? plot.valToPos(y, series.axis, true) : plot.bbox.top + plot.bbox.height);
+  series.x.forEach((x, index) => {
+    const [low, high] = [series.low?.[index], series.high?.[index]];
+    if (low == null || high == null) return;
+    const left = plot.valToPos(x, 'x', true);
+    path.rect(left, place(high), 0, place(low) - place(high));
+    for (const end of [low, high]) path.rect(left - reach, place(end), 2 * reach, 0);
+  });
+}
+
 function tracePaths(plot: uPlot, series: ChartSeries, { isLog, hasMarkers }: { isLog: boolean; hasMarkers: boolean }) {
   const [line, dots] = [new Path2D(), new Path2D()];
-  const radius = (hasMarkers ? 3 : 1.3) * devicePixelRatio;
+  const radius = (hasMarkers || (series.style === 'dots' && series.x.length <= FEW_DOTS) ? 3 : 1.3) * devicePixelRatio;
   const points = pointsIn(series, plot.data[0] as Span);
   points.forEach(([x, y], index) => {
     if (y === null) return;
@@ -35,6 +50,7 @@ function tracePaths(plot: uPlot, series: ChartSeries, { isLog, hasMarkers }: { i
       dots.arc(left, top, radius, 0, 2 * Math.PI);
     }
   });
+  traceErrorBars(plot, series, line);
   return { stroke: line, fill: dots };
 }
 

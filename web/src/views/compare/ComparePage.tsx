@@ -6,7 +6,8 @@ import { SavedList } from './saved';
 
 export function ComparePage() {
   const query = useQuery();
-  if ((query('runs') || query('name')) && !query('pick')) return <ComparisonView />;
+  // The picker keeps its own filters in the URL too, so a selection is compared only with a grouping.
+  if ((query('runs') || query('name') || query('group')) && !query('pick')) return <ComparisonView />;
   return (
     <Page title="Compare" subtitle="Put runs side by side, and export them for a review.">
       <SavedList />

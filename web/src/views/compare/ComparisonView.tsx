@@ -9,8 +9,10 @@ import { changeQuery, parseIds, useQuery, withQuery, type Query } from '../../li
 import { Badge, Notices } from '../../ui/badges';
 import { ForOperators, Select, type Option } from '../../ui/controls';
 import { Page, Panel, Tabs } from '../../ui/layout';
+import { selectionOf } from '../../ui/SelectionFilters';
 import { Empty, Loaded } from '../../ui/states';
 import { ExportButton } from './ExportButton';
+import { GroupSelect, openingSections } from './grouping';
 import { ReportTablePanel, RunName } from './ReportTable';
 import { ModeBadge, SaveButton, useSavedComparisons } from './saved';
 
@@ -46,7 +48,12 @@ function Findings({ section, comparison }: { section: Section; comparison: Compa
             <li key={index}>
               {run && <RunName run={run} />}
               <span>
-                <a href={`/runs/${finding.run}?result=${finding.result}`}>{finding.title}</a>: {finding.text}
+                {finding.result ? (
+                  <a href={`/runs/${finding.run}?result=${finding.result}`}>{finding.title}</a>
+                ) : (
+                  finding.title
+                )}
+                : {finding.text}
               </span>
             </li>
           );
@@ -71,15 +78,18 @@ function SectionView({
   const tables = section.tables.map((table) => (
     <ReportTablePanel key={table.id} table={table} comparison={report.comparison} query={query} />
   ));
+  const findings = <Findings section={section} comparison={report.comparison} />;
+  const isAnswer = section.id === 'lots';
   const pictureHref = (chart: Chart, choices: Query) =>
     withQuery(`${API}/compare/charts/${chart.id}`, { ...query, ...choices });
   return (
     <div class="stack">
       {isTitled && <h2 class="section-title">{section.title}</h2>}
-      {section.id === HEADLINE && tables}
+      {isAnswer && findings}
+      {(isAnswer || section.id === HEADLINE) && tables}
       <ChartGrid charts={charts} pictureHref={pictureHref} />
-      {section.id !== HEADLINE && tables}
-      <Findings section={section} comparison={report.comparison} />
+      {!isAnswer && section.id !== HEADLINE && tables}
+      {!isAnswer && findings}
     </div>
   );
 }
@@ -114,7 +124,8 @@ function ReportView({ report, query, section }: { report: Report; query: Query; 
     <>
       <Participants comparison={comparison} />
       <Notices title="Read with care" notices={comparison.notes} />
-      <Tabs tabs={tabs} current={section} />
+      {comparison.intervals && <p class="muted small">{comparison.intervals}</p>}
+      <Tabs tabs={tabs} current={section === ALL ? ALL : (shown[0]?.id ?? section)} />
       {shown.map((each) => (
         <SectionView key={each.id} section={each} report={report} query={query} isTitled={shown.length > 1} />
       ))}
@@ -136,17 +147,21 @@ function Actions({
   query: Query;
   hasOwnReference: boolean;
 }) {
-  const runs = comparison.runs.map(({ id }) => id).join();
+  const runs = comparison.runs.flatMap((run) => run.runs).join();
   const references = comparison.runs.map(({ id, label }): Option => [String(id), `Reference: ${label}`]);
   return (
     <>
+      <GroupSelect value={comparison.group} />
       <Select
         label="Reference drive"
         options={hasOwnReference ? references : [['', 'No reference drive'], ...references]}
         value={String(comparison.reference ?? '')}
         onChange={(reference) => changeQuery({ reference })}
       />
-      <a class="button" href={withQuery('/compare', { runs, reference: comparison.reference, pick: true })}>
+      <a
+        class="button"
+        href={withQuery('/compare', { runs, reference: comparison.reference, group: comparison.group, pick: true })}
+      >
         Change runs
       </a>
       <ForOperators>
@@ -160,8 +175,16 @@ function Actions({
 export function ComparisonView() {
   const asked = useQuery();
   const { units } = usePreferences();
-  const section = asked('section') || HEADLINE;
-  const query = { runs: asked('runs'), name: asked('name'), reference: asked('reference'), units };
+  const section = asked('section') || openingSections(asked('group'));
+  const query = {
+    runs: asked('runs'),
+    name: asked('name'),
+    ...selectionOf(asked),
+    all: asked('all'),
+    group: asked('group'),
+    reference: asked('reference'),
+    units,
+  };
   const saved = useSavedComparisons().find(({ name }) => name === query.name);
   const report = useLoaded(withQuery(section, query), (signal) => loadReport(query, section, signal), {
     keepPrevious: true,

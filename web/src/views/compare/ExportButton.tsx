@@ -61,6 +61,16 @@ function ExportChoices({ query, sections, close }: Props & { close: () => void }
             </a>
           ))}
       </div>
+      {all.includes('acceptance') && (
+        <div class="row">
+          <a class="button" href={hrefOf('records')} target="_blank">
+            Acceptance records, a page a run
+          </a>
+          <a class="button" href={hrefOf('junit')} download="acceptance.xml">
+            JUnit
+          </a>
+        </div>
+      )}
       <div class="row end">
         <button onClick={close}>Close</button>
       </div>

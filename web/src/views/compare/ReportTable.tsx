@@ -1,4 +1,4 @@
-// One of the daemon's tables: its texts as they are, with ranks, footnotes and a way to each result.
+// One of the daemon's tables: its texts as they are, with places, intervals, footnotes and a way to each result.
 import type { ComponentChildren } from 'preact';
 import { API } from '../../api/client';
 import type { TableCell, ComparedRun, Comparison, Table } from '../../api/types';
@@ -36,6 +36,11 @@ export function RunName({ run, title = run.label }: { run: ComparedRun; title?: 
   );
 }
 
+function NoteMarks({ table, notes = [] }: { table: Table; notes?: number[] }) {
+  if (notes.length === 0) return null;
+  return <sup title={notes.map((note) => table.notes[note - 1]).join('\n')}>{notes.join(',')}</sup>;
+}
+
 function ReportCell({
   table,
   row,
@@ -49,9 +54,17 @@ function ReportCell({
 }) {
   const run = table.rows[row]?.run;
   const cell: TableCell = table.rows[row]?.cells[column] ?? { text: '' };
-  const { text, rank, result, percent_of_best: ofBest, percent_of_reference: ofReference, notes = [] } = cell;
-  const isBest = rank === 1 && table.rows.some((other) => (other.cells[column]?.rank ?? 0) > 1);
-  const ranking = rank ? joinParts(`Rank ${rank}`, ofBest != null && `${formatNumber(ofBest)}% of the best`) : '';
+  const { text, margin, place, result, percent_of_best: ofBest, percent_of_reference: ofReference, notes } = cell;
+  const hasRivals = table.rows.filter((other) => other.cells[column]?.place).length > 1;
+  const isBest = place === 1 && table.rows.some((other) => (other.cells[column]?.place ?? 0) > 1);
+  const standing = joinParts(
+    !!place && hasRivals && `#${place}`,
+    ofReference != null && `${formatNumber(Math.round(ofReference))}%`,
+  );
+  const hint = joinParts(
+    ofBest != null && `${formatNumber(ofBest)}% of the best`,
+    !!margin && `the mean of ${cell.n} values, with its 95% interval`,
+  );
   return (
     <td
       class={classes(
@@ -60,17 +73,18 @@ function ReportCell({
         isBest && 'best',
         cell.comparable === false && 'unranked',
       )}
-      title={[ranking, ...notes.map((note) => table.notes[note - 1])].join('\n').trim()}
+      title={[hint, ...(notes ?? []).map((note) => table.notes[note - 1])].join('\n').trim()}
     >
-      {run && result ? (
+      {run && result && !margin ? (
         <a href={`/runs/${run}?result=${result}`} tabIndex={-1}>
           {text}
         </a>
       ) : (
         text
       )}
-      {notes.length > 0 && <sup>{notes.join(',')}</sup>}
-      {ofReference != null && <span class="muted small block">{formatNumber(Math.round(ofReference))}%</span>}
+      {margin && <span class="unit"> {margin}</span>}
+      <NoteMarks table={table} notes={notes} />
+      {standing && <span class="muted small block">{standing}</span>}
     </td>
   );
 }
@@ -82,7 +96,11 @@ function Grid({ table, comparison }: Props) {
   const isMostlyNumeric = table.columns.filter(({ numeric }) => numeric).length > table.columns.length / 2;
   const subjects = table.rows.map((row): Line => {
     const run = comparison.runs.find(({ id }) => id === row.run);
-    const heading = run ? <RunName run={run} title={row.title} /> : row.title;
+    const plain = row.run ? <a href={`/runs/${row.run}`}>{row.title}</a> : row.title;
+    const heading = [
+      run && table.heading === 'Drive' ? <RunName run={run} title={row.title} /> : plain,
+      <NoteMarks table={table} notes={row.notes} />,
+    ];
     return { heading, isNumeric: isMostlyNumeric, isReference: run && run.id === comparison.reference };
   });
   const figures = table.columns.map(({ title, unit, numeric, better }): Line => ({

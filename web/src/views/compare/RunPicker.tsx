@@ -6,11 +6,15 @@ import { formatCapacity, formatInterface, formatTime, plural, UNKNOWN } from '..
 import { changeQuery, parseIds, useQuery, withQuery } from '../../lib/router';
 import { Check, Filter, Search, type Option } from '../../ui/controls';
 import { Panel } from '../../ui/layout';
+import { DateFilters } from '../../ui/SelectionFilters';
 import { Empty, Loaded } from '../../ui/states';
 import { Table, type Column } from '../../ui/Table';
 import { choiceColumn, DRIVE_COLUMN, RUN_COLUMN, STATE_COLUMN } from '../runs/RunList';
+import { GroupSelect } from './grouping';
 
-const MOST_RUNS = 200;
+const MOST_RUNS = 1000;
+/** More runs than this are grouped by model, unless another grouping is chosen. */
+const MOST_APART = 30;
 
 const FACETS: { name: string; valuesOf: (run: RunSummary) => (string | null)[] }[] = [
   { name: 'model', valuesOf: (run) => [run.model] },
@@ -18,6 +22,7 @@ const FACETS: { name: string; valuesOf: (run: RunSummary) => (string | null)[] }
   { name: 'interface', valuesOf: (run) => [formatInterface(run.interface)] },
   { name: 'tag', valuesOf: (run) => run.tags ?? [] },
   { name: 'firmware', valuesOf: (run) => [run.firmware] },
+  { name: 'bench', valuesOf: (run) => [run.bench] },
   { name: 'suite', valuesOf: (run) => [run.suite] },
 ];
 
@@ -45,10 +50,16 @@ function Facets({ runs }: { runs: RunSummary[] }) {
   );
 }
 
+function isWithinDates(run: RunSummary, query: (key: string) => string): boolean {
+  const day = (run.ended_at ?? run.created_at).slice(0, 10);
+  return day >= query('since') && (!query('until') || day <= query('until'));
+}
+
 function matchingRuns(runs: RunSummary[], query: (key: string) => string): RunSummary[] {
   const matching = runs.filter(
     (run) =>
       FACETS.every(({ name, valuesOf }) => !query(name) || valuesOf(run).includes(query(name))) &&
+      isWithinDates(run, query) &&
       matchesSearch(query('search'), [run.label, run.serial, run.note, ...FACETS.map(({ valuesOf }) => valuesOf(run))]),
   );
   if (query('all')) return matching;
@@ -68,6 +79,7 @@ function Choices({ runs }: { runs: RunSummary[] }) {
   const shown = matchingRuns(runs, query);
   const choose = (ids: number[]) => changeQuery({ runs: [...new Set(ids)].slice(0, MOST_RUNS).join(), pick: true });
   const reference = chosen.includes(Number(query('reference'))) && query('reference');
+  const group = query('group') || (chosen.length > MOST_APART ? 'model' : '');
   const empty = (
     <Empty icon="compare" title={runs.length > 0 ? 'No finished run matches' : 'Nothing to compare yet'}>
       {runs.length === 0 && 'Runs appear here once they have been run or imported.'}
@@ -78,6 +90,7 @@ function Choices({ runs }: { runs: RunSummary[] }) {
       <div class="panel-body row">
         <Search label="Search runs" />
         <Facets runs={runs} />
+        <DateFilters />
         <Check checked={query('all') !== ''} onChange={(all) => changeQuery({ all })}>
           Older and unfinished runs too
         </Check>
@@ -90,6 +103,7 @@ function Choices({ runs }: { runs: RunSummary[] }) {
         stacks
       />
       <div class="action-bar row end">
+        <GroupSelect value={group} also={{ pick: true }} />
         <button disabled={chosen.length === 0} onClick={() => choose([])}>
           Clear
         </button>
@@ -101,7 +115,7 @@ function Choices({ runs }: { runs: RunSummary[] }) {
             Compare
           </button>
         ) : (
-          <a class="button primary" href={withQuery('/compare', { runs: chosen.join(), reference })}>
+          <a class="button primary" href={withQuery('/compare', { runs: chosen.join(), reference, group })}>
             Compare {plural(chosen.length, 'run')}
           </a>
         )}
