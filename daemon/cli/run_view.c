@@ -258,6 +258,15 @@ static void describe_trial_steps(struct buffer *out, const json_t *trial)
         buffer_format(out, " and %zu more", count - STEPS_NAMED);
 }
 
+static void print_skipped_count(const json_t *trials)
+{
+    size_t skipped = 0;
+    for (size_t i = 0; i < json_array_size(trials); i++)
+        skipped += json_get_text(json_array_get(trials, i), "skipped") != NULL;
+    if (skipped > 0)
+        printf("%zu of %zu trials will be skipped.\n", skipped, json_array_size(trials));
+}
+
 void run_view_print_plan(const json_t *plan)
 {
     static const struct column columns[] = {
@@ -280,6 +289,8 @@ void run_view_print_plan(const json_t *plan)
     double tbw_percent = json_get_number(plan, "tbw_percent");
     if (!isnan(tbw_percent))
         printf(", %s%% of its rated endurance", units_format_number(tbw_percent).text);
-    puts(".");
+    terminal_say(stdout, ". %s",
+                 json_get_text_or_empty(json_object_get(plan, "estimate"), "message"));
+    print_skipped_count(json_object_get(plan, "trials"));
     describe_print_remarks("Nonstandard: ", json_object_get(plan, "deviations"));
 }

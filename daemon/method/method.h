@@ -36,12 +36,17 @@ struct lab_policy {
     uint64_t pause_ns;
 };
 
+struct drive_pace;
+
 struct plan_inputs {
     struct drive_traits drive;
     struct lab_policy policy;
-    const json_t *traces; /* the library: each trace's description by its name */
+    const json_t *traces;          /* the library: each trace's description by its name */
+    const struct drive_pace *pace; /* for the estimates; may be NULL */
 };
 
+/* [{code, message}]: why it cannot be queued, or what would be skipped on any drive. */
+json_t *suite_find_warnings(const struct suite *suite, const json_t *traces);
 struct run_plan *plan_run(const struct suite *suite, const struct plan_inputs *inputs,
                           struct error *error);
 

@@ -6,12 +6,10 @@
 
 #include "daemon/method/kind.h"
 #include "daemon/method/occupancy.h"
+#include "daemon/method/pace.h"
 #include "daemon/method/suite.h"
 #include "proto/text.h"
 
-/* Estimates are for a good SATA drive: nothing is known of a drive's speed before it is tested. */
-static const double NOMINAL_BYTES_PER_S = 450.0 * MIB;
-static const double NOMINAL_IOPS = 60000, NOMINAL_IOPS_PER_REQUEST = 15000;
 static const double NOMINAL_ERASE_S = 2, NOMINAL_SETTLING_S = 300;
 
 #define PAGE_BYTES (4 * KIB)
@@ -270,24 +268,18 @@ void plan_pause(struct plan *plan)
     plan_job(plan, setting_number(plan->settings, "pause"), true);
 }
 
-static double nominal_bytes_per_s(const struct step *load)
-{
-    double iops = fmin(NOMINAL_IOPS,
-                       NOMINAL_IOPS_PER_REQUEST * (double)(load->load.depth * load->load.threads));
-    return fmax(1, fmin(NOMINAL_BYTES_PER_S, iops * (double)load->load.block_bytes));
-}
-
 static void add_expectation(struct planned_job *job, double seconds, double written)
 {
     job->expected_ns += (uint64_t)llround(seconds * NS_PER_S);
     job->write_bytes += (uint64_t)llround(written);
 }
 
-static void add_estimate(struct planned_job *job, const struct step *step)
+static void add_estimate(const struct drive_pace *pace, struct planned_job *job,
+                         const struct step *step)
 {
     double seconds = (double)step->duration_ns / NS_PER_S, written = 0;
     if (step->kind == STEP_LOAD) {
-        double speed = nominal_bytes_per_s(step),
+        double speed = pace_bytes_per_s(pace, &step->load),
                to_limit_s = (double)step->load.limit_bytes / speed;
         if (to_limit_s > 0 && (seconds == 0 || to_limit_s < seconds))
             seconds = to_limit_s;
@@ -298,7 +290,7 @@ static void add_estimate(struct planned_job *job, const struct step *step)
         seconds = fmin(seconds, NOMINAL_SETTLING_S);
     } else if (step->kind == STEP_FILES) {
         written = step->files.operation == FILES_VERIFY ? 0 : (double)step->files.set_bytes;
-        seconds = ((double)step->files.set_bytes + written) / NOMINAL_BYTES_PER_S;
+        seconds = pace_seconds_for(pace, 0, step->files.set_bytes, (uint64_t)written);
     }
     add_expectation(job, seconds, written);
 }
@@ -306,8 +298,7 @@ static void add_estimate(struct planned_job *job, const struct step *step)
 void plan_expect(struct plan *plan, uint64_t requests, uint64_t read_bytes, uint64_t write_bytes,
                  uint64_t least_ns)
 {
-    double seconds = (double)requests / NOMINAL_IOPS_PER_REQUEST +
-                     (double)(read_bytes + write_bytes) / NOMINAL_BYTES_PER_S;
+    double seconds = pace_seconds_for(plan->inputs->pace, requests, read_bytes, write_bytes);
     add_expectation(plan->job, fmax(seconds, (double)least_ns / NS_PER_S), (double)write_bytes);
 }
 
@@ -315,7 +306,7 @@ void plan_step(struct plan *plan, const char *name, struct step step)
 {
     text_copy(step.name, sizeof step.name, name);
     *ARRAY_APPEND(plan->job->steps, plan->job->step_count) = step;
-    add_estimate(plan->job, &step);
+    add_estimate(plan->inputs->pace, plan->job, &step);
 }
 
 void plan_measure(struct plan *plan, const char *name, size_t result, struct step step)

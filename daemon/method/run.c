@@ -4,6 +4,7 @@
 
 #include "daemon/method/kind.h"
 #include "daemon/method/occupancy.h"
+#include "daemon/method/pace.h"
 #include "daemon/method/suite.h"
 
 enum { MAX_RUN_STEPS = 50000, MAX_RUN_RESULTS = 20000 };
@@ -66,9 +67,11 @@ static bool check_trial(const struct planned_trial *trial, uint64_t capacity_byt
     return true;
 }
 
-static void add_estimates(struct run_plan *run, const struct planned_trial *trial)
+static void add_estimates(struct run_plan *run, const struct planned_trial *trial,
+                          const struct drive_pace *pace)
 {
     for (size_t i = 0; i < trial->job_count; i++) {
+        pace_recall_job(pace, &trial->jobs[i]);
         const struct planned_job *job = &trial->jobs[i];
         double times = planned_job_times(job);
         run->expected_ns += job->pause_ns + (uint64_t)(times * (double)job->expected_ns);
@@ -180,7 +183,7 @@ struct run_plan *plan_run(const struct suite *suite, const struct plan_inputs *i
     for (size_t i = 0; i < run->trial_count; i++) {
         if (!check_trial(&run->trials[i], inputs->drive.capacity_bytes, error))
             return NULL;
-        add_estimates(run, &run->trials[i]);
+        add_estimates(run, &run->trials[i], inputs->pace);
     }
     return TAKE(run);
 }

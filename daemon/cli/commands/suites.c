@@ -65,8 +65,12 @@ static bool add_suite(const struct invocation *call, struct error *error)
         command_save(call, "/suites", "dry_run", flags->dry_run ? "true" : NULL, error);
     if (suite == NULL)
         return false;
+    const json_t *warnings = json_object_get(suite, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        terminal_say(stderr, "%s", json_get_text_or_empty(json_array_get(warnings, i), "message"));
     if (flags->dry_run)
-        command_confirm(call, suite, "The suite is sound. Nothing was saved.");
+        command_confirm(call, suite, "%sNothing was saved.",
+                        json_array_size(warnings) == 0 ? "The suite is sound. " : "");
     else
         command_confirm(call, suite, "Saved the suite %s.", call->arguments[0]);
     return true;

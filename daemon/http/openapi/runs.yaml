@@ -308,6 +308,14 @@ components:
         tbw_percent: {type: [number, 'null'], description: The share of its rated endurance that the run would use.}
         warning: {type: [string, 'null'], description: That the run wears the drive out or destroys it.}
         open_ended: {type: boolean, description: It goes on until the drive dies. The estimates count its first cycle.}
+        estimate:
+          type: object
+          description: What its times and volumes rest on.
+          optional: []
+          properties:
+            basis: {type: string, enum: [drive, model, spec-sheet, interface]}
+            runs: {type: array, items: {type: integer}, description: The earlier runs of the drive or its model.}
+            message: {type: string}
         trials: {type: array, items: {$ref: '#/components/schemas/PlannedTrial'}}
     PlannedTrial:
       type: object

@@ -99,11 +99,14 @@ components:
         tests: {type: integer, description: How many it has.}
     Suite:
       type: object
-      optional: []
+      optional: [warnings]
       properties:
         <<: *summary
         text: {type: string, description: As it was written.}
         resolved: {$ref: '#/components/schemas/ResolvedSuite'}
+        warnings:
+          $ref: '#/components/schemas/Remarks'
+          description: 'In the reply to PUT: why it cannot be queued as the lab is, or what any drive would skip.'
     ResolvedSuite:
       type: object
       description: A suite with its defaults filled in.

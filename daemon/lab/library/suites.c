@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "daemon/lab/library/traces.h"
 #include "db/suites.h"
 #include "proto/clock.h"
 #include "proto/decoder.h"
@@ -132,6 +133,18 @@ static bool check_not_built_in(struct db *db, const char *name, struct error *er
                      "%s is built in and cannot be changed: save a copy under another name", name);
 }
 
+/* Takes the description. */
+static json_t *with_warnings(struct lab_context *context, const struct suite *suite,
+                             json_t *described, struct error *error)
+{
+    json_auto_t *answer = described;
+    json_auto_t *traces = answer != NULL ? lab_describe_traces(context, error) : NULL;
+    if (traces == NULL)
+        return NULL;
+    json_object_set_new(answer, "warnings", suite_find_warnings(suite, traces));
+    return TAKE(answer);
+}
+
 json_t *lab_put_suite(struct lab_context *context, const char *name, const char *text, size_t size,
                       bool dry_run, struct error *error)
 {
@@ -145,11 +158,11 @@ json_t *lab_put_suite(struct lab_context *context, const char *name, const char 
     if (dry_run) {
         json_auto_t *source =
             json_pack("{s:s, s:i, s:s}", "name", name, "version", 0, "text", buffer_text(&utf8));
-        return describe(source, error);
+        return with_warnings(context, suite, describe(source, error), error);
     }
     if (!db_save_suite(context->db, name, buffer_text(&utf8), clock_wall_ms(), error))
         return NULL;
-    return lab_get_suite(context, name, error);
+    return with_warnings(context, suite, lab_get_suite(context, name, error), error);
 }
 
 bool lab_delete_suite(struct lab_context *context, const char *name, struct error *error)

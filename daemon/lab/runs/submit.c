@@ -8,6 +8,7 @@
 #include "daemon/lab/library/traces.h"
 #include "daemon/lab/results/acceptance.h"
 #include "daemon/lab/runs/activity.h"
+#include "daemon/lab/runs/estimate.h"
 #include "daemon/lab/runs/runs.h"
 #include "db/acceptance.h"
 #include "db/benches.h"
@@ -33,12 +34,13 @@ static const struct member_spec order_members[] = {{"suite", MEMBER_TEXT, true},
 
 /* Drives that are alike share a plan, which is large. */
 struct shared_plan {
-    const json_t *traits;
+    const json_t *traits, *estimate;
     struct run_plan *plan;
 };
 
 struct ordered_run {
     json_t *drive;
+    json_t *estimate; /* its source */
     const struct run_plan *plan;
 };
 
@@ -59,8 +61,10 @@ static void submission_free(struct submission *submission)
 {
     for (size_t i = 0; i < submission->plan_count; i++)
         run_plan_release(&submission->plans[i].plan);
-    for (size_t i = 0; i < submission->run_count; i++)
+    for (size_t i = 0; i < submission->run_count; i++) {
         json_decref(submission->runs[i].drive);
+        json_decref(submission->runs[i].estimate);
+    }
     free(submission->plans);
     free(submission->runs);
 }
@@ -162,17 +166,23 @@ static bool check_agent(struct lab_context *context, const json_t *drive,
     return features_require(needed, bench.features, name, error);
 }
 
-static const struct run_plan *plan_once(struct submission *submission, const json_t *drive,
-                                        const struct plan_inputs *inputs, struct error *error)
+static const struct run_plan *plan_once(struct submission *submission,
+                                        const struct ordered_run *run, struct plan_inputs inputs,
+                                        struct error *error)
 {
-    const json_t *traits = json_object_get(drive, "traits");
+    const json_t *traits = json_object_get(run->drive, "traits");
     for (size_t i = 0; i < submission->plan_count; i++)
-        if (json_equal(submission->plans[i].traits, traits))
+        if (json_equal(submission->plans[i].traits, traits) &&
+            json_equal(submission->plans[i].estimate, run->estimate))
             return submission->plans[i].plan;
-    struct run_plan *plan = plan_run(submission->suite, inputs, error);
+    AUTO_PACE struct drive_pace pace = {0};
+    if (!estimate_load_pace(submission->context->db, run->estimate, &pace, error))
+        return NULL;
+    inputs.pace = &pace;
+    struct run_plan *plan = plan_run(submission->suite, &inputs, error);
     if (plan != NULL)
         *ARRAY_APPEND(submission->plans, submission->plan_count) =
-            (struct shared_plan){traits, plan};
+            (struct shared_plan){traits, run->estimate, plan};
     return plan;
 }
 
@@ -187,7 +197,10 @@ static bool plan_for_drive(struct submission *submission, int64_t id, struct ord
         return false;
     if (!check_drive(run->drive, &inputs.drive, error))
         return false;
-    run->plan = plan_once(submission, run->drive, &inputs, error);
+    run->estimate = estimate_find_source(context->db, run->drive, submission->order, error);
+    if (run->estimate == NULL)
+        return false;
+    run->plan = plan_once(submission, run, inputs, error);
     if (run->plan == NULL)
         return false;
     if (!check_agent(context, run->drive, run->plan, error))
@@ -238,6 +251,7 @@ static json_t *describe_plan(const struct submission *submission, const struct o
     json_set_number(described, "tbw_percent", 100 * (double)plan->write_bytes / tbw_bytes);
     json_set_text(described, "warning", run_plan_warning(plan));
     json_set_flag(described, "open_ended", plan->open_ended);
+    json_object_set_new(described, "estimate", estimate_describe(run->estimate));
     json_t *trials = json_array();
     json_object_set_new(described, "trials", trials);
     for (size_t i = 0; i < plan->trial_count; i++)

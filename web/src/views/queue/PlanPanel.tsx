@@ -47,6 +47,11 @@ const COSTS: Column<Plan>[] = [
   },
 ];
 
+const BASIS: Column<Plan> = {
+  title: 'Basis',
+  cell: ({ estimate }) => <span class="muted small">{estimate.message}</span>,
+};
+
 function describeJobs({ jobs }: PlannedTrial): string {
   return jobs
     .flatMap((job) => [
@@ -181,7 +186,7 @@ export function PlanPanel({ suite, options, plans, replan }: PlanProps) {
   const nonstandard = plans.some((plan) => !plan.standard);
   return (
     <Panel title="3. Plan" subtitle="Times and volumes are estimates, without the wait in the queue." flush>
-      <Table columns={[...ERASED, ...COSTS]} rows={plans} whole stacks />
+      <Table columns={[...ERASED, ...COSTS, BASIS]} rows={plans} whole stacks />
       <Trials plans={plans} />
       <div class="panel-body stack">
         <WearWarning plans={plans} />

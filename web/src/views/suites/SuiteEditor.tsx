@@ -2,8 +2,10 @@
 import { useEffect, useState } from 'preact/hooks';
 import { ApiError, ask, named } from '../../api/client';
 import { useLoaded, useSettled } from '../../api/resource';
+import type { Remark, Suite } from '../../api/types';
 import { capitalise } from '../../lib/format';
 import { navigate } from '../../lib/router';
+import { Notices } from '../../ui/badges';
 import { confirm } from '../../ui/confirm';
 import { Field } from '../../ui/controls';
 import { Form, nameIn } from '../../ui/forms';
@@ -14,14 +16,25 @@ import { toast } from '../../ui/Toasts';
 import { SuiteText, type Mistake } from './SuiteText';
 import { createSuite, replaceSuite, type SeenSuite } from './Versions';
 
-async function findMistake(text: string, signal: AbortSignal): Promise<Mistake | null> {
+interface Checked {
+  mistake?: Mistake;
+  warnings: Remark[];
+}
+
+async function checkText(text: string, signal: AbortSignal): Promise<Checked> {
   try {
-    await ask('PUT', '/suites/draft?dry_run=true', text, { signal });
-    return null;
+    const { warnings = [] } = await ask<Suite>('PUT', '/suites/draft?dry_run=true', text, { signal });
+    return { warnings };
   } catch (error) {
     if (!(error instanceof ApiError) || ![400, 413, 422].includes(error.status)) throw error;
-    return { line: error.line, message: capitalise(error.message) };
+    return { mistake: { line: error.line, message: capitalise(error.message) }, warnings: [] };
   }
+}
+
+function Outcome({ mistake, warnings }: Checked) {
+  if (mistake) return <Callout tone="bad">{mistake.message}</Callout>;
+  if (warnings.length > 0) return <Notices title="It can be saved, but will not run as written" notices={warnings} />;
+  return <Callout tone="good">No mistakes.</Callout>;
 }
 
 interface Draft {
@@ -76,8 +89,8 @@ interface Props {
 export function SuiteEditor({ name, suggestedName = '', original }: Props) {
   const { text, seen, setText, forget } = useDraft(name ?? `~${suggestedName}`, original);
   const settled = useSettled(text, 400);
-  const check = useLoaded(settled, (signal) => findMistake(settled, signal), { follow: 'nothing' });
-  const mistake = settled === text ? check.data : undefined;
+  const check = useLoaded(settled, (signal) => checkText(settled, signal), { follow: 'nothing' });
+  const checked = settled === text ? check.data : undefined;
   const leave = (to: string) => {
     forget();
     navigate(to);
@@ -93,7 +106,7 @@ export function SuiteEditor({ name, suggestedName = '', original }: Props) {
   };
   return (
     <Panel>
-      <Form verb="Save" submit={save} cancelVerb="Discard" onCancel={() => void discard()}>
+      <Form verb="Save" submit={save} disabled={checked?.mistake !== undefined} cancelVerb="Discard" onCancel={() => void discard()}>
         {!name && (
           <div class="fields">
             <Field label="Name">
@@ -106,10 +119,8 @@ export function SuiteEditor({ name, suggestedName = '', original }: Props) {
             Someone has saved version {original.version} since you began from version {seen.version}.
           </Callout>
         )}
-        <SuiteText text={text} onInput={setText} mistake={mistake ?? undefined} />
-        {mistake === undefined && <Callout tone="neutral">{check.error?.message ?? 'Checking…'}</Callout>}
-        {mistake === null && <Callout tone="good">No mistakes.</Callout>}
-        {mistake && <Callout tone="bad">{mistake.message}</Callout>}
+        <SuiteText text={text} onInput={setText} mistake={checked?.mistake} />
+        {checked ? <Outcome {...checked} /> : <Callout tone="neutral">{check.error?.message ?? 'Checking…'}</Callout>}
       </Form>
     </Panel>
   );
