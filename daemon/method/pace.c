@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "proto/clock.h"
+#include "proto/features.h"
 #include "proto/text.h"
 #include "proto/units.h"
 

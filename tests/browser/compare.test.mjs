@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 
-import { button, confirm, download, eventually, link, panel, row, seen, startDashboard } from './support.mjs';
+import { button, confirm, download, eventually, fileOf, link, panel, row, seen, startDashboard } from './support.mjs';
 
 const MARKUP = '<b>Bold</b> =1+1';
 const SUITE = {
@@ -133,8 +133,6 @@ async function saveAndExport(page, lab, runs) {
   await page.getByLabel('Save the table').first().click();
   assert.match(String(await download(page, link(page, 'CSV').first())), /Three-phase/);
 }
-
-const fileOf = (name, text) => ({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
 
 async function importFiles(page) {
   const results = 'drive,test,value,unit\nOld drive,PCMark 8,4980,points\n';

@@ -7,7 +7,7 @@ import { chromium } from 'playwright-core';
 
 import { startLab, until } from '../e2e/support/index.mjs';
 
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = Number(process.env.SSDLAB_PATIENCE_MS ?? 60_000);
 
 function findChromium() {
   const places = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, 'chromium'));
@@ -109,3 +109,5 @@ export const randomReads = (method, settings) => ({
   method,
   tests: [{ id: 'read', kind: 'io', pattern: 'random', read_percent: 100, block: '4KiB', depth: 1, ...settings }],
 });
+
+export const fileOf = (name, text) => ({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });

@@ -1,12 +1,12 @@
 // An operator's own verdict or figure. The computed one is kept beside it.
 import { useState } from 'preact/hooks';
-import type { Kind, Metric, Result } from '../../api/types';
+import type { Kind, Result } from '../../api/types';
 import { typedUnit, withUnit } from '../../lib/format';
 import { Field } from '../../ui/controls';
 import { saveEdit, useAsOpened } from '../../ui/edits';
 import { factValue } from '../../ui/Facts';
 import { DialogButton, textOf } from '../../ui/forms';
-import { fixedUnitsOf } from './result';
+import type { ShownMetric } from './result';
 
 function describeCorrection(result: Result, name: string): string {
   const correction = result.corrections[name];
@@ -55,10 +55,10 @@ export function CorrectVerdict({ result: latest, verdict }: { result: Result; ve
   );
 }
 
-const unitOf = (result: Result, metric: Metric) => typedUnit(metric.unit, fixedUnitsOf(result));
+const unitOf = (metric: ShownMetric) => typedUnit(metric.unit, metric.system);
 
-function FigureFields({ result, metric }: { result: Result; metric: Metric }) {
-  const unit = unitOf(result, metric);
+function FigureFields({ result, metric }: { result: Result; metric: ShownMetric }) {
+  const unit = unitOf(metric);
   const correction = result.corrections?.[metric.name];
   const computed = correction ? correction.computed : result.metrics[metric.name];
   const found = typeof computed === 'number' ? withUnit(computed / unit.scale, unit.name) : 'nothing';
@@ -81,14 +81,14 @@ function FigureFields({ result, metric }: { result: Result; metric: Metric }) {
   );
 }
 
-export function CorrectFigure({ result: latest, metrics }: { result: Result; metrics: Metric[] }) {
+export function CorrectFigure({ result: latest, metrics }: { result: Result; metrics: ShownMetric[] }) {
   const [result, onOpen] = useAsOpened(latest);
   const [chosen, setChosen] = useState<string>();
   const metric = metrics.find(({ name }) => name === chosen) ?? metrics[0];
   if (!metric) return null;
   const save = (form: FormData) => {
     const typed = textOf(form, 'value');
-    return correct(result, metric.name, typed === '' ? null : Number(typed) * unitOf(result, metric).scale, form);
+    return correct(result, metric.name, typed === '' ? null : Number(typed) * unitOf(metric).scale, form);
   };
   return (
     <DialogButton

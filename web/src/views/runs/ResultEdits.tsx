@@ -4,7 +4,7 @@ import { Action, Field } from '../../ui/controls';
 import { saveEdit, useAsOpened } from '../../ui/edits';
 import { DialogButton, textOf } from '../../ui/forms';
 import { CorrectFigure, CorrectVerdict } from './Corrections';
-import { editResult, metricsOf } from './result';
+import { editResult, possibleMetricsOf } from './result';
 
 export function ResultEdits({ result, kind }: { result: Result; kind?: Kind }) {
   const [seen, onOpen] = useAsOpened(result);
@@ -20,7 +20,7 @@ export function ResultEdits({ result, kind }: { result: Result; kind?: Kind }) {
       {kind?.verdicts.map((verdict) => (
         <CorrectVerdict key={verdict.name} result={result} verdict={verdict} />
       ))}
-      <CorrectFigure result={result} metrics={kind?.metrics ?? metricsOf(result)} />
+      <CorrectFigure result={result} metrics={possibleMetricsOf(result, kind)} />
       <DialogButton label="Note…" title={`Note on ${result.title}`} verb="Save" onOpen={onOpen} submit={saveNote}>
         <Field label="Note">
           <textarea name="note" rows={3} defaultValue={seen.note ?? ''} />

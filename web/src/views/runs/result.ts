@@ -5,20 +5,26 @@ import { formatMetric, humanise } from '../../lib/format';
 
 export const editResult = (result: Result, changes: object) => change('PATCH', `/results/${result.id}`, changes);
 
-/** CrystalDiskMark-style figures are decimal, like those that they are held against. Others follow the preference. */
-export const fixedUnitsOf = (result: Result) => (result.kind === 'crystal' ? 'decimal' : undefined);
+export interface ShownMetric extends Metric {
+  /** Of a kind that is always in these units, whatever the preference. */
+  system?: 'decimal';
+}
 
-export const describeMetric = (result: Result, metric: Metric, value = result.metrics[metric.name]) =>
-  formatMetric(value, metric.unit, fixedUnitsOf(result));
+export const describeMetric = (result: Result, metric: ShownMetric, value = result.metrics[metric.name]) =>
+  formatMetric(value, metric.unit, metric.system);
 
-/** Those that the result has. An outside result is of no kind that the lab runs, and brings its own unit. */
-export function metricsOf(result: Result, kind?: Kind): Metric[] {
-  const own = Object.keys(result.metrics).map((name) => ({
+/** An outside result is of no kind that the lab runs, and brings its own unit. */
+export function possibleMetricsOf(result: Result, kind?: Kind): ShownMetric[] {
+  if (kind) return kind.metrics.map((metric) => ({ ...metric, system: kind.decimal ? 'decimal' : undefined }));
+  return Object.keys(result.metrics).map((name) => ({
     name,
     title: humanise(name),
     unit: result.point.unit ?? '',
     better: result.point.better ?? null,
     main: true,
   }));
-  return (kind?.metrics ?? own).filter(({ name }) => result.metrics[name] != null);
 }
+
+/** Those that the result has. */
+export const metricsOf = (result: Result, kind?: Kind) =>
+  possibleMetricsOf(result, kind).filter(({ name }) => result.metrics[name] != null);

@@ -106,7 +106,13 @@ export function SuiteEditor({ name, suggestedName = '', original }: Props) {
   };
   return (
     <Panel>
-      <Form verb="Save" submit={save} disabled={checked?.mistake !== undefined} cancelVerb="Discard" onCancel={() => void discard()}>
+      <Form
+        verb="Save"
+        submit={save}
+        disabled={checked?.mistake !== undefined}
+        cancelVerb="Discard"
+        onCancel={() => void discard()}
+      >
         {!name && (
           <div class="fields">
             <Field label="Name">
