@@ -153,6 +153,18 @@ static void start_trial_again(const struct turn *turn, struct scheduled_run *run
     run_save(turn, run);
 }
 
+/* On the bench's clock, since the pause may have ended before ours began. */
+static bool has_overrun_its_pause(const struct scheduled_run *run, uint64_t now_ns)
+{
+    uint64_t pause_ns = outlook_next_job(run)->pause_ns;
+    if (run->progress.active_job != 0 || !outlook_is_watched(run))
+        return false;
+    if (run->drive->simulated || pause_ns == 0)
+        return false;
+    uint64_t limit_ns = run->progress.quiet_since_ns + pause_ns + PAUSE_OVERRUN_LIMIT_NS;
+    return outlook_bench_clock_ns(run->drive->bench, now_ns) > limit_ns;
+}
+
 void run_set_held(const struct turn *turn, struct scheduled_run *run, bool held)
 {
     if (run->progress.stop == STOP_CANCEL || run->progress.held == held)
@@ -160,9 +172,7 @@ void run_set_held(const struct turn *turn, struct scheduled_run *run, bool held)
     leave_queue(run);
     run->progress.held = held;
     join_queue(run);
-    uint64_t due_ns =
-        run->progress.active_job == 0 && outlook_is_watched(run) ? outlook_due_ns(run) : 0;
-    if (!held && due_ns != 0 && turn->now_ns > due_ns + PAUSE_OVERRUN_LIMIT_NS)
+    if (!held && has_overrun_its_pause(run, turn->now_ns))
         start_trial_again(turn, run, "the run was held for longer than its pause");
     else
         run_save(turn, run);

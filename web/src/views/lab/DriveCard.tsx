@@ -61,7 +61,7 @@ function Resting({ drive }: { drive: Drive }) {
 function Content({ drive, speeds }: { drive: Drive; speeds: number[] }) {
   usePreferences();
   const kind = drive.target === 'real' ? formatInterface(drive.interface) : capitalise(drive.target);
-  const facts = joinParts(drive.serial, formatCapacity(drive.capacity_bytes), kind, drive.path);
+  const facts = joinParts(kind, formatCapacity(drive.capacity_bytes), drive.serial, drive.path);
   return (
     <>
       <header>
