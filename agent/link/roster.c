@@ -175,7 +175,8 @@ static void start_if_free(struct roster *roster, struct entry *entry)
         job_start(entry->job, bench_find_engine(settings->bench, entry->drive), settings->limits,
                   settings->bench->facts);
     } else if (job_is_hung(holder->job)) {
-        stop_entry(entry, JOB_FAILED, "the drive still hangs on a request of an earlier job");
+        entry->stopping = true;
+        job_fail_for_hang(entry->job);
     }
 }
 

@@ -259,6 +259,14 @@ void job_stop(struct job *job, enum job_outcome outcome, const char *cause)
     control_stop(&job->control);
 }
 
+void job_fail_for_hang(struct job *job)
+{
+    json_auto_t *record =
+        job_end_record(JOB_FAILED, "the drive still hangs on a request of an earlier job");
+    add_fault(record, ERROR_DRIVE);
+    give_end(job, record);
+}
+
 void job_tick(struct job *job)
 {
     recorder_flush(&job->recorder);

@@ -31,6 +31,8 @@ void job_start(struct job *job, struct engine engine, struct control_limits limi
 /* The first reason given stands, and a failure of the drive outweighs it. A job that has not been
  * started ends here and now. */
 void job_stop(struct job *job, enum job_outcome outcome, const char *cause);
+/* In place of job_start, while its drive hangs on an earlier job. */
+void job_fail_for_hang(struct job *job);
 /* Each second: passes on the samples so far, and fails the job if its drive hangs. */
 void job_tick(struct job *job);
 

@@ -100,6 +100,8 @@ static struct scale choose_size(bool binary, double most)
 {
     if (most > 0 && most < (double)GIB)
         return binary ? (struct scale){"MiB", MIB} : (struct scale){"MB", 1e6};
+    if (most >= 100.0 * TIB)
+        return binary ? (struct scale){"TiB", TIB} : (struct scale){"TB", 1e12};
     return binary ? (struct scale){"GiB", GIB} : (struct scale){"GB", 1e9};
 }
 

@@ -121,7 +121,7 @@ static void take_failed_job(const struct turn *turn, struct scheduled_run *run,
         lasting->failures++;
 
     if (lasting->faults >= MAX_FAILED_ATTEMPTS && lasting_awaits_death(run))
-        run_end_in_death(turn, run, "it failed every further try");
+        run_end_in_death(turn, run, "it failed three tries in a row");
     else if (lasting->faults >= MAX_FAILED_ATTEMPTS || lasting->failures >= MAX_FAILED_ATTEMPTS)
         give_up(turn, run, end->reason);
     else

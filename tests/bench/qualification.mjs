@@ -3,12 +3,11 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { GiB, MiB, programPath, until } from '../e2e/support/index.mjs';
+import { GiB, MiB, until } from '../e2e/support/index.mjs';
 import { alternate, atLeast, atMost, millisecondsOf, ratios, report } from './support/figures.mjs';
-import { fileInRam, inLab, outputOf, peakResidentMiB, query } from './support/machine.mjs';
+import { fileInRam, inLab, outputOf, peakResidentMiB, query, resultOf } from './support/machine.mjs';
 
 const BARE = { fills: 0, trim: false, pause: '0s' };
-const TOOL = 'tests/bench/programs/bench-pages';
 
 // Both in GiB/s of the file, for writing all of it and reading it back.
 async function ownPass(lab, drive) {
@@ -31,7 +30,7 @@ export function measureIntegrity({ short }) {
   return inLab(async (lab) => {
     const rounds = short ? 3 : 7;
     const speeds = [];
-    while (speeds.length < rounds) speeds.push(JSON.parse(await outputOf(programPath(TOOL), [])));
+    while (speeds.length < rounds) speeds.push(await resultOf(lab.spawn('bench-pages', [])));
     for (const work of ['making', 'checking'])
       report(`${work} pages on one core`, speeds.map((speed) => speed[work] / GiB), 'GiB/s', atLeast(10));
 
@@ -67,21 +66,20 @@ async function chartMs(lab, result) {
   return times;
 }
 
-// A small drive has the most cycles, and cycles are what is stored.
-const SMALL_DRIVE = `
-title: Small and fast
-capacity: 480GB
+const profileOf = (capacity) => `
+title: SATA ${capacity}
+capacity: ${capacity}
 read: {speed: 530MiB/s, iops: 95000, latency: 105us}
 write: {speed: 500MiB/s, iops: 70000, latency: 30us}
 wear: {life: 24PB}
 `;
 
-async function measureYear(label, profilesOf, days) {
+async function measureYear(count, capacity, days) {
   await inLab(async (lab) => {
-    const agent = await lab.startAgent({ simulate: profilesOf(lab) });
+    const agent = await lab.startAgent({ simulate: Array(count).fill(lab.writeFile('drive.yaml', profileOf(capacity))) });
     const [emptyMiB, began] = [await storeMiB(lab), performance.now()];
     const results = await wearOut(lab, agent, days);
-    const name = `${label}, ${days} days`;
+    const name = `${count} × ${capacity}, ${days} days`;
     report(`${name}: cycles of each`, results[0].metrics.cycles, '');
     report(`${name}: simulated in`, (performance.now() - began) / 1000, 's');
     report(`${name}: the daemon's peak memory`, peakResidentMiB(lab.daemon), 'MiB', atMost(256));
@@ -92,6 +90,7 @@ async function measureYear(label, profilesOf, days) {
 
 export async function measureEndurance({ short }) {
   const days = short ? 14 : 365;
-  await measureYear('100 drives of 3.84 TB', () => Array(100).fill('long-lived'), days);
-  await measureYear('one drive of 480 GB', (lab) => [lab.writeFile('small.yaml', SMALL_DRIVE)], days);
+  await measureYear(100, '15.36TB', days);
+  // A small drive has the most cycles, and cycles are what is stored.
+  await measureYear(1, '480GB', days);
 }

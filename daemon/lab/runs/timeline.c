@@ -93,7 +93,7 @@ static void add_released_job(struct timeline *timeline, struct place place, cons
     /* One item stands for all cycles, with the steps of the latest. */
     if (course_of(place).cycles) {
         length_s = outcome == NULL ? length_s + timeline->cycled_s : timeline->cycled_s;
-        outcome = timeline->has_ended ? outcome : NULL;
+        outcome = timeline->has_ended ? "done" : NULL;
     }
     json_t *item =
         add_item(timeline, place, false, outcome != NULL ? outcome : "running", length_s);

@@ -300,7 +300,7 @@ static const struct verdict_word *judge(const struct trial_record *record, struc
     } else {
         outcome_say(outcome, last->errors > 0 ? "." : ", without an error.");
     }
-    if (last->errors > 0 && (!has_died || last->first_error_bytes < last->load_bytes))
+    if (last->errors > 0 && last->first_error_bytes < last->written_bytes)
         outcome_say(outcome, " Its first error came after %s.", say_metric(&first_error).text);
     if (has_died)
         return &endurance_words[DIED];
@@ -366,5 +366,5 @@ const struct kind endurance_kind = {
     .plan = plan_endurance,
     .analyse = analyse_endurance,
     .needs_whole_drive = true,
-    .layout = {.decimal = true, .sequences = endurance_curves},
+    .layout = {.sequences = endurance_curves},
 };

@@ -18,6 +18,8 @@ static const struct setting_spec integrity_settings[] = {
 
 static const struct metric_spec checked = {"checked_bytes", "Checked", METRIC_BYTES, NOT_RANKED,
                                            .main = true};
+static const struct metric_spec damaged = {"damaged_bytes", "Damaged", METRIC_BYTES, NOT_RANKED,
+                                           .main = true};
 static const struct metric_spec wrong[DAMAGE_KINDS] = {
     [DAMAGE_CORRUPT] = {"corrupt_bytes", "Corrupt", METRIC_BYTES, NOT_RANKED},
     [DAMAGE_STALE] = {"stale_bytes", "Stale", METRIC_BYTES, NOT_RANKED},
@@ -181,6 +183,7 @@ static void report_figures(const struct trial_record *record, const struct findi
 {
     const struct damage *damage = findings->all;
     outcome_metric(outcome, &checked, (double)damage->checked_bytes);
+    outcome_metric(outcome, &damaged, (double)damage_total_bytes(damage));
     for (int kind = 0; kind < DAMAGE_KINDS; kind++)
         outcome_metric(outcome, &wrong[kind], (double)damage_bytes(damage, kind));
     outcome_metric(outcome, &write_speed, mean_write_speed(record));
@@ -312,9 +315,9 @@ const struct kind integrity_kind = {
     .title = "Integrity",
     .version = 1,
     .settings = integrity_settings,
-    .metrics =
-        METRICS(&checked, &wrong[DAMAGE_CORRUPT], &wrong[DAMAGE_STALE], &wrong[DAMAGE_MISPLACED],
-                &wrong[DAMAGE_UNREADABLE], &real_capacity, &write_speed, &read_speed, &held),
+    .metrics = METRICS(&checked, &damaged, &wrong[DAMAGE_CORRUPT], &wrong[DAMAGE_STALE],
+                       &wrong[DAMAGE_MISPLACED], &wrong[DAMAGE_UNREADABLE], &real_capacity,
+                       &write_speed, &read_speed, &held),
     .verdicts = VERDICTS(&integrity),
     .plan = plan_integrity,
     .analyse = analyse_integrity,

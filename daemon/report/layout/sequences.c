@@ -60,7 +60,8 @@ static bool is_rated_alike(const struct comparison *comparison)
 }
 
 /* A rating that lies beyond all the curves is told in words. The sequences are scaled already. */
-static void mark_ratings(struct chart *chart, const struct sequences *found, struct scale x)
+static void mark_ratings(struct chart *chart, const struct sequences *found, struct scale x,
+                         enum unit_system units)
 {
     const struct comparison *comparison = chart->report->comparison;
     struct arena *arena = chart->report->arena;
@@ -80,7 +81,7 @@ static void mark_ratings(struct chart *chart, const struct sequences *found, str
             chart_add_mark(chart, title, rated_bytes / x.divisor);
         else
             chart_add_note(chart, arena_format(arena, "%s: %s, beyond this chart.", title,
-                                               units_format_size(rated_bytes, UNITS_DECIMAL).text));
+                                               units_format_size(rated_bytes, units).text));
     }
 }
 
@@ -117,7 +118,7 @@ static void add_line_chart(struct report *report, const struct sweep *sweep, siz
             draw_placed(chart, plot, &found.items[run], x, y);
     }
     if (spec->marks_rating)
-        mark_ratings(chart, &found, x);
+        mark_ratings(chart, &found, x, sweep->units);
     chart_finish(chart, section);
 }
 

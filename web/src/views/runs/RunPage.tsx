@@ -103,7 +103,7 @@ function RunBody({ run }: { run: Run }) {
 }
 
 function describeWrites({ write_bytes: planned, written_bytes: written }: Run) {
-  if (written > 0) return `wrote ${formatSize(written)}, of an estimated ${formatSize(planned)}`;
+  if (written > 0) return `wrote ${formatSize(written)}${planned ? `, of an estimated ${formatSize(planned)}` : ''}`;
   return !!planned && `estimated to write ${formatSize(planned)}`;
 }
 
