@@ -1,6 +1,7 @@
 #include "agent/drive/guard/watch.h"
 
 #include <fcntl.h>
+#include <sys/param.h>
 #include <time.h>
 
 #include "agent/drive/control/cache.h"
@@ -16,6 +17,10 @@
 #include "proto/units.h"
 
 #define RETRY_UNREADABLE_NS NS_PER_MINUTE
+/* Refreshes are a second apart. */
+#define WRITER_GAP_NS (3 * NS_PER_S / 2)
+#define QUIET_NS (NS_PER_S / 2)
+#define LONGEST_UNPROBED_NS (30 * NS_PER_S)
 
 static void forget_content(struct drive *drive)
 {
@@ -67,6 +72,25 @@ void watch_note_gone(struct drive *drive)
     watch_let_go(drive);
 }
 
+static bool is_being_written(const struct drive *drive, uint64_t now_ns)
+{
+    AUTO_GLOB glob_t queues = queues_find(&drive->disk);
+    return now_ns < drive->changed_ns + WRITER_GAP_NS || counters_await_writes(&queues);
+}
+
+/* A probe's reads would slow a program that is still writing, so it then waits for a refresh that
+ * finds no change. A job makes the probe itself before it starts. */
+static void plan_probe(struct drive *drive)
+{
+    uint64_t now_ns = clock_boot_ns();
+    if (!drive->wants_probe)
+        drive->probe_by_ns = now_ns + LONGEST_UNPROBED_NS;
+    drive->wants_probe = true;
+    drive->retry_ns =
+        is_being_written(drive, now_ns) ? MIN(now_ns + QUIET_NS, drive->probe_by_ns) : 0;
+    drive->changed_ns = now_ns;
+}
+
 void watch_note_counters(struct drive *drive, const struct counters *now)
 {
     if (!counters_show_change(&drive->seen, now))
@@ -81,8 +105,7 @@ void watch_note_counters(struct drive *drive, const struct counters *now)
                  wrote ? "wrote" : "discarded", units_format_size((double)bytes, UNITS_BINARY).text,
                  wrote ? "to" : "of");
     drive->seen = *now;
-    drive->wants_probe = true;
-    drive->retry_ns = 0;
+    plan_probe(drive);
 }
 
 struct examination {
