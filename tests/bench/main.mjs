@@ -4,13 +4,17 @@ import os from 'node:os';
 import { measureAgent } from './agent.mjs';
 import { measureDashboard } from './dashboard.mjs';
 import { measureFleet, measureIngest, measureQueue } from './fleet.mjs';
-import { measureFreshData, measureLoads, measureSlowDevice } from './load.mjs';
+import { measureBlockLayer, measureFreshData, measureLoads, measureSlowDevice } from './load.mjs';
 import { measureDemo, measureOneSlot, measureStore } from './runs.mjs';
 import { missed } from './support/figures.mjs';
 import { closeLabs } from './support/machine.mjs';
+import { measureMix, measureRates } from './workloads.mjs';
 
 const BENCHMARKS = {
-  load: { measure: measureLoads, title: 'loads on a file in RAM, against fio and a bare io_uring loop' },
+  block: { measure: measureBlockLayer, title: 'loads through the block layer, against fio and a bare io_uring loop', needsRoot: true },
+  mix: { measure: measureMix, title: 'a JESD219-style workload through the block layer, against fio', needsRoot: true },
+  rates: { measure: measureRates, title: 'holding rates from 10 to 200,000 IOPS' },
+  load: { measure: measureLoads, title: 'loads on a file in RAM, against a bare io_uring loop' },
   data: { measure: measureFreshData, title: 'making fresh random data, against fio' },
   device: { measure: measureSlowDevice, title: 'a device that is the bottleneck, against fio', needsRoot: true },
   agent: { measure: measureAgent, title: 'an agent with 24 drives', needsRoot: true },

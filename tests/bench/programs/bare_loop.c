@@ -1,12 +1,15 @@
 /* The least that a load can cost: io_uring with fresh data, and no latencies, samples or checks of
- * range. It takes only a regular file, overwrites it, and prints its requests a second. */
+ * range. It takes only a regular file or a loop device, overwrites it, and prints its requests a
+ * second and its processor time for each. */
 #include <err.h>
 #include <fcntl.h>
 #include <liburing.h>
+#include <linux/major.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 
 #include "agent/engine/fresh_data.h"
 #include "proto/clock.h"
@@ -37,16 +40,28 @@ static void add_request(struct loop *loop, uint64_t slot)
     io_uring_sqe_set_data64(entry, slot);
 }
 
+static int open_target(const char *path)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0)
+        err(1, "%s", path);
+    bool is_loop_device = S_ISBLK(facts.st_mode) && major(facts.st_rdev) == LOOP_MAJOR;
+    if (!S_ISREG(facts.st_mode) && !is_loop_device)
+        errx(1, "%s is neither a regular file nor a loop device", path);
+    /* O_NONBLOCK, as in the agent, spares a file in RAM the kernel's worker threads. */
+    int file = open(path, O_RDWR | O_DIRECT | (is_loop_device ? O_EXCL : O_NONBLOCK));
+    if (file < 0)
+        err(1, "%s", path);
+    return file;
+}
+
 static void open_loop(struct loop *loop, const char *path)
 {
-    /* O_NONBLOCK, as in the agent, spares a file in RAM the kernel's worker threads. */
-    int file = open(path, O_RDWR | O_DIRECT | O_NONBLOCK);
-    struct stat facts;
-    if (file < 0 || fstat(file, &facts) != 0)
-        err(1, "%s", path);
-    if (!S_ISREG(facts.st_mode) || loop->block_bytes == 0 || facts.st_size < loop->block_bytes)
-        errx(1, "%s is not a regular file of at least one block", path);
-    loop->blocks = facts.st_size / loop->block_bytes;
+    int file = open_target(path);
+    off_t size_bytes = lseek(file, 0, SEEK_END);
+    if (loop->block_bytes == 0 || size_bytes < loop->block_bytes)
+        errx(1, "%s holds no block", path);
+    loop->blocks = size_bytes / loop->block_bytes;
     size_t bytes =
         ((size_t)loop->depth * loop->block_bytes / HUGE_PAGE_BYTES + 1) * HUGE_PAGE_BYTES;
     loop->buffers = aligned_alloc(HUGE_PAGE_BYTES, bytes);
@@ -70,7 +85,7 @@ int main(int count, char **words)
                         .depth = (unsigned)strtoul(words[5], NULL, 10)};
     open_loop(&loop, words[1]);
     uint64_t length_ns = strtoull(words[6], NULL, 10) * NS_PER_S;
-    uint64_t began_ns = clock_boot_ns(), completed = 0;
+    uint64_t began_ns = clock_boot_ns(), cpu_before_ns = clock_thread_cpu_ns(), completed = 0;
     for (unsigned slot = 0; slot < loop.depth; slot++)
         add_request(&loop, slot);
     for (unsigned round = 1; round % 16 != 0 || clock_boot_ns() - began_ns < length_ns; round++) {
@@ -82,6 +97,8 @@ int main(int count, char **words)
             io_uring_cqe_seen(&loop.ring, done);
         }
     }
-    printf("%.0f\n", (double)completed * NS_PER_S / (double)(clock_boot_ns() - began_ns));
+    printf("{\"iops\": %.0f, \"cpu_ns\": %.1f}\n",
+           (double)completed * NS_PER_S / (double)(clock_boot_ns() - began_ns),
+           (double)(clock_thread_cpu_ns() - cpu_before_ns) / (double)completed);
     return 0;
 }
