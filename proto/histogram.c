@@ -37,6 +37,16 @@ void histogram_merge_at(struct histogram **place, const struct histogram *other)
         histogram_merge(histogram_at(place), other);
 }
 
+double histogram_mean_ns(const struct histogram *histogram)
+{
+    double count = (double)histogram->count, sum_ns = 0;
+    if (count * (double)histogram->max_ns < (double)UINT64_MAX)
+        return (double)histogram->sum_ns / count;
+    for (unsigned i = 0; i < HISTOGRAM_BUCKETS; i++)
+        sum_ns += (double)histogram->buckets[i] * (double)bucket_middle_ns(i);
+    return sum_ns / count;
+}
+
 uint64_t histogram_percentile(const struct histogram *histogram, double percent)
 {
     /* The allowance keeps 99.9% of 1,000 at 999 despite rounding in the product. */

@@ -44,6 +44,8 @@ struct histogram *histogram_at(struct histogram **place);
 void histogram_merge(struct histogram *into, const struct histogram *other);
 /* Leaves the pointer as it is if the other is NULL or empty. */
 void histogram_merge_at(struct histogram **place, const struct histogram *other);
+/* NaN if it is empty. Where the sum may have overflowed, it is taken from the buckets. */
+double histogram_mean_ns(const struct histogram *histogram);
 /* The latency that this share of the requests did not exceed; 0 if there are none. */
 uint64_t histogram_percentile(const struct histogram *histogram, double percent);
 /* The packed form is sent and stored: it must never change. */

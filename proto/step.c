@@ -17,7 +17,7 @@ const struct step_pages *step_pages(const struct step *step)
     return step->kind == STEP_WRITE_PAGES || step->kind == STEP_CHECK_PAGES ? &step->pages : NULL;
 }
 
-static bool runs_with_next(const struct step *step)
+bool step_runs_with_next(const struct step *step)
 {
     return step->kind == STEP_LOAD && step->load.with_next;
 }
@@ -25,7 +25,7 @@ static bool runs_with_next(const struct step *step)
 size_t step_count_streams(const struct step *first)
 {
     size_t count = 1;
-    while (runs_with_next(&first[count - 1]))
+    while (step_runs_with_next(&first[count - 1]))
         count++;
     return count;
 }
@@ -40,7 +40,7 @@ bool steps_check_streams(const struct step *steps, size_t count, struct error *e
 {
     size_t streams = 1;
     for (size_t i = 0; i < count; i++) {
-        streams = runs_with_next(&steps[i]) ? streams + 1 : 1;
+        streams = step_runs_with_next(&steps[i]) ? streams + 1 : 1;
         if (streams == 1)
             continue;
         if (i + 1 == count || !can_be_stream(&steps[i]) || !can_be_stream(&steps[i + 1]))

@@ -101,6 +101,7 @@ extern const char *const step_pattern_names[];
 /* These two give NULL for a step of another kind. */
 const struct step_load *step_load(const struct step *step);
 const struct step_pages *step_pages(const struct step *step);
+bool step_runs_with_next(const struct step *step);
 /* How many steps of its list run together, from this one on. The list has been checked. */
 size_t step_count_streams(const struct step *first);
 /* Whether the loads of a job's list that are joined to the next can run with it. */

@@ -54,6 +54,14 @@ void step_report_set_latencies(struct step_report *report, const struct histogra
     histogram_merge_at(&report->write_latency, writes);
 }
 
+const struct histogram *step_report_latency_of(const struct step_report *report, bool writes)
+{
+    uint64_t other_ios = writes ? report->read_ios : report->write_ios;
+    if (other_ios == 0)
+        return report->latency;
+    return writes ? report->write_latency : report->read_latency;
+}
+
 void step_report_add_stream(struct step_report *total, const struct step_report *stream)
 {
     if (stream->elapsed_ns > total->elapsed_ns)

@@ -32,6 +32,9 @@ bool step_report_find_event(const struct step_report *report, const char *name, 
 /* Once, from those of its reads and of its writes. Either may be NULL or empty. */
 void step_report_set_latencies(struct step_report *report, const struct histogram *reads,
                                const struct histogram *writes);
+/* Of its reads or its writes alone. NULL if there were none, or an agent did not tell them apart.
+ */
+const struct histogram *step_report_latency_of(const struct step_report *report, bool writes);
 /* Adds a stream's counts, latencies and flushes to those of all that ran at once. */
 void step_report_add_stream(struct step_report *total, const struct step_report *stream);
 json_t *step_report_to_json(const struct step_report *report);

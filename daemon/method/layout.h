@@ -25,6 +25,8 @@ struct table_spec {
     const char *ending; /* of its id */
     const char *detail; /* follows the test's title */
     const struct metric_spec *const *metrics;
+    bool of_sweeps; /* only where several points share a table */
+    bool of_mixes;  /* only the points that both read and write */
 };
 
 enum { MOST_BARS = 8 };

@@ -5,6 +5,8 @@
 #include "daemon/method/results/finding.h"
 #include "proto/clock.h"
 
+enum { LARGEST_IOPS_BLOCK_BYTES = 16 << 10 };
+
 const struct metric_spec metric_bytes_per_s = {"bytes_per_s", "Speed", METRIC_BYTES_PER_S,
                                                HIGHER_IS_BETTER, .main = true};
 const struct metric_spec metric_iops = {"iops", "IOPS", METRIC_IOPS, HIGHER_IS_BETTER,
@@ -17,8 +19,42 @@ const struct metric_spec metric_latency_p99 = {"latency_p99_ns", "99th percentil
                                                METRIC_NS, LOWER_IS_BETTER, .main = true};
 const struct metric_spec metric_latency_p999 = {"latency_p999_ns", "99.9th percentile latency",
                                                 METRIC_NS, LOWER_IS_BETTER};
+const struct metric_spec metric_latency_p9999 = {"latency_p9999_ns", "99.99th percentile latency",
+                                                 METRIC_NS, LOWER_IS_BETTER, .occasional = true};
+const struct metric_spec metric_latency_p99999 = {
+    "latency_p99999_ns", "99.999th percentile latency",
+    METRIC_NS,           LOWER_IS_BETTER,
+    .occasional = true,  .aside = true};
 const struct metric_spec metric_latency_max = {"latency_max_ns", "Longest latency", METRIC_NS,
                                                LOWER_IS_BETTER};
+const struct metric_spec metric_read_latency_mean = {"read_latency_mean_ns",
+                                                     "Mean read latency",
+                                                     METRIC_NS,
+                                                     LOWER_IS_BETTER,
+                                                     .occasional = true,
+                                                     .aside = true,
+                                                     .absent = "The load has no reads"};
+const struct metric_spec metric_write_latency_mean = {"write_latency_mean_ns",
+                                                      "Mean write latency",
+                                                      METRIC_NS,
+                                                      LOWER_IS_BETTER,
+                                                      .occasional = true,
+                                                      .aside = true,
+                                                      .absent = "The load has no writes"};
+const struct metric_spec metric_read_latency_p99 = {"read_latency_p99_ns",
+                                                    "99th percentile read latency",
+                                                    METRIC_NS,
+                                                    LOWER_IS_BETTER,
+                                                    .occasional = true,
+                                                    .aside = true,
+                                                    .absent = "The load has no reads"};
+const struct metric_spec metric_write_latency_p99 = {"write_latency_p99_ns",
+                                                     "99th percentile write latency",
+                                                     METRIC_NS,
+                                                     LOWER_IS_BETTER,
+                                                     .occasional = true,
+                                                     .aside = true,
+                                                     .absent = "The load has no writes"};
 const struct metric_spec metric_read_bytes = {"read_bytes", "Read", METRIC_BYTES, NOT_RANKED,
                                               .aside = true};
 const struct metric_spec metric_write_bytes = {"write_bytes", "Written", METRIC_BYTES, NOT_RANKED,
@@ -52,11 +88,35 @@ void outcome_latencies(struct outcome *outcome, const struct histogram *latency)
             outcome_explain(outcome, *metric, "No request was completed");
         return;
     }
-    outcome_metric(outcome, &metric_latency_mean, (double)latency->sum_ns / (double)latency->count);
+    outcome_metric(outcome, &metric_latency_mean, histogram_mean_ns(latency));
     outcome_metric(outcome, &metric_latency_p50, (double)histogram_percentile(latency, 50));
     outcome_metric(outcome, &metric_latency_p99, (double)histogram_percentile(latency, 99));
     outcome_metric(outcome, &metric_latency_p999, (double)histogram_percentile(latency, 99.9));
+    outcome_metric(outcome, &metric_latency_p9999, (double)histogram_percentile(latency, 99.99));
+    outcome_metric(outcome, &metric_latency_p99999, (double)histogram_percentile(latency, 99.999));
     outcome_metric(outcome, &metric_latency_max, (double)latency->max_ns);
+}
+
+static void add_direction(struct outcome *outcome, const struct step_record *const steps[],
+                          size_t count, bool writes)
+{
+    const struct metric_spec *mean =
+        writes ? &metric_write_latency_mean : &metric_read_latency_mean;
+    const struct metric_spec *p99 = writes ? &metric_write_latency_p99 : &metric_read_latency_p99;
+    AUTO_FREE struct histogram *latency = NULL;
+    uint64_t ios = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct step_report *report = &steps[i]->report;
+        ios += writes ? report->write_ios : report->read_ios;
+        histogram_merge_at(&latency, step_report_latency_of(report, writes));
+    }
+    if (latency != NULL && latency->count == ios) {
+        outcome_metric(outcome, mean, histogram_mean_ns(latency));
+        outcome_metric(outcome, p99, (double)histogram_percentile(latency, 99));
+    } else if (ios > 0) {
+        outcome_explain(outcome, mean, "The agent did not time reads and writes apart");
+        outcome_explain(outcome, p99, "The agent did not time reads and writes apart");
+    }
 }
 
 void outcome_load_metrics(struct outcome *outcome, const struct step_record *const steps[],
@@ -82,6 +142,8 @@ void outcome_load_metrics(struct outcome *outcome, const struct step_record *con
     outcome_metric(outcome, &metric_read_bytes, read_bytes);
     outcome_metric(outcome, &metric_write_bytes, write_bytes);
     outcome_latencies(outcome, latency);
+    add_direction(outcome, steps, count, false);
+    add_direction(outcome, steps, count, true);
 }
 
 void outcome_say_load(struct outcome *outcome)
@@ -104,6 +166,14 @@ void load_metrics_derive(struct result *result, const struct run_results *result
 const struct metric_spec *load_lead_speed(const struct result *result, const char *swept)
 {
     return &metric_bytes_per_s;
+}
+
+const struct metric_spec *load_lead_by_size(const struct result *result, const char *swept)
+{
+    const struct access *access = &result->point->access;
+    bool small =
+        access->block_bytes <= LARGEST_IOPS_BLOCK_BYTES && !text_equal(swept, "block_bytes");
+    return access->pattern == PATTERN_RANDOM && small ? &metric_iops : &metric_bytes_per_s;
 }
 
 enum score_part load_score_part(const struct point *point)

@@ -6,7 +6,9 @@
 
 extern const struct metric_spec metric_bytes_per_s, metric_iops;
 extern const struct metric_spec metric_latency_mean, metric_latency_p50, metric_latency_p99,
-    metric_latency_p999, metric_latency_max;
+    metric_latency_p999, metric_latency_p9999, metric_latency_p99999, metric_latency_max;
+extern const struct metric_spec metric_read_latency_mean, metric_write_latency_mean,
+    metric_read_latency_p99, metric_write_latency_p99;
 extern const struct metric_spec metric_read_bytes, metric_write_bytes;
 /* Of a burst over its counterparts. */
 extern const struct metric_spec metric_sustained_ratio, metric_evicted_ratio;
@@ -15,9 +17,17 @@ extern const struct metric_spec *const counterpart_ratios[COUNTERPART_ROLES];
 /* For a kind's list. */
 #define LATENCY_METRICS                                                                            \
     &metric_latency_mean, &metric_latency_p50, &metric_latency_p99, &metric_latency_p999,          \
-        &metric_latency_max
+        &metric_latency_p9999, &metric_latency_p99999, &metric_latency_max
+#define DIRECTION_METRICS                                                                          \
+    &metric_read_latency_mean, &metric_write_latency_mean, &metric_read_latency_p99,               \
+        &metric_write_latency_p99
 #define LOAD_METRICS                                                                               \
-    &metric_bytes_per_s, &metric_iops, LATENCY_METRICS, &metric_read_bytes, &metric_write_bytes
+    &metric_bytes_per_s, &metric_iops, LATENCY_METRICS, DIRECTION_METRICS, &metric_read_bytes,     \
+        &metric_write_bytes
+
+/* The members of a table_spec, for a kind's layout. */
+#define LOAD_DIRECTIONS_TABLE                                                                      \
+    "directions", "latency of reads and of writes", METRICS(DIRECTION_METRICS), .of_mixes = true
 
 /* The settings along which timed loads form curves, for a kind's layout. */
 extern const struct axis_spec load_axes[];
@@ -33,6 +43,8 @@ void outcome_say_load(struct outcome *outcome);
 void load_metrics_derive(struct result *result, const struct run_results *results);
 /* A kind's `choose_lead`, where it is always the speed. */
 const struct metric_spec *load_lead_speed(const struct result *result, const char *swept);
+/* Likewise: IOPS for small random requests, else the speed. */
+const struct metric_spec *load_lead_by_size(const struct result *result, const char *swept);
 
 /* A kind's `choose_score_part`: by the share of reads. */
 enum score_part load_score_part(const struct point *point);

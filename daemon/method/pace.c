@@ -129,14 +129,15 @@ static double one_way_bytes_per_s(const struct drive_pace *pace, enum pace_direc
     double in_flight = (double)(load->depth * load->threads);
     double iops = fmin(pace_rate(pace, direction, PACE_QUEUED),
                        pace_rate(pace, direction, PACE_SINGLE) * in_flight);
-    return fmax(1, fmin(pace_rate(pace, direction, PACE_LARGE), iops * (double)load->block_bytes));
+    return fmax(1, fmin(pace_rate(pace, direction, PACE_LARGE), iops * load_mean_bytes(load)));
 }
 
 double pace_bytes_per_s(const struct drive_pace *pace, const struct step_load *load)
 {
     double reads = (double)load->read_percent / 100;
-    return 1 / (reads / one_way_bytes_per_s(pace, PACE_READS, load) +
-                (1 - reads) / one_way_bytes_per_s(pace, PACE_WRITES, load));
+    double most = 1 / (reads / one_way_bytes_per_s(pace, PACE_READS, load) +
+                       (1 - reads) / one_way_bytes_per_s(pace, PACE_WRITES, load));
+    return load_has_rate(load) ? fmin(most, load_offered_iops(load) * load_mean_bytes(load)) : most;
 }
 
 double pace_seconds_for(const struct drive_pace *pace, uint64_t requests, uint64_t read_bytes,

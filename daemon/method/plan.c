@@ -189,10 +189,11 @@ void plan_require_room(struct plan *plan, const char *what, uint64_t bytes)
 void plan_require_load(struct plan *plan, const struct step *load)
 {
     uint64_t sector_bytes = plan->drive->sector_bytes;
-    if (load->load.block_bytes % sector_bytes != 0)
+    uint64_t partial_bytes = load_find_partial_sector(&load->load, sector_bytes);
+    if (partial_bytes != 0)
         plan_skip(plan, "A block of %s is %s the drive's sector of %s.",
-                  plan_size_text(load->load.block_bytes).text,
-                  load->load.block_bytes < sector_bytes ? "smaller than" : "not a multiple of",
+                  plan_size_text(partial_bytes).text,
+                  partial_bytes < sector_bytes ? "smaller than" : "not a multiple of",
                   plan_size_text(sector_bytes).text);
     plan_require_room(plan, "The region", load->offset_bytes + load->length_bytes);
     if (load->length_bytes < load->load.block_bytes * load->load.threads)
@@ -274,16 +275,32 @@ static void add_expectation(struct planned_job *job, double seconds, double writ
     job->write_bytes += (uint64_t)llround(written);
 }
 
+static double expected_load_s(const struct drive_pace *pace, const struct step *load)
+{
+    double seconds = (double)load->duration_ns / NS_PER_S;
+    double to_limit_s = (double)load->load.limit_bytes / pace_bytes_per_s(pace, &load->load);
+    return to_limit_s > 0 && (seconds == 0 || to_limit_s < seconds) ? to_limit_s : seconds;
+}
+
+/* Of the steps before the job's last that run together with it, the longest. */
+static double concurrent_s(const struct drive_pace *pace, const struct planned_job *job)
+{
+    double seconds = 0;
+    for (size_t i = job->step_count - 1; i > 0 && step_runs_with_next(&job->steps[i - 1]); i--)
+        seconds = fmax(seconds, expected_load_s(pace, &job->steps[i - 1]));
+    return seconds;
+}
+
+/* For the job's last step. */
 static void add_estimate(const struct drive_pace *pace, struct planned_job *job,
                          const struct step *step)
 {
     double seconds = (double)step->duration_ns / NS_PER_S, written = 0;
     if (step->kind == STEP_LOAD) {
-        double speed = pace_bytes_per_s(pace, &step->load),
-               to_limit_s = (double)step->load.limit_bytes / speed;
-        if (to_limit_s > 0 && (seconds == 0 || to_limit_s < seconds))
-            seconds = to_limit_s;
-        written = seconds * speed * (double)(100 - step->load.read_percent) / 100;
+        double write_share = (double)(100 - step->load.read_percent) / 100;
+        seconds = expected_load_s(pace, step);
+        written = seconds * pace_bytes_per_s(pace, &step->load) * write_share;
+        seconds = fmax(0, seconds - concurrent_s(pace, job));
     } else if (step->kind == STEP_DISCARD || step->kind == STEP_PURGE) {
         seconds = NOMINAL_ERASE_S;
     } else if (step->kind == STEP_IDLE && step->idle.until_settled) {

@@ -8,6 +8,8 @@
 
 enum { MAX_LIST_VALUES = 128, MAX_COUNTED_POINTS = 1000000 };
 
+#define MAX_IN_FLIGHT_BYTES (2 * GIB)
+
 const char *const setting_pattern_words[] = {"random", "sequential", NULL};
 
 struct spelling {
@@ -33,7 +35,7 @@ static struct figure spell(uint64_t value, const struct spelling *spelling)
     return figure;
 }
 
-static struct figure spell_size(uint64_t bytes)
+struct figure setting_spell_size(uint64_t bytes)
 {
     return bytes == 0 ? (struct figure){"0B"} : spell(bytes, size_spellings);
 }
@@ -77,10 +79,10 @@ static json_t *parse_block(const struct setting_spec *spec, const char *text, st
     if (!units_parse_size(text, &bytes, error))
         return NULL;
     if (bytes >= spec->least && bytes <= spec->most && bytes % 512 == 0)
-        return json_text(spell_size(bytes).text);
+        return json_text(setting_spell_size(bytes).text);
     error_write(error, ERROR_INVALID,
                 "\"%.60s\" is not allowed: write a multiple of 512B from %s to %s, such as 4KiB",
-                text, spell_size(spec->least).text, spell_size(spec->most).text);
+                text, setting_spell_size(spec->least).text, setting_spell_size(spec->most).text);
     return NULL;
 }
 
@@ -100,9 +102,9 @@ static json_t *parse_extent(const struct setting_spec *spec, const char *text, s
         return json_sprintf("%s%%", digits.data);
     }
     if (extent.percent == 0 && extent.bytes >= spec->least)
-        return json_text(spell_size(extent.bytes).text);
+        return json_text(setting_spell_size(extent.bytes).text);
     error_write(error, ERROR_INVALID, "\"%.60s\" is too small: write at least %s or 0.000001%%",
-                text, spell_size(spec->least).text);
+                text, setting_spell_size(spec->least).text);
     return NULL;
 }
 
@@ -145,6 +147,8 @@ static json_t *(*const parsers[])(const struct setting_spec *, const char *, str
 static json_t *parse_single(const struct setting_spec *spec, const struct node *node,
                             struct error *error)
 {
+    if (spec->parse != NULL)
+        return spec->parse(node, error);
     const char *text = node_text(node, error);
     if (text == NULL)
         return NULL;
@@ -225,13 +229,19 @@ bool setting_includes(const json_t *values, const json_t *value)
     return json_equal(values, value);
 }
 
+/* A list of groups, such as streams, is one value. */
+static size_t count_swept(const json_t *value)
+{
+    return json_is_object(json_array_get(value, 0)) ? 0 : json_array_size(value);
+}
+
 size_t settings_count_points(const json_t *settings)
 {
     size_t count = 1;
     const char *key;
     json_t *value;
     json_object_foreach ((json_t *)settings, key, value)
-        if (json_is_array(value) && count < MAX_COUNTED_POINTS)
+        if (count_swept(value) > 0 && count < MAX_COUNTED_POINTS)
             count *= json_array_size(value);
     return count;
 }
@@ -242,7 +252,7 @@ json_t *settings_point(const struct setting_spec *specs, const json_t *settings,
     size_t stride = settings_count_points(settings);
     for (const struct setting_spec *spec = specs; spec->key != NULL; spec++) {
         const json_t *values = json_object_get(settings, spec->key);
-        size_t count = json_array_size(values);
+        size_t count = count_swept(values);
         if (count == 0)
             continue;
         stride /= count;
@@ -250,6 +260,17 @@ json_t *settings_point(const struct setting_spec *specs, const json_t *settings,
                             json_deep_copy(json_array_get(values, index / stride % count)));
     }
     return point;
+}
+
+bool settings_check_buffers(int line, uint64_t in_flight_bytes, struct error *error)
+{
+    if (in_flight_bytes <= MAX_IN_FLIGHT_BYTES)
+        return true;
+    return error_at_line(error, line,
+                         "block, depth and threads need %s of buffers together; at most %s is "
+                         "allowed",
+                         units_format_size((double)in_flight_bytes, UNITS_BINARY).text,
+                         units_format_size(MAX_IN_FLIGHT_BYTES, UNITS_BINARY).text);
 }
 
 static uint64_t largest_number(const json_t *value)

@@ -31,6 +31,8 @@ struct setting_spec {
     bool required;
     bool inherited; /* from the suite's method */
     bool list;      /* it may have several values, and so may its fallback: "10s 1m" */
+    /* For a value that is more than a word: reads it in place of the type. */
+    json_t *(*parse)(const struct node *node, struct error *error);
 };
 
 /* The fields of rows that several tables have: {BLOCK_SETTING("4KiB"), .list = true}. */
@@ -59,6 +61,11 @@ bool setting_includes(const json_t *values, const json_t *value);
 size_t settings_count_points(const json_t *settings);
 /* One of those combinations. The table's last list changes fastest. */
 json_t *settings_point(const struct setting_spec *specs, const json_t *settings, size_t index);
+
+/* Refuses, at this line, loads that together need too much memory. */
+bool settings_check_buffers(int line, uint64_t in_flight_bytes, struct error *error);
+/* "4KiB". */
+struct figure setting_spell_size(uint64_t bytes);
 
 /* A count, a block in bytes or a time in nanoseconds; the largest of a list; 0 if absent. */
 uint64_t setting_number(const json_t *settings, const char *key);

@@ -15,8 +15,6 @@ enum {
     MAX_KEYS = 32,
 };
 
-#define MAX_IN_FLIGHT_BYTES (2 * GIB)
-
 static const struct setting_spec preparation_settings[] = {
     {"fills", SETTING_COUNT, "1", 0, 10, .inherited = true},
     {"trim", SETTING_FLAG, "true", .inherited = true},
@@ -161,12 +159,7 @@ static bool check_limits(const struct node *map, const json_t *settings, struct 
     uint64_t threads = setting_number(settings, "threads");
     uint64_t in_flight_bytes = setting_number(settings, "block") *
                                setting_number(settings, "depth") * (threads > 0 ? threads : 1);
-    return in_flight_bytes <= MAX_IN_FLIGHT_BYTES ||
-           error_at_line(error, map->line,
-                         "block, depth and threads need %s of buffers together; at most %s is "
-                         "allowed",
-                         units_format_size((double)in_flight_bytes, UNITS_BINARY).text,
-                         units_format_size(MAX_IN_FLIGHT_BYTES, UNITS_BINARY).text);
+    return settings_check_buffers(map->line, in_flight_bytes, error);
 }
 
 static bool check_kind_rules(const struct node *map, const struct test *test, struct error *error)

@@ -87,3 +87,8 @@
 
 /* Endurance */
 #define WEAR_LEAST_POINTS 2 /* before a life is projected */
+
+/* A stream holds its rate if it is served this share of it. */
+#define RATE_HELD_SHARE 0.99
+/* A round of a workload's preconditioning writes a tenth of the drive. */
+#define WORKLOAD_ROUNDS_A_CAPACITY 10

@@ -12,7 +12,8 @@ static bool ends_with(const char *key, const char *ending)
 
 void settings_add_name(struct buffer *out, const char *key)
 {
-    static const char *const unit_endings[] = {"_bytes", "_ns", "_percent"};
+    static const char *const unit_endings[] = {"_bytes", "_ns", "_percent", "_iops",
+                                               "_bytes_per_s"};
     size_t length = strlen(key);
     for (size_t i = 0; i < COUNT_OF(unit_endings); i++)
         if (ends_with(key, unit_endings[i]))
@@ -25,6 +26,10 @@ static void add_number(struct buffer *out, const char *key, double number)
 {
     if (ends_with(key, "_bytes"))
         buffer_add_text(out, units_format_size(number, UNITS_BINARY).text);
+    else if (ends_with(key, "_bytes_per_s"))
+        buffer_format(out, "%s/s", units_format_size(number, UNITS_BINARY).text);
+    else if (ends_with(key, "_iops"))
+        buffer_format(out, "%s IOPS", units_format_number(number).text);
     else if (ends_with(key, "_ns"))
         buffer_add_text(out, units_format_duration(number).text);
     else

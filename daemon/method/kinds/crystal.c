@@ -128,7 +128,7 @@ static void analyse_crystal(const struct trial_record *record, size_t result,
 
 const struct kind crystal_kind = {
     .title = "In the style of CrystalDiskMark",
-    .version = 2,
+    .version = 3,
     .settings = crystal_settings,
     .metrics = METRICS(LOAD_METRICS, &metric_sustained_ratio, &metric_evicted_ratio),
     .plan = plan_crystal,

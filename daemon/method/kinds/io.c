@@ -18,7 +18,6 @@ static const struct setting_spec io_settings[] = {
     {0},
 };
 
-enum { LARGEST_IOPS_BLOCK_BYTES = 16 << 10 };
 enum { SEQUENTIAL, RANDOM, BLOCK_SIZES, MIXED };
 
 static const struct section_spec io_sections[] = {
@@ -139,17 +138,11 @@ static const struct section_spec *choose_section(const struct point *point, cons
     return &io_sections[point->access.pattern == PATTERN_SEQUENTIAL ? SEQUENTIAL : RANDOM];
 }
 
-static const struct metric_spec *choose_lead(const struct result *result, const char *swept)
-{
-    const struct access *access = &result->point->access;
-    bool small =
-        access->block_bytes <= LARGEST_IOPS_BLOCK_BYTES && !text_equal(swept, "block_bytes");
-    return access->pattern == PATTERN_RANDOM && small ? &metric_iops : &metric_bytes_per_s;
-}
+static const struct table_spec io_tables[] = {{LOAD_DIRECTIONS_TABLE}, {0}};
 
 const struct kind io_kind = {
     .title = "Synthetic load",
-    .version = 2,
+    .version = 3,
     .settings = io_settings,
     .metrics = METRICS(LOAD_METRICS),
     .plan = plan_io,
@@ -160,7 +153,8 @@ const struct kind io_kind = {
                .choose_section = choose_section,
                .points = POINTS_ON_AXIS,
                .axes = load_axes,
-               .choose_lead = choose_lead,
+               .choose_lead = load_lead_by_size,
+               .tables = io_tables,
                .second_lead = &metric_latency_p99,
                .choose_score_part = load_score_part,
                .timed_loads = true,

@@ -223,7 +223,7 @@ static void derive_replay(struct result *result, const struct run_results *resul
 
 const struct kind replay_kind = {
     .title = "Trace replay",
-    .version = 1,
+    .version = 2,
     .settings = replay_settings,
     .metrics = METRICS(&bandwidth, &elapsed_time, &busy_time, LATENCY_METRICS, &metric_read_bytes,
                        &metric_write_bytes),

@@ -361,7 +361,7 @@ static const struct sequence_spec steady_sequences[] = {
 
 const struct kind steady_state_kind = {
     .title = "Steady state, in the style of SNIA's PTS",
-    .version = 2,
+    .version = 3,
     .settings = steady_settings,
     .metrics = METRICS(LOAD_METRICS, &round_count),
     .verdicts = VERDICTS(&steady_verdict),

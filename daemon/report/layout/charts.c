@@ -29,6 +29,8 @@ static const struct bars_spec latency_percentiles = {"percentiles",
                                                      {{&metric_latency_p50, "50%"},
                                                       {&metric_latency_p99, "99%"},
                                                       {&metric_latency_p999, "99.9%"},
+                                                      {&metric_latency_p9999, "99.99%"},
+                                                      {&metric_latency_p99999, "99.999%"},
                                                       {&metric_latency_max, "Maximum"}}};
 
 static void add_stop(struct report *report, struct stops *stops, const char *label,
@@ -207,6 +209,8 @@ static void add_points_chart(struct report *report, const struct sweep *sweep,
     if (chart != NULL) {
         chart->subtitle = sweep->subtitle;
         chart->x.title = sweep->axis != NULL ? sweep->axis->title : "";
+        /* Past its limit a drive's response times are a thousand times longer. */
+        chart->y.log = sweep->axis != NULL && sweep->lead->unit == METRIC_NS;
     }
     chart_finish(chart, section);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "daemon/report/layout/ids.h"
+#include "daemon/report/layout/percentiles.h"
 #include "daemon/report/layout/sequences.h"
 #include "daemon/report/layout/track.h"
 #include "proto/text.h"
@@ -230,31 +231,6 @@ static void add_history(const struct drawing *drawing, const char *id, const cha
     chart_finish(chart, drawing->section);
 }
 
-/* Steps of one result can be unlike, as a load and its probes are, so only a lone step has one.
- */
-static void add_distribution(const struct drawing *drawing)
-{
-    static const double percents[] = {1, 10, 50, 90, 99, 99.9, 99.99, 100};
-    struct report *report = drawing->report;
-    if (drawing->step_count != 1 || drawing->steps[0].report.latency == NULL)
-        return;
-    struct chart *chart = chart_new(report, CHART_CURVES, "percentiles", "Latency percentiles");
-    if (chart == NULL)
-        return;
-    chart->x = (struct axis){"Percentile", ""};
-    chart->y = track_y_axis(QUANTITY_LATENCY, drawing->sweep->units);
-    chart->direction = LOWER_IS_BETTER;
-    struct plot *plot = chart_add_plot(chart, 0, COUNT_OF(percents));
-    plot_note_result(chart, plot, drawn_result(drawing));
-    for (size_t i = 0; i < COUNT_OF(percents); i++) {
-        *ARENA_APPEND(report->arena, chart->categories, chart->category_count) =
-            percents[i] < 100 ? arena_format(report->arena, "%g%%", percents[i]) : "Maximum";
-        uint64_t ns = histogram_percentile(drawing->steps[0].report.latency, percents[i]);
-        plot->y[i] = ns > 0 ? (double)ns / 1e3 : NAN;
-    }
-    chart_finish(chart, drawing->section);
-}
-
 bool series_add_result_charts(struct report *report, const struct sweep *sweep,
                               const struct sample_source *source, struct section *section,
                               struct error *error)
@@ -278,6 +254,6 @@ bool series_add_result_charts(struct report *report, const struct sweep *sweep,
                 (enum quantity[3]){QUANTITY_LATENCY, QUANTITY_P99_LATENCY, QUANTITY_MAX_LATENCY});
     add_history(&drawing, "temperature", "Temperature over time",
                 (enum quantity[3]){QUANTITY_TEMPERATURE});
-    add_distribution(&drawing);
+    percentiles_add_chart(report, sweep, drawing.steps, drawing.step_count, section);
     return true;
 }

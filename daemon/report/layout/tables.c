@@ -93,8 +93,12 @@ static void add_sweep_tables(struct report *report, const struct sweep *sweep,
 static void add_declared_table(struct report *report, const struct sweep *sweep,
                                const struct table_spec *spec, struct section *section)
 {
+    if (spec->of_sweeps && sweep->count == 1)
+        return;
     struct table *table = new_sweep_table(report, sweep, spec->ending, spec->detail);
     for (size_t i = 0; i < sweep->count; i++) {
+        if (spec->of_mixes && sweep->lines[i]->point->access.read_percent % 100 == 0)
+            continue;
         for (const struct metric_spec *const *metric = spec->metrics; *metric != NULL; metric++) {
             const struct row *row = line_find_row(sweep->lines[i], (*metric)->name);
             const char *title = (*metric)->title;
