@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 
-import { button, confirm, link, randomReads, row, seen, signIn, startDashboard, visit } from './support.mjs';
+import { button, confirm, isFirefox, link, randomReads, row, seen, signIn, startDashboard, visit } from './support.mjs';
 
 const PAGES = ['/', '/queue', '/runs', '/runs/1?result=1', '/runs/2', '/compare', '/compare?runs=1', '/drives'].concat([
   '/drives/1',
@@ -80,7 +80,8 @@ test('the dashboard knows who is looking', async (t) => {
       assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), path);
       assert.notDeepEqual(await changingControls(page), [], path);
     }
-    assert.equal(await page.locator('html').getAttribute('data-theme'), 'dark');
+    // Firefox's driver has no say in the system's theme.
+    if (!isFirefox) assert.equal(await page.locator('html').getAttribute('data-theme'), 'dark');
   });
 
   await check('tokens are made and revoked, and the audit log tells', (page) => manageTokens(page, lab));

@@ -1,23 +1,43 @@
-// A lab with its dashboard open in chromium. $CHROMIUM names another browser than the one on PATH.
+// A lab with its dashboard open in chromium, or with SSDLAB_BROWSER=firefox in Firefox.
+// $CHROMIUM and $FIREFOX name other programs than those on PATH.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 
 import { startLab, until } from '../e2e/support/index.mjs';
 
 const PATIENCE_MS = Number(process.env.SSDLAB_PATIENCE_MS ?? 60_000);
 
-function findChromium() {
-  const places = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, 'chromium'));
-  const found = process.env.CHROMIUM ?? places.find((place) => fs.existsSync(place));
-  assert.ok(found, 'there is no chromium on PATH');
+export const isFirefox = process.env.SSDLAB_BROWSER === 'firefox';
+// Its driver cannot tell Firefox where to save a file.
+const FIREFOX_DOWNLOADS = path.join(os.tmpdir(), `ssdlab-downloads-${process.pid}`);
+
+function findProgram(name, chosen) {
+  const places = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, name));
+  const found = chosen ?? places.find((place) => fs.existsSync(place));
+  assert.ok(found, `there is no ${name} on PATH`);
   return found;
 }
 
-export const launchBrowser = () =>
-  chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] });
+function launchFirefox() {
+  fs.mkdirSync(FIREFOX_DOWNLOADS, { recursive: true });
+  process.once('exit', () => fs.rmSync(FIREFOX_DOWNLOADS, { recursive: true, force: true }));
+  return firefox.launch({
+    // This channel drives an ordinary Firefox, over WebDriver BiDi.
+    channel: 'moz-firefox',
+    executablePath: findProgram('firefox-esr', process.env.FIREFOX),
+    firefoxUserPrefs: { 'browser.download.folderList': 2, 'browser.download.dir': FIREFOX_DOWNLOADS },
+  });
+}
+
+export function launchBrowser() {
+  if (isFirefox) return launchFirefox();
+  const executablePath = findProgram('chromium', process.env.CHROMIUM);
+  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+}
 
 // A page of its own session. `page.problems` collects console errors and exceptions.
 export async function newPage(browser, lab, options) {
@@ -100,7 +120,11 @@ export async function confirm(page, verb) {
 
 export async function download(page, control) {
   const [file] = await Promise.all([page.waitForEvent('download'), control.click()]);
-  return fs.readFileSync(await file.path());
+  const saved = await file.path();
+  const place = isFirefox ? path.join(FIREFOX_DOWNLOADS, file.suggestedFilename()) : saved;
+  const content = fs.readFileSync(place);
+  fs.rmSync(place);
+  return content;
 }
 
 export const eventually = (probe) => until(probe, String(probe), { timeoutMs: PATIENCE_MS });

@@ -98,15 +98,21 @@ async function cancelUpload(page, { lab }) {
     await page.getByLabel('Replace').check();
     await button(page, 'Upload').click();
   };
-  const isUpload = (url) => url.pathname.endsWith('/traces/boot');
-  await page.route(isUpload, (route) => route.request().method() !== 'PUT' && route.continue());
+  // The next upload is held up, as on a slow network.
+  await page.evaluate(() => {
+    const { send } = XMLHttpRequest.prototype;
+    XMLHttpRequest.prototype.send = function () {
+      XMLHttpRequest.prototype.send = send;
+      this.abort = () => {
+        window.wasAborted = true;
+        this.onabort();
+      };
+    };
+  });
   await send(iolog(2));
   await page.getByLabel('Progress of the upload').waitFor();
-  await Promise.all([
-    page.waitForEvent('requestfailed', (request) => request.method() === 'PUT'),
-    confirm(page, 'Cancel'),
-  ]);
-  await page.unroute(isUpload);
+  await confirm(page, 'Cancel');
+  await page.waitForFunction(() => window.wasAborted);
 
   // Sent whole, but called off before the daemon has converted it.
   const large = iolog(100_000);
