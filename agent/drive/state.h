@@ -71,8 +71,7 @@ struct drive {
     bool examining, in_job; /* whoever set one has the drive to itself */
     int descriptor;         /* kept through a run's pauses, since closing it wakes udev */
     uint64_t appeared_ns, retry_ns;
-    uint64_t changed_ns;  /* when a foreign write was last seen */
-    uint64_t probe_by_ns; /* even if such writes go on */
+    uint64_t probe_by_ns; /* even if another program goes on writing */
     uint64_t generation;  /* rises whenever what is known of its content becomes void */
     json_t *signatures;   /* NULL if they are not known */
     bool wants_probe;

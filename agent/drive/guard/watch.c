@@ -17,8 +17,6 @@
 #include "proto/units.h"
 
 #define RETRY_UNREADABLE_NS NS_PER_MINUTE
-/* Refreshes are a second apart. */
-#define WRITER_GAP_NS (3 * NS_PER_S / 2)
 #define QUIET_NS (NS_PER_S / 2)
 #define LONGEST_UNPROBED_NS (30 * NS_PER_S)
 
@@ -72,10 +70,11 @@ void watch_note_gone(struct drive *drive)
     watch_let_go(drive);
 }
 
-static bool is_being_written(const struct drive *drive, uint64_t now_ns)
+/* Once it has been caught at a write, a program counts as writing until the probe. */
+static bool is_being_written(const struct drive *drive)
 {
     AUTO_GLOB glob_t queues = queues_find(&drive->disk);
-    return now_ns < drive->changed_ns + WRITER_GAP_NS || counters_await_writes(&queues);
+    return (drive->wants_probe && drive->retry_ns > 0) || counters_await_writes(&queues);
 }
 
 /* A probe's reads would slow a program that is still writing, so it then waits for a refresh that
@@ -85,10 +84,8 @@ static void plan_probe(struct drive *drive)
     uint64_t now_ns = clock_boot_ns();
     if (!drive->wants_probe)
         drive->probe_by_ns = now_ns + LONGEST_UNPROBED_NS;
+    drive->retry_ns = is_being_written(drive) ? MIN(now_ns + QUIET_NS, drive->probe_by_ns) : 0;
     drive->wants_probe = true;
-    drive->retry_ns =
-        is_being_written(drive, now_ns) ? MIN(now_ns + QUIET_NS, drive->probe_by_ns) : 0;
-    drive->changed_ns = now_ns;
 }
 
 void watch_note_counters(struct drive *drive, const struct counters *now)
