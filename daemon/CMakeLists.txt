@@ -1,4 +1,5 @@
 add_subdirectory(trace)
+add_subdirectory(fio)
 add_subdirectory(import)
 add_subdirectory(stats)
 add_subdirectory(method)

@@ -135,6 +135,14 @@ static bool read_input(struct buffer *out, struct error *error)
                      units_format_size((double)upload_limit_bytes, UNITS_BINARY).text);
 }
 
+json_t *client_send(struct client *client, const char *method, const char *path,
+                    const struct buffer *content, struct error *error)
+{
+    struct http_request request = {method, path, "application/octet-stream", buffer_text(content),
+                                   content->size};
+    return exchange_json(client, request, error);
+}
+
 json_t *client_upload(struct client *client, const char *method, const char *path, const char *file,
                       struct error *error)
 {
@@ -142,9 +150,7 @@ json_t *client_upload(struct client *client, const char *method, const char *pat
     if (text_equal(file, "-") ? !read_input(&content, error)
                               : !file_read(file, upload_limit_bytes, &content, error))
         return NULL;
-    struct http_request request = {method, path, "application/octet-stream", buffer_text(&content),
-                                   content.size};
-    json_t *answer = exchange_json(client, request, error);
+    json_t *answer = client_send(client, method, path, &content, error);
     if (answer == NULL && text_starts_with(error->message, "line "))
         error_prefix(error, "%s", file);
     return answer;

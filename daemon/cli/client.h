@@ -28,6 +28,8 @@ json_t *client_call_run(struct client *client, const char *method, int64_t id, c
                         struct error *error);
 /* The items of as many pages as it takes, up to `most`; 0 for all. */
 json_t *client_list(struct client *client, const char *path, size_t most, struct error *error);
+json_t *client_send(struct client *client, const char *method, const char *path,
+                    const struct buffer *content, struct error *error);
 /* Sends a file as the body; "-" is standard input. */
 json_t *client_upload(struct client *client, const char *method, const char *path, const char *file,
                       struct error *error);

@@ -29,12 +29,13 @@ static const struct column run_facts[] = {
     {NULL},
 };
 
-static void add_figure(struct buffer *out, double value, const char *unit)
+static void add_figure(struct buffer *out, double value, const char *unit, const json_t *kind)
 {
+    enum unit_system system = json_get_flag(kind, "decimal") ? UNITS_DECIMAL : UNITS_BINARY;
     if (text_equal(unit, "B/s"))
-        buffer_add_text(out, units_format_speed(value, UNITS_BINARY).text);
+        buffer_add_text(out, units_format_speed(value, system).text);
     else if (text_equal(unit, "B"))
-        buffer_add_text(out, units_format_size(value, UNITS_BINARY).text);
+        buffer_add_text(out, units_format_size(value, system).text);
     else if (text_equal(unit, "ns"))
         buffer_add_text(out, units_format_duration(value).text);
     else
@@ -57,7 +58,7 @@ static void describe_figures(struct buffer *out, const json_t *result, const jso
         buffer_add_text(out, out->size > 0 ? "; " : "");
         if (!text_equal(title, unit))
             buffer_format(out, "%s ", title);
-        add_figure(out, value, unit);
+        add_figure(out, value, unit, kind);
     }
     json_array_foreach (json_object_get(kind, "verdicts"), index, spec) {
         const char *word = json_get_text(json_object_get(result, "verdicts"),
@@ -141,9 +142,9 @@ static void describe_means(struct buffer *out, const json_t *means, const json_t
         buffer_add_text(out, out->size > 0 ? "; " : "");
         if (!text_equal(title, unit))
             buffer_format(out, "%s ", title);
-        add_figure(out, json_get_number(mean, "value"), unit);
+        add_figure(out, json_get_number(mean, "value"), unit, kind);
         buffer_add_text(out, " ± ");
-        add_figure(out, json_get_number(mean, "high") - json_get_number(mean, "value"), unit);
+        add_figure(out, json_get_number(mean, "high") - json_get_number(mean, "value"), unit, kind);
     }
 }
 

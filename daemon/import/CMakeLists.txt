@@ -1,2 +1,2 @@
 # Debian's libcsv has no pkg-config file.
-add_module(import USES proto csv)
+add_module(import USES fio proto csv PACKAGES libarchive)

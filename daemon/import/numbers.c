@@ -122,10 +122,15 @@ const struct known_unit *unit_find(const char *text)
         {"сек", QUANTITY_TIME, 1},      {"мс", QUANTITY_TIME, 1e-3},
         {"min", QUANTITY_TIME, 60},     {"minutes", QUANTITY_TIME, 60},
         {"h", QUANTITY_TIME, 3600},     {"hours", QUANTITY_TIME, 3600},
-        {"B", QUANTITY_SIZE, 1},        {"GB", QUANTITY_SIZE, 1e9},
-        {"TB", QUANTITY_SIZE, 1e12},    {"TBW", QUANTITY_SIZE, 1e12},
-        {"PB", QUANTITY_SIZE, 1e15},    {"TiB", QUANTITY_SIZE, TIB},
-        {"points", QUANTITY_SCORE, 1},  {"score", QUANTITY_SCORE, 1},
+        {"d", QUANTITY_TIME, 86400},    {"days", QUANTITY_TIME, 86400},
+        {"мин", QUANTITY_TIME, 60},     {"bytes", QUANTITY_SIZE, 1},
+        {"MB", QUANTITY_SIZE, 1e6},     {"MiB", QUANTITY_SIZE, MIB},
+        {"GiB", QUANTITY_SIZE, GIB},    {"ГБ", QUANTITY_SIZE, 1e9},
+        {"Гбайт", QUANTITY_SIZE, 1e9},  {"B", QUANTITY_SIZE, 1},
+        {"GB", QUANTITY_SIZE, 1e9},     {"TB", QUANTITY_SIZE, 1e12},
+        {"TBW", QUANTITY_SIZE, 1e12},   {"PB", QUANTITY_SIZE, 1e15},
+        {"TiB", QUANTITY_SIZE, TIB},    {"points", QUANTITY_SCORE, 1},
+        {"score", QUANTITY_SCORE, 1},
     };
     bool bits = isupper((unsigned char)text[0]) && strstr(text, "b/s") != NULL;
     for (size_t i = 0; !bits && i < COUNT_OF(units); i++)

@@ -17,7 +17,7 @@ static const char *const better_names[] = {"better", NULL};
 struct sheet {
     const struct grid *grid;
     size_t header;
-    int drive, test, value, unit, better;
+    int drive, serial, test, value, unit, better;
     json_t *spellings; /* of each test, as it first stood, by its lower case */
 };
 
@@ -93,9 +93,10 @@ static bool read_row(const struct sheet *sheet, size_t row, const char *model,
     test = spell_test(sheet, test);
     if (json_object_size(sheet->spellings) > MAX_TESTS)
         return error_at_line(error, line, "a file may name %d tests", MAX_TESTS);
-    json_t *drive = sheet->drive >= 0
-                        ? import_drive(import, grid_cell(grid, row, sheet->drive), "", line, error)
-                        : import_drive(import, model, "", 0, error);
+    const char *serial = grid_cell(grid, row, sheet->serial);
+    json_t *drive = sheet->drive >= 0 ? import_drive(import, grid_cell(grid, row, sheet->drive),
+                                                     serial, line, error)
+                                      : import_drive(import, model, "", 0, error);
     json_auto_t *point = drive != NULL ? read_point(sheet, row, error) : NULL;
     if (point == NULL || !check_new(drive, test, point, line, error))
         return false;
@@ -115,6 +116,7 @@ bool outside_results_read(const struct grid *grid, const struct import_options *
     struct sheet sheet = {.grid = grid,
                           .header = header,
                           .drive = grid_find_column(grid, header, drive_column_names),
+                          .serial = grid_find_column(grid, header, serial_column_names),
                           .test = grid_find_column(grid, header, test_names),
                           .value = grid_find_column(grid, header, value_names),
                           .unit = grid_find_column(grid, header, unit_names),

@@ -192,6 +192,11 @@ static const struct column columns[] = {
 
 static bool is_header(const struct grid *grid, size_t row)
 {
+    /* A series may have a drive's name and its write speed too. */
+    static const char *const time_names[] = {"time", "timestamp", "seconds", "elapsed", NULL};
+    if (grid_find_column(grid, row, time_names) >= 0 &&
+        grid_find_column(grid, row, (const char *const[]){"price", NULL}) < 0)
+        return false;
     for (size_t i = 0; i < COUNT_OF(columns); i++)
         if (grid_find_column(grid, row, columns[i].names) >= 0)
             return grid_find_column(grid, row, drive_column_names) >= 0;
@@ -222,10 +227,9 @@ static bool read_cells(const struct grid *grid, size_t header, size_t row, json_
 bool spec_table_read(const struct grid *grid, const struct import_options *options,
                      struct import *import, struct error *error)
 {
-    static const char *const serial_names[] = {"serial", "serialnumber", NULL};
     size_t header = (size_t)grid_find_header(grid, is_header);
     int model = grid_find_column(grid, header, drive_column_names);
-    int serial = grid_find_column(grid, header, serial_names);
+    int serial = grid_find_column(grid, header, serial_column_names);
     import->format = "spec-sheets";
     if (header + 1 == grid->row_count)
         return error_at_line(error, grid->rows[header].line, "no rows follow this header");

@@ -120,9 +120,11 @@ test('what is ambiguous or broken is refused with its line, and nothing is store
     ['drive,price,currency\nA,5,USD\nB,5,\n', '', /line 3: a "price" needs its "currency"/],
     ['drive,read\nA,3400\n', '', /line 2: read: "3400" has no unit/],
     ['seconds,speed\n1,500\n2,500\n', series, /line 1: the header names no unit/],
-    ['Written (GB),MB/s\n1,500\n2,500\n', series, /line 1: no heading names a time/],
+    ['s,Read (MB/s)\n1,500\n2,500\n', series, /line 1: .* give the speed column, .* 2 "Read \(MB\/s\)"/],
+    ['s,MB/s\n1,500\n2,500\n', 'model=M&kind=linear-write&capacity=1MB', /1,000 times the capacity/],
     ['Time (ticks),MB/s\n1,500\n2,500\n', series, /line 1: no heading names a time/],
-    ['s,A (MB/s),B (MB/s)\n1,500,5\n2,500,5\n', series, /line 1: several columns could hold the speed/],
+    ['s,A (MB/s),B (MB/s)\n1,500,5\n2,500,5\n', series, /line 1: no heading plainly names the speed/],
+    ['s,Speed (MB/s),Rate (MB/s)\n1,500,5\n2,500,5\n', series, /line 1: several columns could hold the speed/],
     ['s,MB/s\n1,500\n1,500\n', series, /line 3: the time does not rise/],
     ['s,MB/s\n1,500\n2,n/a\n', series, /line 3: the time or the speed is missing/],
     ['s,MB/s\n1,\n2,500\n3,500\n', series, /line 2: the time or the speed is missing/],
@@ -150,7 +152,7 @@ test('a series is analysed like our own samples, and a gap in a fio log is a sta
   near(linear.metrics.sustained_bytes_per_s, 100 * MiB, 0.001);
 
   const log = speeds.map((_, i) => `${(i + 1) * 500}, 8000, 1, 0\n`).filter((_, i) => i < 50 || i > 53);
-  const [{ results: [random] }] = await importFile(lab, log.join(''), 'model=M&kind=degradation&capacity=20GB&name=a_iops.1.log');
+  const [{ results: [random] }] = await importFile(lab, log.join(''), 'model=M&kind=degradation&name=a_iops.1.log');
   const samples = await lab.api.list(`/results/${random.id}/samples`);
   assert.deepEqual(samples.slice(49, 55).map(({ write_ios }) => write_ios), [4000, 0, 0, 0, 0, 4000]);
   assert.deepEqual([samples.length, samples[0].write_bytes, samples[0].latency_mean_ns], [100, 4000 * 4096, null]);
@@ -196,15 +198,19 @@ test('what fio did beside a job never passes for that job', async (t) => {
   assert.match(results[1].reason, /merged jobs/);
 });
 
-test('a sheet that is imported again reaches a drive that has come since, and keeps what was there', async (t) => {
+test('a price list says what matched, and reaches a drive that has come since', async (t) => {
   const lab = await startLab(t);
-  await importFile(lab, 'drive,NAND\nДиск,TLC\n');
+  await importFile(lab, 'drive,NAND\nDisk,TLC\n', 'create=true');
+  await lab.api.patch('/drives/1', { label: 'Диск' });
   const prices = 'drive,price\nДИСК,5 EUR\nModel,7 EUR\n';
-  await importFile(lab, prices);
+  const outcomesOf = ({ repeated, sheets }) => [repeated, ...sheets.map(({ outcome }) => outcome)];
+  const first = await lab.api.post('/imports', prices);
+  assert.deepEqual(outcomesOf(first), [false, 'changed', 'unmatched']);
+  assert.deepEqual(first.sheets[0].drives[0].changes[0], { key: 'price', from: null, to: 5 });
   await new ScriptedAgent(lab).hello();
-  await importFile(lab, prices);
+  assert.deepEqual(outcomesOf(await lab.api.post('/imports', prices)), [true, 'unchanged', 'changed']);
   const specs = (await lab.api.list('/drives')).map(({ spec }) => [spec.claimed_nand, spec.price]);
-  assert.deepEqual(specs, [['TLC', 5], [undefined, 7], [undefined, 7]]);
+  assert.deepEqual(specs, [['TLC', 5], [undefined, 7]]);
   assert.equal((await lab.api.list('/imports')).length, 2);
 });
 
@@ -216,7 +222,7 @@ test('spec sheets and prices go to the drives of their model', async (t) => {
     `${drives[0].model.toUpperCase()};3 400;98K;300;5 years;59,90 €;31.01.2026;no;tlc, m.2;not stated`,
     'Unknown;;;1,2 PB;;;;;;',
   ];
-  assert.deepEqual(await importFile(lab, sheet.join('\n')), []);
+  assert.deepEqual(await importFile(lab, sheet.join('\n'), 'create=true'), []);
   const [own, other] = await lab.api.list('/drives');
   assert.deepEqual(own.spec, {
     claimed_read_bytes_per_s: 3400e6, claimed_read_iops: 98000, tbw_bytes: 300e12, warranty_years: 5,

@@ -133,7 +133,12 @@ async function visitAgents(lab) {
 }
 
 async function visitImports({ api }) {
-  await api.post('/imports?name=old.csv', 'drive,test,value,unit\nOld,Boot,12.5,s\n');
+  const table = 'drive,test,value,unit\nOld,Boot,12.5,s\nOlder,Boot,14,s\nOldest,Boot,15,s\n';
+  const [old, older, oldest] = (await api.post('/imports?name=old.csv', table)).items;
+  await api.post('/imports', 'drive,price\nOld,5 EUR\n');
+  await api.post('/imports/preview?model=Old&kind=linear-write&capacity=9GB', 's,MB/s\n1,5\n2,5\n');
+  await api.post(`/drives/${older.drive}/merge`, { into: old.drive });
+  await api.delete(`/drives/${oldest.drive}?with_runs=true`);
   await getAll(api, '/imports', '/imports/1/original', '/drives');
 }
 

@@ -54,7 +54,7 @@ static bool play(struct lab_task *task, struct lab_context *context, struct erro
     context->task = &poll;
     json_auto_t *submission = json_loads(order, 0, NULL);
     send_message(context, hello);
-    json_decref(lab_put_suite(context, "s", suite, strlen(suite), false, error));
+    json_decref(lab_put_suite(context, "s", &(struct suite_upload){suite, strlen(suite)}, error));
     json_auto_t *runs = lab_submit_runs(context, submission, "fuzz", NULL, error);
     assert(runs != NULL);
     for (char *rest = ((struct dialogue *)task)->lines; rest != NULL;) {

@@ -31,8 +31,11 @@ extern const struct command runs_command, cancel_command, acknowledge_command, h
 extern const struct command compare_command;
 
 /* uploads.c */
-extern const struct command traces_command, traces_add_command, traces_remove_command,
-    import_command;
+extern const struct command traces_command, traces_add_command, traces_remove_command;
+
+/* imports.c */
+extern const struct command import_command, drives_rename_command, drives_capacity_command,
+    drives_merge_command, drives_remove_command;
 
 /* administer.c */
 extern const struct command tokens_command, tokens_create_command, tokens_revoke_command,

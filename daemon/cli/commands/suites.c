@@ -12,6 +12,7 @@ struct show_flags {
 struct add_flags {
     struct common_flags common;
     bool dry_run;
+    const char *fills, *trim, *pause, *region, *duration, *sample_interval, *occupied, *repeats;
 };
 
 static bool list_suites(const struct invocation *call, struct error *error)
@@ -58,13 +59,51 @@ static bool list_versions(const struct invocation *call, struct error *error)
     return command_list(call, path, 0, columns, "A built-in suite has no versions.", error);
 }
 
+/* Without a name the suite is called as its file is, less the ending. The caller frees it. */
+static char *name_suite(const struct invocation *call)
+{
+    if (call->count == 2)
+        return memory_copy_text(call->arguments[0]);
+    const char *file = basename(call->arguments[0]);
+    const char *ending = strrchr(file, '.');
+    return text_format("%.*s", (int)(ending != NULL ? (size_t)(ending - file) : strlen(file)),
+                       file);
+}
+
+static json_t *send_suite(const struct invocation *call, const char *name, struct error *error)
+{
+    const struct add_flags *flags = call->flags;
+    const char *const parameters[][2] = {{"dry_run", flags->dry_run ? "true" : NULL},
+                                         {"fills", flags->fills},
+                                         {"trim", flags->trim},
+                                         {"pause", flags->pause},
+                                         {"region", flags->region},
+                                         {"duration", flags->duration},
+                                         {"sample_interval", flags->sample_interval},
+                                         {"occupied", flags->occupied},
+                                         {"repeats", flags->repeats}};
+    if (!text_check_name(name, call->count == 2 ? "the name" : "without NAME, the file's name",
+                         error))
+        return NULL;
+    AUTO_BUFFER struct buffer path = {0};
+    buffer_format(&path, "/suites/%s", name);
+    for (size_t i = 0; i < COUNT_OF(parameters); i++)
+        client_add_query(&path, parameters[i][0], parameters[i][1]);
+    return client_upload(call->client, "PUT", path.data, call->arguments[call->count - 1], error);
+}
+
 static bool add_suite(const struct invocation *call, struct error *error)
 {
     const struct add_flags *flags = call->flags;
-    json_auto_t *suite =
-        command_save(call, "/suites", "dry_run", flags->dry_run ? "true" : NULL, error);
+    AUTO_FREE char *name = name_suite(call);
+    json_auto_t *suite = send_suite(call, name, error);
     if (suite == NULL)
         return false;
+    const char *text = json_get_text_or_empty(suite, "text");
+    if (!call->json && json_object_get(suite, "job_file_notes") != NULL) {
+        terminal_print_document(text, strlen(text));
+        putchar('\n');
+    }
     const json_t *warnings = json_object_get(suite, "warnings");
     for (size_t i = 0; i < json_array_size(warnings); i++)
         terminal_say(stderr, "%s", json_get_text_or_empty(json_array_get(warnings, i), "message"));
@@ -72,7 +111,7 @@ static bool add_suite(const struct invocation *call, struct error *error)
         command_confirm(call, suite, "%sNothing was saved.",
                         json_array_size(warnings) == 0 ? "The suite is sound. " : "");
     else
-        command_confirm(call, suite, "Saved the suite %s.", call->arguments[0]);
+        command_confirm(call, suite, "Saved the suite %s.", name);
     return true;
 }
 
@@ -88,6 +127,22 @@ static const struct option_spec show_options[] = {
 
 static const struct option_spec add_options[] = {
     {"dry-run", OPTION_FLAG, offsetof(struct add_flags, dry_run), NULL, "only check it"},
+    {"fills", OPTION_TEXT, offsetof(struct add_flags, fills), "N",
+     "for a job file: fills before each test"},
+    {"trim", OPTION_TEXT, offsetof(struct add_flags, trim), "BOOL",
+     "for a job file: whether to discard after them"},
+    {"pause", OPTION_TEXT, offsetof(struct add_flags, pause), "TIME",
+     "for a job file: pause before each test"},
+    {"region", OPTION_TEXT, offsetof(struct add_flags, region), "SIZE",
+     "for a job file: region of jobs without a size"},
+    {"duration", OPTION_TEXT, offsetof(struct add_flags, duration), "TIME",
+     "for a job file: limit of jobs without a runtime"},
+    {"sample-interval", OPTION_TEXT, offsetof(struct add_flags, sample_interval), "TIME",
+     "for a job file: length of a sample"},
+    {"occupied", OPTION_TEXT, offsetof(struct add_flags, occupied), "SHARE",
+     "for a job file: share of the drive that is full"},
+    {"repeats", OPTION_TEXT, offsetof(struct add_flags, repeats), "N",
+     "for a job file: times to run each test"},
     {NULL},
 };
 
@@ -116,12 +171,14 @@ const struct command suites_versions_command = {
 };
 
 const struct command suites_add_command = {
-    .spec = {"ssdlab suites add", "NAME FILE", "Save a suite, or a new version of one.",
+    .spec = {"ssdlab suites add", "[NAME] FILE",
+             "Save a suite or a fio job file, or a new version of one.",
              "  ssdlab suites add mine mine.yaml\n"
-             "  ssdlab suites add mine mine.yaml --dry-run\n",
+             "  ssdlab suites add mine mine.yaml --dry-run\n"
+             "  ssdlab suites add db.fio --pause 5m\n",
              add_options},
     .run = add_suite,
-    .least_arguments = 2,
+    .least_arguments = 1,
     .most_arguments = 2,
     .flags_bytes = sizeof(struct add_flags),
 };

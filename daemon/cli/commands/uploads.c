@@ -1,18 +1,10 @@
-#include <string.h>
-
 #include "daemon/cli/commands/commands.h"
-#include "daemon/cli/describe.h"
 #include "daemon/cli/terminal.h"
 #include "proto/units.h"
 
 struct trace_flags {
     struct common_flags common;
     const char *description;
-};
-
-struct import_flags {
-    struct common_flags common;
-    const char *model, *kind, *capacity, *unit, *block, *decimal, *encoding;
 };
 
 static bool list_traces(const struct invocation *call, struct error *error)
@@ -53,42 +45,9 @@ static bool remove_trace(const struct invocation *call, struct error *error)
     return true;
 }
 
-static bool import_file(const struct invocation *call, struct error *error)
-{
-    const struct import_flags *flags = call->flags;
-    AUTO_BUFFER struct buffer path = {0};
-    buffer_add_text(&path, "/imports");
-    client_add_query(&path, "model", flags->model);
-    client_add_query(&path, "kind", flags->kind);
-    client_add_query(&path, "capacity", flags->capacity);
-    client_add_query(&path, "unit", flags->unit);
-    client_add_query(&path, "block", flags->block);
-    client_add_query(&path, "decimal", flags->decimal);
-    client_add_query(&path, "encoding", flags->encoding);
-    client_add_query(&path, "name", basename(call->arguments[0]));
-    json_auto_t *answer = client_upload(call->client, "POST", path.data, call->arguments[0], error);
-    if (answer != NULL)
-        command_print_list(call, run_columns, json_object_get(answer, "items"),
-                           "The spec sheets are stored.");
-    return answer != NULL;
-}
-
 static const struct option_spec trace_options[] = {
     {"description", OPTION_TEXT, offsetof(struct trace_flags, description), "TEXT",
      "what was recorded"},
-    {NULL},
-};
-
-#define AT(member) offsetof(struct import_flags, member)
-
-static const struct option_spec import_options[] = {
-    {"model", OPTION_TEXT, AT(model), "NAME", "the drive that was measured"},
-    {"kind", OPTION_TEXT, AT(kind), "KIND", "of a time series: linear-write or degradation"},
-    {"capacity", OPTION_TEXT, AT(capacity), "SIZE", "of a time series: the drive's, such as 500GB"},
-    {"unit", OPTION_TEXT, AT(unit), "UNIT", "of a time series whose header names none: MB/s, IOPS"},
-    {"block", OPTION_TEXT, AT(block), "SIZE", "of a time series: the size of its requests"},
-    {"decimal", OPTION_TEXT, AT(decimal), "MARK", "point or comma, if the table does not show it"},
-    {"encoding", OPTION_TEXT, AT(encoding), "NAME", "if it is not UTF-8 or UTF-16: windows-1251"},
     {NULL},
 };
 
@@ -115,15 +74,4 @@ const struct command traces_remove_command = {
     .run = remove_trace,
     .least_arguments = 1,
     .most_arguments = 1,
-};
-
-const struct command import_command = {
-    .spec = {"ssdlab import", "FILE", "Take in results that another tool measured.",
-             "  ssdlab import fio.json --model 'Alpha 500'\n"
-             "  ssdlab import bw.1.log --model 'Alpha 500' --kind degradation --capacity 500GB\n",
-             import_options},
-    .run = import_file,
-    .least_arguments = 1,
-    .most_arguments = 1,
-    .flags_bytes = sizeof(struct import_flags),
 };

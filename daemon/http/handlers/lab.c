@@ -8,6 +8,7 @@
 #include "daemon/lab/results/results.h"
 #include "daemon/lab/runs/runs.h"
 #include "daemon/method/limits/acceptance.h"
+#include "proto/text.h"
 
 static const char *const drive_states[] = {"ready", "busy", "refused", "offline", NULL};
 static const char *const run_states[] = {"queued", "running",   "held",   "done",
@@ -81,8 +82,14 @@ bool handle_put_suite(struct call *call, struct lab_context *lab, struct error *
 {
     if (!call_flag(call, "dry_run", &call->changed_nothing, error))
         return false;
-    json_t *suite =
-        lab_put_suite(lab, call->name, call->body, call->body_size, call->changed_nothing, error);
+    json_auto_t *method = json_object();
+    const char *key;
+    json_t *value;
+    json_object_foreach (call->query, key, value)
+        if (!text_equal(key, "dry_run") && json_string_length(value) > 0)
+            json_object_set(method, key, value);
+    struct suite_upload upload = {call->body, call->body_size, method, call->changed_nothing};
+    json_t *suite = lab_put_suite(lab, call->name, &upload, error);
     call->audit_detail = json_pack("{s:O?}", "version", json_object_get(suite, "version"));
     return reply_json(call, suite);
 }

@@ -70,7 +70,7 @@ paths:
     patch:
       operationId: editDrive
       tags: [Drives]
-      summary: Change a drive's label or spec sheet
+      summary: Change a drive's label or spec sheet, or an imported one's model or capacity
       parameters: [{$ref: '#/components/parameters/id'}]
       requestBody:
         required: true
@@ -80,7 +80,19 @@ paths:
           description: The drive.
           content: {application/json: {schema: {$ref: '#/components/schemas/DriveDetail'}}}
         '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
         '422': {$ref: '#/components/responses/Invalid'}
+    delete:
+      operationId: deleteDrive
+      tags: [Drives]
+      summary: Delete an imported drive
+      parameters:
+        - {$ref: '#/components/parameters/id'}
+        - {name: with_runs, in: query, description: 'Delete its runs too. Without this, a drive that has any stays.', schema: {type: boolean, default: false}}
+      responses:
+        '204': {description: Deleted.}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
   /drives/{id}/live:
     get:
       operationId: getDriveLive
@@ -238,6 +250,8 @@ components:
       properties:
         label: {type: [string, 'null']}
         spec: {$ref: '#/components/schemas/SpecSheet'}
+        model: {type: string, description: Only of an imported drive.}
+        capacity_bytes: {type: integer, description: 'Only of an imported drive, whose series are then analysed anew.'}
     Admission:
       type: object
       required: [serial]

@@ -34,15 +34,26 @@ paths:
     put:
       operationId: putSuite
       tags: [Suites]
-      summary: Save a suite
-      description: A changed text gets the next version. Built-in suites cannot be replaced.
+      summary: Save a suite, or a fio job file as one
+      description: >-
+        A changed text gets the next version. Built-in suites cannot be replaced. A job file is saved as the
+        YAML that it becomes, and the parameters other than dry_run give its method.
       parameters:
         - {$ref: '#/components/parameters/name'}
         - {name: dry_run, in: query, description: Only check the text., schema: {type: boolean, default: false}}
+        - {name: fills, in: query, description: 'For a job file: the fills before each test.', schema: {type: string}}
+        - {name: trim, in: query, description: 'For a job file: the choice to discard after them, true or false.', schema: {type: string}}
+        - {name: pause, in: query, description: 'For a job file: the pause before each test.', schema: {type: string}}
+        - {name: region, in: query, description: 'For a job file: the region of jobs without a size.', schema: {type: string}}
+        - {name: duration, in: query, description: 'For a job file: the limit of jobs without a runtime.', schema: {type: string}}
+        - {name: sample_interval, in: query, description: 'For a job file: the length of a sample.', schema: {type: string}}
+        - {name: occupied, in: query, description: 'For a job file: the share of the drive that is full.', schema: {type: string}}
+        - {name: repeats, in: query, description: 'For a job file: the times to run each test.', schema: {type: string}}
       requestBody:
         required: true
         content:
           application/yaml: {schema: {type: string}}
+          text/plain: {schema: {type: string, description: A fio job file.}}
           application/json: {schema: {type: object}}
       responses:
         '200':
@@ -99,7 +110,7 @@ components:
         tests: {type: integer, description: How many it has.}
     Suite:
       type: object
-      optional: [warnings]
+      optional: [warnings, job_file_notes]
       properties:
         <<: *summary
         text: {type: string, description: As it was written.}
@@ -107,6 +118,10 @@ components:
         warnings:
           $ref: '#/components/schemas/Remarks'
           description: 'In the reply to PUT: why it cannot be queued as the lab is, or what any drive would skip.'
+        job_file_notes:
+          type: array
+          items: {type: string}
+          description: 'In the reply to PUT of a fio job file: what was dropped, or is done otherwise than by fio.'
     ResolvedSuite:
       type: object
       description: A suite with its defaults filled in.

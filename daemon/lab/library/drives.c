@@ -1,6 +1,7 @@
 #include "daemon/lab/library/drives.h"
 
 #include "daemon/lab/core/polls.h"
+#include "daemon/lab/imports/drives.h"
 #include "daemon/lab/library/naming.h"
 #include "daemon/lab/library/spec_sheet.h"
 #include "daemon/lab/results/acceptance.h"
@@ -115,8 +116,11 @@ static bool set_label(struct db *db, int64_t id, const char *label, struct error
 json_t *lab_edit_drive(struct lab_context *context, int64_t id, const json_t *changes,
                        struct error *error)
 {
-    static const struct member_spec members[] = {
-        {"label", MEMBER_TEXT}, {"spec", MEMBER_OBJECT}, {0}};
+    static const struct member_spec members[] = {{"label", MEMBER_TEXT},
+                                                 {"spec", MEMBER_OBJECT},
+                                                 {"model", MEMBER_TEXT},
+                                                 {"capacity_bytes", MEMBER_INTEGER},
+                                                 {0}};
     json_auto_t *drive = db_get_drive(context->db, id, error);
     json_t *sheet = json_object_get(drive, "spec");
     if (drive == NULL || !json_check_members(changes, members, error) ||
@@ -124,6 +128,8 @@ json_t *lab_edit_drive(struct lab_context *context, int64_t id, const json_t *ch
         !db_set_drive_spec(context->db, id, sheet, error) ||
         (json_object_get(changes, "label") != NULL &&
          !set_label(context->db, id, json_get_text(changes, "label"), error)))
+        return NULL;
+    if (!lab_edit_imported_drive(context, drive, changes, error))
         return NULL;
     if (json_object_get(changes, "spec") != NULL && !lab_judge_drive(context, id, error))
         return NULL;

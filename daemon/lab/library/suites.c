@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "daemon/fio/job_file.h"
+#include "daemon/fio/suite.h"
 #include "daemon/lab/library/traces.h"
 #include "db/suites.h"
 #include "proto/clock.h"
@@ -145,24 +147,64 @@ static json_t *with_warnings(struct lab_context *context, const struct suite *su
     return TAKE(answer);
 }
 
-json_t *lab_put_suite(struct lab_context *context, const char *name, const char *text, size_t size,
-                      bool dry_run, struct error *error)
+/* Replaces the text with its YAML. */
+static struct suite *parse_job_file(struct buffer *text, const json_t *method, json_t *notes,
+                                    struct error *error)
 {
-    AUTO_BUFFER struct buffer utf8 = {0};
+    AUTO_SUITE_YAML struct suite_yaml yaml = {0};
+    if (!fio_suite_make(buffer_text(text), method, &yaml, notes, error))
+        return NULL;
+    struct suite *suite = suite_parse(yaml.text.data, yaml.text.size, error);
+    if (suite == NULL)
+        suite_yaml_blame(&yaml, error);
+    buffer_truncate(text, 0);
+    buffer_add_text(text, buffer_text(&yaml.text));
+    return suite;
+}
+
+static struct suite *parse_yaml(const struct suite_upload *upload, struct error *error)
+{
+    if (json_object_size(upload->method) == 0)
+        return suite_parse(upload->data, upload->size, error);
+    error_write(error, ERROR_INVALID,
+                "%s: this is for a fio job file; a suite has it under its own method",
+                json_object_iter_key(json_object_iter(upload->method)));
+    return NULL;
+}
+
+static json_t *keep_suite(struct lab_context *context, const char *name, const char *text,
+                          bool dry_run, struct error *error)
+{
+    if (dry_run) {
+        json_auto_t *source =
+            json_pack("{s:s, s:i, s:s}", "name", name, "version", 0, "text", text);
+        return describe(source, error);
+    }
+    if (!db_save_suite(context->db, name, text, clock_wall_ms(), error))
+        return NULL;
+    return lab_get_suite(context, name, error);
+}
+
+json_t *lab_put_suite(struct lab_context *context, const char *name,
+                      const struct suite_upload *upload, struct error *error)
+{
     if (!text_check_name(name, "a suite's name", error) ||
         !check_not_built_in(context->db, name, error))
         return NULL;
-    AUTO_SUITE struct suite *suite = suite_parse(text, size, error);
-    if (suite == NULL || !decoder_read_all(NULL, text, size, &utf8, error))
+    AUTO_BUFFER struct buffer text = {0};
+    if (!decoder_read_all(NULL, upload->data, upload->size, &text, error))
         return NULL;
-    if (dry_run) {
-        json_auto_t *source =
-            json_pack("{s:s, s:i, s:s}", "name", name, "version", 0, "text", buffer_text(&utf8));
-        return with_warnings(context, suite, describe(source, error), error);
-    }
-    if (!db_save_suite(context->db, name, buffer_text(&utf8), clock_wall_ms(), error))
+    json_auto_t *notes = json_array();
+    bool is_job_file = fio_job_file_fits(buffer_text(&text));
+    AUTO_SUITE struct suite *suite = is_job_file
+                                         ? parse_job_file(&text, upload->method, notes, error)
+                                         : parse_yaml(upload, error);
+    if (suite == NULL)
         return NULL;
-    return with_warnings(context, suite, lab_get_suite(context, name, error), error);
+    json_t *kept = keep_suite(context, name, buffer_text(&text), upload->dry_run, error);
+    if (kept != NULL && is_job_file)
+        json_object_set(kept, "job_file_notes", notes);
+    return with_warnings(context, suite, kept, error);
 }
 
 bool lab_delete_suite(struct lab_context *context, const char *name, struct error *error)

@@ -14,7 +14,15 @@ json_t *lab_list_suite_versions(struct lab_context *context, const char *name, s
 struct suite *lab_load_suite(struct lab_context *context, const char *name, int64_t *version,
                              struct error *error);
 
-/* Writes. A dry run only checks the text. Built-in suites cannot be replaced. */
-json_t *lab_put_suite(struct lab_context *context, const char *name, const char *text, size_t size,
-                      bool dry_run, struct error *error);
+/* A suite's YAML, or a fio job file, which is saved as the YAML that it becomes. */
+struct suite_upload {
+    const char *data;
+    size_t size;
+    json_t *method; /* text by key, for a job file; may be NULL */
+    bool dry_run;   /* only check it */
+};
+
+/* Writes. Built-in suites cannot be replaced. */
+json_t *lab_put_suite(struct lab_context *context, const char *name,
+                      const struct suite_upload *upload, struct error *error);
 bool lab_delete_suite(struct lab_context *context, const char *name, struct error *error);
