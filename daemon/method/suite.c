@@ -22,6 +22,11 @@ static const struct setting_spec preparation_settings[] = {
     {0},
 };
 
+static const struct setting_spec repeat_settings[] = {
+    {"repeats", SETTING_COUNT, NULL, 1, MAX_REPEATS, .inherited = true},
+    {0},
+};
+
 static const struct setting_spec load_settings[] = {
     {SIZE_SETTING("region", "32GiB")},
     {TIME_SETTING("duration", "40s")},
@@ -62,9 +67,11 @@ static bool parse_method(const struct node *map, json_t *method, struct error *e
     list_keys(&allowed, preparation_settings);
     list_keys(&allowed, occupancy_settings);
     list_keys(&allowed, load_settings);
+    list_keys(&allowed, repeat_settings);
     return (map == NULL || node_check_keys(map, allowed.keys, error)) &&
            settings_parse(preparation_settings, map, NULL, method, error) &&
            settings_parse(occupancy_settings, map, NULL, method, error) &&
+           settings_parse(repeat_settings, map, NULL, method, error) &&
            settings_parse(load_settings, map, NULL, method, error);
 }
 
@@ -184,6 +191,16 @@ static bool parse_occupancy(const struct node *map, const json_t *method, struct
     return true;
 }
 
+static bool parse_repeats(const struct node *map, const json_t *method, struct test *test,
+                          struct error *error)
+{
+    json_auto_t *own = json_pack("{s:i}", "repeats", 1);
+    if (!settings_parse(repeat_settings, map, method, own, error))
+        return false;
+    test->repeats = setting_number(own, "repeats");
+    return true;
+}
+
 static bool parse_test(const struct node *map, struct suite *suite, struct error *error)
 {
     struct test *test = ARRAY_APPEND(suite->tests, suite->test_count);
@@ -195,11 +212,13 @@ static bool parse_test(const struct node *map, struct suite *suite, struct error
     list_keys(&allowed, specs);
     list_keys(&allowed, preparation_settings);
     list_keys(&allowed, occupancy_settings);
+    list_keys(&allowed, repeat_settings);
     return node_check_keys(map, allowed.keys, error) && parse_id(map, suite, test, error) &&
            parse_prose(map, "title", MAX_TITLE_BYTES, &test->title, error) &&
            settings_parse(specs, map, suite->method, test->settings, error) &&
            settings_parse(preparation_settings, map, suite->method, test->settings, error) &&
            parse_occupancy(map, suite->method, test, error) &&
+           parse_repeats(map, suite->method, test, error) &&
            check_limits(map, test->settings, error) && check_kind_rules(map, test, error) &&
            parse_headline(node_find(map, "headline"), test, error);
 }
@@ -223,9 +242,30 @@ static bool parse_tests(const struct node *root, struct suite *suite, struct err
     return true;
 }
 
+/* Which points a test has shows only in a plan, and does not depend on the drive. */
+static bool parse_limits(const struct node *root, struct suite *suite, struct error *error)
+{
+    static const struct setting_spec baseline_setting[] = {
+        {"baseline", SETTING_COUNT, NULL, 1, INT64_MAX}, {0}};
+    static const struct plan_inputs any_drive = {
+        .drive = {.capacity_bytes = TIB, .sector_bytes = 512}};
+    json_auto_t *named = json_object();
+    if (!settings_parse(baseline_setting, root, NULL, named, error))
+        return false;
+    suite->baseline = json_get_integer(named, "baseline");
+    const struct node *list = node_find(root, "limits");
+    if (list == NULL)
+        return true;
+    AUTO_RUN_PLAN struct run_plan *plan = plan_run(suite, &any_drive, error);
+    if (plan == NULL)
+        return false;
+    return limits_parse(list, plan, &suite->arena, &suite->limits, error);
+}
+
 struct suite *suite_parse(const char *text, size_t size, struct error *error)
 {
-    static const char *const keys[] = {"title", "description", "method", "tests", NULL};
+    static const char *const keys[] = {"title",  "description", "method", "tests",
+                                       "limits", "baseline",    NULL};
     AUTO_DOCUMENT struct node *root = document_parse(text, size, error);
     if (root == NULL)
         return NULL;
@@ -237,7 +277,9 @@ struct suite *suite_parse(const char *text, size_t size, struct error *error)
         parse_prose(root, "description", MAX_DESCRIPTION_BYTES, &suite->description, error) &&
         parse_method(node_find(root, "method"), suite->method, error) &&
         parse_tests(root, suite, error);
-    return parsed ? TAKE(suite) : NULL;
+    if (!parsed || !parse_limits(root, suite, error))
+        return NULL;
+    return TAKE(suite);
 }
 
 void suite_release(struct suite **suite)
@@ -253,6 +295,7 @@ void suite_release(struct suite **suite)
         json_decref(test->settings);
         json_decref(test->headline);
     }
+    arena_free(&released->arena);
     free(released->tests);
     free(released->title);
     free(released->description);
@@ -266,6 +309,8 @@ static json_t *describe_test(const struct test *test)
     if (test->title != NULL)
         json_set_text(described, "title", test->title);
     json_object_update_new(described, json_deep_copy(test->settings));
+    if (test->repeats > 1)
+        json_set_count(described, "repeats", test->repeats);
     json_object_set_new(described, "headline", json_deep_copy(test->headline));
     return described;
 }
@@ -275,8 +320,8 @@ json_t *suite_describe(const struct suite *suite)
     json_t *tests = json_array();
     for (size_t i = 0; i < suite->test_count; i++)
         json_array_append_new(tests, describe_test(&suite->tests[i]));
-    return json_pack("{s:o, s:o, s:o, s:o}", "title",
-                     json_text(suite->title != NULL ? suite->title : ""), "description",
-                     json_text(suite->description != NULL ? suite->description : ""), "method",
-                     json_deep_copy(suite->method), "tests", tests);
+    return json_pack(
+        "{s:o, s:o, s:o, s:o, s:o}", "title", json_text(suite->title != NULL ? suite->title : ""),
+        "description", json_text(suite->description != NULL ? suite->description : ""), "method",
+        json_deep_copy(suite->method), "tests", tests, "limits", limits_to_json(&suite->limits));
 }

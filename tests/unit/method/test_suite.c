@@ -59,7 +59,7 @@ static void mistakes_in_the_outline_are_named(void **state)
 {
     assert_refused("", 1, "tests", "1 to 200");
     assert_refused("title: A\ntests: []", 2, "tests", "1 to 200");
-    assert_refused("title: A\ntest: []", 2, "test:", "method or tests");
+    assert_refused("title: A\ntest: []", 2, "test:", "method, tests");
     assert_refused("method:\n  pause: 15\ntests: [{id: a, kind: io}]", 2, "pause", "15m");
     assert_refused("method:\n  depth: 1\ntests: [{id: a, kind: io}]", 2, "depth", "fills, trim");
     assert_refused("tests:\n- io", 2, "tests", "group of keys");
