@@ -10,6 +10,7 @@ import { useIsNearScreen } from '../../lib/visibility';
 import { Swatch } from '../../ui/badges';
 import { Menu } from '../../ui/controls';
 import { Panel } from '../../ui/layout';
+import { directionOf, SortButton, sortedBy, useOrder, type Direction } from '../../ui/sorting';
 import { FORMATS } from './ExportButton';
 
 /** More figures than this read better downwards, with the drives across. */
@@ -25,6 +26,7 @@ interface Line {
   heading: ComponentChildren;
   isNumeric?: boolean;
   isReference?: boolean;
+  direction?: Direction;
 }
 
 export function RunName({ run, title = run.label }: { run: ComparedRun; title?: string }) {
@@ -91,7 +93,20 @@ function ReportCell({
 
 const isTurned = ({ columns, rows }: Table) => columns.length > Math.max(MOST_COLUMNS, rows.length);
 
-function Grid({ table, comparison }: Props) {
+const sortName = (table: Table, column: number) => `${table.id}.${column + 1}`;
+
+function useSorted(table: Table) {
+  const names = table.columns.map((_, column) => sortName(table, column));
+  const order = useOrder(names);
+  if (!order) return { order, table };
+  const column = names.indexOf(order.name);
+  const valueOf = ({ cells }: Table['rows'][number]) =>
+    table.columns[column]?.numeric ? cells[column]?.value : cells[column]?.text || null;
+  return { order, table: { ...table, rows: sortedBy(table.rows, valueOf, order.direction) } };
+}
+
+function Grid({ table: unsorted, comparison }: Props) {
+  const { order, table } = useSorted(unsorted);
   const turned = isTurned(table);
   const isMostlyNumeric = table.columns.filter(({ numeric }) => numeric).length > table.columns.length / 2;
   const subjects = table.rows.map((row): Line => {
@@ -103,27 +118,40 @@ function Grid({ table, comparison }: Props) {
     ];
     return { heading, isNumeric: isMostlyNumeric, isReference: run && run.id === comparison.reference };
   });
-  const figures = table.columns.map(({ title, unit, numeric, better }): Line => ({
-    heading: [title, ' ', <span class="unit">{joinParts(unit, better === 'lower' && 'lower is better')}</span>],
-    isNumeric: numeric,
-  }));
+  const figures = table.columns.map(({ title, unit, numeric, better }, column): Line => {
+    const name = sortName(table, column);
+    const text = [title, ' ', <span class="unit">{joinParts(unit, better === 'lower' && 'lower is better')}</span>];
+    const button = (
+      <SortButton name={name} order={order} first={numeric && better !== 'lower' ? 'descending' : 'ascending'}>
+        {text}
+      </SortButton>
+    );
+    return { heading: table.rows.length > 1 ? button : text, isNumeric: numeric, direction: directionOf(order, name) };
+  });
   const [down, across] = turned ? [figures, subjects] : [subjects, figures];
   return (
     <table class={classes('report', turned && 'turned')}>
       <thead>
         <tr>
           <th scope="col">{turned ? '' : table.heading}</th>
-          {across.map(({ heading, isNumeric, isReference }, x) => (
-            <th key={x} scope="col" class={classes(isNumeric && 'number', isReference && 'reference')}>
+          {across.map(({ heading, isNumeric, isReference, direction }, x) => (
+            <th
+              key={x}
+              scope="col"
+              aria-sort={direction}
+              class={classes(isNumeric && 'number', isReference && 'reference')}
+            >
               {heading}
             </th>
           ))}
         </tr>
       </thead>
       <tbody>
-        {down.map(({ heading, isReference }, y) => (
+        {down.map(({ heading, isReference, direction }, y) => (
           <tr key={y} class={classes(isReference && 'reference')}>
-            <th scope="row">{heading}</th>
+            <th scope="row" aria-sort={direction}>
+              {heading}
+            </th>
             {across.map(({ isNumeric }, x) => (
               <ReportCell key={x} table={table} row={turned ? x : y} column={turned ? y : x} isNumeric={isNumeric} />
             ))}

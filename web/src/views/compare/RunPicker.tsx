@@ -2,14 +2,14 @@
 import { useList } from '../../api/resource';
 import type { RunSummary } from '../../api/types';
 import { groupBy, matchesSearch, naturalOrder } from '../../lib/collections';
-import { formatCapacity, formatInterface, formatTime, plural, UNKNOWN } from '../../lib/format';
+import { formatCapacity, formatInterface, plural, UNKNOWN } from '../../lib/format';
 import { changeQuery, parseIds, useQuery, withQuery } from '../../lib/router';
 import { Check, Filter, Search, type Option } from '../../ui/controls';
 import { Panel } from '../../ui/layout';
 import { DateFilters } from '../../ui/SelectionFilters';
 import { Empty, Loaded } from '../../ui/states';
 import { Table, type Column } from '../../ui/Table';
-import { choiceColumn, DRIVE_COLUMN, RUN_COLUMN, STATE_COLUMN } from '../runs/RunList';
+import { choiceColumn, DRIVE_COLUMN, ENDED_COLUMN, RUN_COLUMN, STATE_COLUMN } from '../runs/RunList';
 import { GroupSelect } from './grouping';
 
 const MOST_RUNS = 1000;
@@ -29,9 +29,9 @@ const FACETS: { name: string; valuesOf: (run: RunSummary) => (string | null)[] }
 const COLUMNS: Column<RunSummary>[] = [
   DRIVE_COLUMN,
   RUN_COLUMN,
-  { title: 'Tags', kind: 'optional', cell: (run) => run.tags?.join(', ') },
+  { title: 'Tags', sort: (run) => run.tags.join() || null, kind: 'optional', cell: (run) => run.tags?.join(', ') },
   { ...STATE_COLUMN, kind: 'optional' },
-  { title: 'Ended', kind: 'optional number', cell: (run) => formatTime(run.ended_at) },
+  ENDED_COLUMN,
 ];
 
 function Facets({ runs }: { runs: RunSummary[] }) {
@@ -60,7 +60,13 @@ function matchingRuns(runs: RunSummary[], query: (key: string) => string): RunSu
     (run) =>
       FACETS.every(({ name, valuesOf }) => !query(name) || valuesOf(run).includes(query(name))) &&
       isWithinDates(run, query) &&
-      matchesSearch(query('search'), [run.label, run.serial, run.note, ...FACETS.map(({ valuesOf }) => valuesOf(run))]),
+      matchesSearch(query('search'), [
+        `#${run.id}`,
+        run.label,
+        run.serial,
+        run.note,
+        ...FACETS.map(({ valuesOf }) => valuesOf(run)),
+      ]),
   );
   if (query('all')) return matching;
   const chosen = parseIds(query('runs'));
