@@ -23,6 +23,19 @@ bool db_retry_results(struct db *db, int64_t trial, const char *reason, struct e
                    SQL_ARGS(SQL_STR(reason), SQL_INT(trial)), error);
 }
 
+bool db_flag_running_results(struct db *db, int64_t job, const char *code, const char *message,
+                             struct error *error)
+{
+    static const char sql[] =
+        "UPDATE results SET"
+        " planned_flags = json_insert(planned_flags, '$[#]', json_object('code', ?2, 'message', "
+        "?3)),"
+        " flags = json_insert(flags, '$[#]', json_object('code', ?2, 'message', ?3))"
+        " WHERE trial = (SELECT trial FROM jobs WHERE id = ?1) AND state = 'running'"
+        " AND NOT EXISTS (SELECT 1 FROM json_each(flags) WHERE value ->> 'code' = ?2)";
+    return sql_run(db, sql, SQL_ARGS(SQL_INT(job), SQL_STR(code), SQL_STR(message)), error);
+}
+
 bool db_close_results(struct db *db, int64_t run, const char *running_state,
                       const char *running_reason, const char *pending_reason, struct error *error)
 {

@@ -7,6 +7,9 @@
 bool db_start_results(struct db *db, int64_t trial, struct error *error);
 /* Keeps this attempt as failed for the reason, and adds the next as pending. */
 bool db_retry_results(struct db *db, int64_t trial, const char *reason, struct error *error);
+/* Those of the job's trial, and with them their later attempts. */
+bool db_flag_running_results(struct db *db, int64_t job, const char *code, const char *message,
+                             struct error *error);
 /* For a run that ends early: the running ones take this state and reason, the pending ones are
  * skipped with theirs. */
 bool db_close_results(struct db *db, int64_t run, const char *running_state,

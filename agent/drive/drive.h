@@ -59,6 +59,7 @@ struct drive_job {
     bool opens_run;
     bool writes;     /* a step will write, discard or purge: this spends consent */
     bool needs_data; /* it is spoiled by a foreign write that was seen since the last job */
+    bool tests_data; /* it is not spoiled by a reset of the controller since then */
 };
 
 enum drive_start {
@@ -92,8 +93,8 @@ void drive_end_step(struct drive *drive, struct step_report *report, bool comple
 void drive_judge_depth(struct drive *drive, uint64_t requests, uint64_t threads,
                        struct step_report *report);
 /* From any thread; it never waits for the drive. False if the job under way is void, because the
- * bench has slept or the drive's controller was reset. */
-bool drive_check_undisturbed(struct drive *drive, struct error *error);
+ * bench has slept or, if it minds that, the drive's controller was reset. */
+bool drive_check_undisturbed(struct drive *drive, bool minds_reset, struct error *error);
 /* From any thread during a step. Requests to a drive that was pulled fail a moment before the
  * kernel removes it: if patient, it waits that moment. */
 bool drive_is_gone(struct drive *drive, bool patient);

@@ -186,7 +186,7 @@ static enum drive_start begin_reserved(struct drive *drive, const struct drive_j
         return DRIVE_REFUSED;
     if (!account_attest(drive, job, flags_of(record), error))
         return DRIVE_SPOILED;
-    if (job->after_job != 0 && !incidents_attest(drive, flags_of(record), error))
+    if (job->after_job != 0 && !incidents_attest(drive, !job->tests_data, flags_of(record), error))
         return DRIVE_SPOILED;
     if (!clear_for_job(drive, job, error))
         return DRIVE_REFUSED;

@@ -2,6 +2,7 @@
 
 #include "agent/drive/control/tuning.h"
 #include "agent/drive/guard/consent.h"
+#include "agent/drive/guard/incidents.h"
 #include "agent/drive/guard/sharing.h"
 #include "agent/drive/guard/watch.h"
 #include "agent/drive/hold.h"
@@ -49,6 +50,19 @@ static struct path key_of(const struct drive *drive)
     return path_format("place:%s:%s", drive->set->settings.bench, drive->id.text);
 }
 
+/* So that the daemon need not wait out a pause that is void. */
+static void describe_spoiling(const struct drive *drive, json_t *json)
+{
+    struct error sleep;
+    const char *reason = drive->spoiled;
+    if (reason[0] == '\0' && incidents_slept_in_pause(drive, &sleep))
+        reason = sleep.message;
+    if (drive->last_job == 0 || reason[0] == '\0')
+        return;
+    json_set_count(json, "spoiled_job", drive->last_job);
+    json_set_text(json, "spoiled_reason", reason);
+}
+
 static json_t *describe_drive(struct drive *drive)
 {
     struct error refusal;
@@ -62,10 +76,7 @@ static json_t *describe_drive(struct drive *drive)
     json_set_flag(json, "admittable", watch_is_admittable(drive));
     json_object_set_new(json, "traits", traits_to_json(&drive->traits));
     json_object_set_new(json, "facts", json_deep_copy(drive->facts));
-    if (drive->last_job != 0 && drive->spoiled[0] != '\0') {
-        json_set_count(json, "spoiled_job", drive->last_job);
-        json_set_text(json, "spoiled_reason", drive->spoiled);
-    }
+    describe_spoiling(drive, json);
     return json;
 }
 

@@ -14,6 +14,7 @@ struct engine_job {
     bool opens_run;
     bool writes;     /* a step will write, discard or purge */
     bool needs_data; /* a step checks what an earlier job left: no other program may have written */
+    bool tests_data; /* it goes on after a controller reset: what the drive lost is its finding */
 };
 
 enum engine_start {
@@ -44,7 +45,7 @@ struct engine {
 
     /* Or NULL. From any thread, and it never blocks. False, with the cause, once the job is void
      * and has to be repeated. */
-    bool (*check_undisturbed)(void *drive, struct error *error);
+    bool (*check_undisturbed)(void *drive, const struct engine_job *job, struct error *error);
 };
 
 /* Whether the ranges of the step, and of those that run with it, lie on a drive of this size, in

@@ -111,6 +111,12 @@ static int set_mount_option(int context, const char *option)
     return fsconfig(context, FSCONFIG_SET_STRING, key, value, 0);
 }
 
+/* Of this device alone. */
+static void drop_cached_blocks(const struct volume *volume)
+{
+    ioctl(volume->loop >= 0 ? volume->loop : drive_descriptor(volume->drive), BLKFLSBUF, 0);
+}
+
 /* option may be NULL. */
 static bool create_superblock(const struct volume *volume, int context, const char *option)
 {
@@ -132,8 +138,7 @@ bool volume_mount(struct volume *volume, bool discards, json_t *facts, struct er
     if (!found)
         return error_set(error, ERROR_SYSTEM, "the %s that was prepared is gone from the drive",
                          name);
-    /* This drops the pages of this device alone. */
-    ioctl(volume->loop >= 0 ? volume->loop : drive_descriptor(volume->drive), BLKFLSBUF, 0);
+    drop_cached_blocks(volume);
     const char *option = discards ? volume->type->discard_option : volume->type->no_discard_option;
     json_set_text(facts, "mount_options",
                   option != NULL ? path_format("noatime,%s", option).text : "noatime");
@@ -185,6 +190,8 @@ bool volume_close(struct volume *volume, json_t *flags, struct error *error)
     close_descriptor(&volume->root);
     globfree(&volume->queues);
     bool unmounted = !volume->mounted || await_unmount(volume, error);
+    /* The driver of NTFS leaves some behind, and a later discard would be refused for them. */
+    drop_cached_blocks(volume);
     if (volume->loop >= 0)
         drive_abandon_loop(volume->drive);
     close_descriptor(&volume->loop);

@@ -128,7 +128,7 @@ static json_t *describe_drive(const struct sim_drive *drive)
                                   .sector_bytes = SIM_SECTOR_BYTES,
                                   .can_discard = true,
                                   .has_sensor = drive->profile.heat.idle_c > 0,
-                                  .filesystems = "ext4 xfs btrfs"};
+                                  .filesystems = "ext4 xfs btrfs ntfs exfat"};
     AUTO_FREE char *serial =
         text_format("SIM%08X", (unsigned)chance_hash(drive->key, strlen(drive->key)));
     json_t *json = json_object();

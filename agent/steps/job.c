@@ -133,11 +133,13 @@ static bool run_step(struct job *job, size_t position, struct error *error)
     return done;
 }
 
-static bool is_disturbed(const struct job *job, struct error *cause)
+static bool is_disturbed(const struct job *job, struct ending *ending)
 {
     if (job->engine.check_undisturbed == NULL)
         return false;
-    return !job->engine.check_undisturbed(job->engine.drive, cause);
+    /* Data that is to be checked would be written anew after a spoiled job, and is still good. */
+    *ending = (struct ending){job->order.job.tests_data ? JOB_INTERRUPTED : JOB_SPOILED};
+    return !job->engine.check_undisturbed(job->engine.drive, &job->order.job, &ending->cause);
 }
 
 static struct ending run_steps(struct job *job)
@@ -151,8 +153,8 @@ static struct ending run_steps(struct job *job)
             error_write_prefix(&failure.cause, "step \"%s\"", step->name);
             return failure;
         }
-        struct ending disturbed = {JOB_SPOILED};
-        if (is_disturbed(job, &disturbed.cause))
+        struct ending disturbed;
+        if (is_disturbed(job, &disturbed))
             return disturbed;
         if (job->was_cut_short)
             return find_ending(job);
@@ -272,9 +274,9 @@ void job_tick(struct job *job)
     recorder_flush(&job->recorder);
     if (job_is_hung(job))
         return;
-    struct error disturbance;
-    if (job_is_running(job) && is_disturbed(job, &disturbance))
-        job_stop(job, JOB_SPOILED, disturbance.message);
+    struct ending disturbed;
+    if (job_is_running(job) && is_disturbed(job, &disturbed))
+        job_stop(job, disturbed.outcome, disturbed.cause.message);
     job->overdue_ticks = control_overdue(&job->control) ? job->overdue_ticks + 1 : 0;
     if (!job_is_hung(job))
         return;

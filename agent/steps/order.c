@@ -14,6 +14,7 @@ bool order_read(const json_t *json, struct order *order, struct error *error)
             return error_prefix(error,
                                 "the agent (version " SSDLAB_VERSION ") cannot read the job");
         order->job.writes |= step_writes(step);
+        order->job.tests_data |= step_pages(step) != NULL;
         order->job.needs_data |= step_pages(step) != NULL && step->pages.kept;
     }
     return steps_check_streams(order->steps, order->step_count, error);

@@ -222,8 +222,8 @@ static enum engine_start begin_job(void *drive, const struct engine_job *job,
     if (!control_sleep_until(control, clock_boot_ns() + left_ns))
         return ENGINE_STOPPED;
     control_note_progress(control);
-    struct drive_job claim = {job->id, job->after_job, job->opens_run, job->writes,
-                              job->needs_data};
+    struct drive_job claim = {job->id,     job->after_job,  job->opens_run,
+                              job->writes, job->needs_data, job->tests_data};
     enum drive_start start = drive_begin_job(drive, &claim, record, error);
     if (start == DRIVE_STARTED && job->opens_run)
         stamps_forget_all(drive_stamps(drive));
@@ -237,9 +237,9 @@ static void end_job(void *drive, bool ends_run, json_t *record)
     drive_end_job(drive, ends_run, record);
 }
 
-static bool check_undisturbed(void *drive, struct error *error)
+static bool check_undisturbed(void *drive, const struct engine_job *job, struct error *error)
 {
-    return drive_check_undisturbed(drive, error);
+    return drive_check_undisturbed(drive, !job->tests_data, error);
 }
 
 struct engine real_drive_engine(struct drive *drive)

@@ -4,12 +4,16 @@
 
 #include "proto/text.h"
 
-const char *const file_plan_filesystem_words[] = {"ext4", "xfs", "btrfs", NULL};
+const char *const file_plan_filesystem_words[] = {"ext4", "xfs", "btrfs", "ntfs", "exfat", NULL};
 
 /* In the order of those words: the least that mkfs takes, and what a new one keeps for itself. */
 static const struct {
     uint64_t least_bytes, fixed_bytes;
-} overheads[] = {{16 * MIB, 8 * MIB}, {300 * MIB, 96 * MIB}, {128 * MIB, 96 * MIB}};
+} overheads[] = {{16 * MIB, 8 * MIB},
+                 {300 * MIB, 96 * MIB},
+                 {128 * MIB, 96 * MIB},
+                 {16 * MIB, 8 * MIB},
+                 {16 * MIB, 8 * MIB}};
 enum { OVERHEAD_PERCENT = 8 };
 
 static const char *filesystem_of(const struct plan *plan)
@@ -23,8 +27,9 @@ void file_plan_require(struct plan *plan, uint64_t data_bytes)
     if (plan->drive->filesystems[0] == '\0')
         plan_skip(plan, "This test mounts a file system, for which the agent must run as root.");
     else if (strstr(plan->drive->filesystems, name) == NULL)
-        plan_skip(plan, "The bench cannot make %s: it needs mkfs.%s and the kernel's driver.", name,
-                  name);
+        plan_skip(plan, "The bench cannot make %s: it needs mkfs.%s and the kernel's driver%s.",
+                  name, name,
+                  text_equal(name, "ntfs") ? " ntfs3, which Debian 12 has from Linux 6.12" : "");
     int index = text_find_word(file_plan_filesystem_words, name);
     uint64_t bytes = data_bytes / (100 - OVERHEAD_PERCENT) * 100 + overheads[index].fixed_bytes;
     bytes += plan_occupied_bytes(plan) / (100 - OVERHEAD_PERCENT) * OVERHEAD_PERCENT;

@@ -1,6 +1,7 @@
 #include "agent/drive/guard/incidents.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <time.h>
 
 #include "proto/clock.h"
@@ -37,15 +38,24 @@ static void read_messages(struct incidents *incidents)
         incidents->was_reset = true;
 }
 
-static bool check(struct incidents *incidents, const char *during, struct error *error)
+static bool check_awake(const struct incidents *incidents, const char *during, struct error *error)
+{
+    if (!has_slept(incidents))
+        return true;
+    double slept_ns = (double)(read_slept_ns() - incidents->slept_ns);
+    /* In whole seconds, so that it reads the same each time. */
+    slept_ns = fmax(1, round(slept_ns / NS_PER_S)) * NS_PER_S;
+    return error_set(error, ERROR_CONFLICT, "the bench was suspended for %s during the %s",
+                     units_format_duration(slept_ns).text, during);
+}
+
+static bool check(struct incidents *incidents, bool minds_reset, const char *during,
+                  struct error *error)
 {
     read_messages(incidents);
-    if (has_slept(incidents)) {
-        double slept_ns = (double)(read_slept_ns() - incidents->slept_ns);
-        return error_set(error, ERROR_CONFLICT, "the bench was suspended for %s during the %s",
-                         units_format_duration(slept_ns).text, during);
-    }
-    if (incidents->was_reset)
+    if (!check_awake(incidents, during, error))
+        return false;
+    if (minds_reset && incidents->was_reset)
         return error_set(error, ERROR_CONFLICT, "the drive's controller was reset during the %s",
                          during);
     return true;
@@ -98,13 +108,12 @@ static void hand_over(struct drive *drive, json_t *flags, json_t *facts)
     messages_free(messages);
 }
 
-bool incidents_attest(struct drive *drive, json_t *flags, struct error *error)
+bool incidents_attest(struct drive *drive, bool minds_reset, json_t *flags, struct error *error)
 {
     LOCK_SET(drive->set);
-    if (check(&drive->incidents, "pause", error))
-        return true;
+    bool undisturbed = check(&drive->incidents, minds_reset, "pause", error);
     hand_over(drive, flags, NULL);
-    return false;
+    return undisturbed;
 }
 
 void incidents_begin_job(struct drive *drive)
@@ -119,12 +128,12 @@ void incidents_begin_job(struct drive *drive)
     incidents->has_job = true;
 }
 
-bool drive_check_undisturbed(struct drive *drive, struct error *error)
+bool drive_check_undisturbed(struct drive *drive, bool minds_reset, struct error *error)
 {
     LOCK_SET(drive->set);
     if (!drive->incidents.has_job)
         return true;
-    return check(&drive->incidents, "test", error);
+    return check(&drive->incidents, minds_reset, "test", error);
 }
 
 void incidents_end_step(struct drive *drive, struct step_report *report)
@@ -142,6 +151,13 @@ void incidents_end_job(struct drive *drive, json_t *flags)
     LOCK_SET(drive->set);
     hand_over(drive, flags, NULL);
     drive->incidents.has_job = false;
+}
+
+bool incidents_slept_in_pause(const struct drive *drive, struct error *error)
+{
+    if (drive->in_job || !drive->is_held)
+        return false;
+    return !check_awake(&drive->incidents, "pause", error);
 }
 
 void incidents_close(struct drive *drive)

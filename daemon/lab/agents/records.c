@@ -7,6 +7,7 @@
 #include "daemon/lab/results/analysis.h"
 #include "daemon/schedule/outlook.h"
 #include "db/jobs.h"
+#include "db/results.h"
 #include "db/runs.h"
 #include "db/samples.h"
 #include "db/steps.h"
@@ -157,6 +158,24 @@ static bool take_step_end(struct intake *intake, const json_t *record, struct er
            (db_save_cursor(db, &intake->cursor, error) && finish_if_complete(intake, error));
 }
 
+/* The job's own record may be void, or be folded into a cycle, but the result must tell of it. */
+static bool keep_reset(struct db *db, int64_t job, const json_t *record, enum job_outcome outcome,
+                       struct error *error)
+{
+    static const char code[] = "controller-reset";
+    size_t index;
+    const json_t *flag;
+    json_array_foreach (json_object_get(record, "flags"), index, flag) {
+        if (!text_equal(json_get_text(flag, "code"), code))
+            continue;
+        AUTO_FREE char *message =
+            text_format("%s%s", json_get_text_or_empty(flag, "message"),
+                        outcome == JOB_SPOILED ? " What was measured then is left out." : "");
+        return db_flag_running_results(db, job, code, message, error);
+    }
+    return true;
+}
+
 static bool end_job(struct intake *intake, const json_t *record, enum job_outcome outcome,
                     const char *cause, struct error *error)
 {
@@ -174,6 +193,8 @@ static bool end_job(struct intake *intake, const json_t *record, enum job_outcom
         return false;
     if (!db_end_job(db, id, outcome_names[outcome], cause, json_object_get(record, "flags"),
                     clock_wall_ms(), error))
+        return false;
+    if (!keep_reset(db, id, record, outcome, error))
         return false;
     if (json_is_object(health) && !db_save_closing_health(db, event.run, health, error))
         return false;

@@ -47,11 +47,12 @@ static void a_reset_voids_the_job_and_keeps_what_the_kernel_said(void **state)
     log_line(tree, "4,3,3,-;nvme nvme01: I/O 9 QID 1 timeout, reset controller");
     log_line(tree, "12,4,4,-;a script says that nvme0 will reset");
     log_line(tree, "4,5,5,-;nvme 0000:01:00.0: PCIe Bus Error\n DEVICE=+pci:0000:01:00.0");
-    assert_ok(drive_check_undisturbed(drive, &error), error);
+    assert_ok(drive_check_undisturbed(drive, true, &error), error);
 
     log_line(tree, "4,6,6,-;nvme nvme0: I/O 5 QID 1 timeout, reset controller");
     tree_write(tree, SLOT "/aer_dev_correctable", "RxErr 9\nTOTAL_ERR_COR 9\n");
-    assert_false(drive_check_undisturbed(drive, &error));
+    assert_ok(drive_check_undisturbed(drive, false, &error), error);
+    assert_false(drive_check_undisturbed(drive, true, &error));
     assert_string_equal(error.message, "the drive's controller was reset during the test");
     drive_end_step(drive, &report, true);
     assert_string_equal(jobs_text(json_object_get(report.facts, "kernel_messages")).text,
@@ -65,7 +66,7 @@ static void a_reset_voids_the_job_and_keeps_what_the_kernel_said(void **state)
     assert_contains(jobs_text(end).text, "New PCIe errors: 7 correctable");
 
     jobs_begin(drive, 2, 0);
-    assert_ok(drive_check_undisturbed(drive, &error), error);
+    assert_ok(drive_check_undisturbed(drive, true, &error), error);
     jobs_end(drive);
 }
 

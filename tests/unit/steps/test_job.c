@@ -35,7 +35,7 @@ static void take_readings(struct control *control, const char *step)
         control_note_temperature(control, stays_hot ? 9100 : glitches[i]);
 }
 
-static bool check_undisturbed(void *drive, struct error *error)
+static bool check_undisturbed(void *drive, const struct engine_job *job, struct error *error)
 {
     const struct fixture *fixture = drive;
     return !fixture->has_slept || error_set(error, ERROR_CONFLICT, "the bench slept");

@@ -1,14 +1,13 @@
 // What the guest boots: Debian's kernel, and an initramfs with busybox, udev and the programs under test.
+import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 
 import { programPath } from '../../e2e/support/program.mjs';
 
-// With what they depend on, in the order of loading.
-const MODULES = ['nvme', 'sd_mod', 'ahci', 'drivetemp', 'virtio_pci', 'virtio_scsi', 'xhci_pci', 'usb_storage',
-  'crc32c_generic', 'ext4', 'loop'];
-const TOOLS = ['busybox', 'smartctl', 'mkfs.ext4', 'sfdisk'];
+const TOOLS = ['busybox', 'smartctl', 'mkfs.ext4', 'mkfs.ntfs', 'mkfs.exfat', 'sfdisk'];
 const UDEV_PARTS = ['ata_id', 'scsi_id', 'rules.d/60-block.rules', 'rules.d/60-persistent-storage.rules'];
 
 const INIT = `#!/bin/busybox sh
@@ -38,42 +37,60 @@ function unpackPackage(name, folder, tree) {
   fs.rmSync(archive);
 }
 
-function unpackKernel(folder) {
-  const [name] = /linux-image-\d\S+/.exec(output('apt-cache', ['depends', 'linux-image-amd64']));
-  const release = name.replace('linux-image-', '');
+// By the module's name. Later kernels compress the files.
+function findModules(tree) {
+  const files = output('find', [tree, '-name', '*.ko', '-o', '-name', '*.ko.xz'], { maxBuffer: 1 << 24 }).trim().split('\n');
+  return new Map(files.map((file) => [path.basename(file).replace(/\.ko.*/, '').replaceAll('-', '_'), file]));
+}
+
+// Each comes after those that it depends on.
+function inLoadingOrder(names, files, order = new Set()) {
+  for (const name of names.filter((each) => !order.has(each))) {
+    assert.ok(files.has(name), `the kernel has no module ${name}`);
+    const needs = output('modinfo', ['--field', 'depends', files.get(name)]).match(/[\w-]+/g) ?? [];
+    inLoadingOrder(needs.map((need) => need.replaceAll('-', '_')), files, order);
+    order.add(name);
+  }
+  return [...order];
+}
+
+function unpackKernel(kernel, folder) {
+  const [name] = /linux-image-\d\S+/.exec(output('apt-cache', ['depends', kernel.package]).replace(/.*/, ''));
   const tree = path.join(folder, 'package');
   unpackPackage(name, folder, tree);
-  output('depmod', ['--basedir', tree, release]);
-  const plan = output('modprobe', ['--dirname', tree, '--set-version', release, '--show-depends', '--all', ...MODULES]);
-  const modules = [...new Set(plan.match(/(?<=^insmod )\S+/gm))];
+  const files = findModules(tree);
+  const order = inLoadingOrder(kernel.modules, files);
   fs.mkdirSync(path.join(folder, 'modules'));
-  for (const module of modules) fs.copyFileSync(module, path.join(folder, 'modules', path.basename(module)));
-  fs.writeFileSync(path.join(folder, 'modules/order'), modules.map((module) => path.basename(module)).join('\n'));
-  fs.copyFileSync(path.join(tree, `boot/vmlinuz-${release}`), path.join(folder, 'vmlinuz'));
+  for (const module of order) {
+    const content = execFileSync('xz', ['--decompress', '--stdout', '--force', files.get(module)], { maxBuffer: 1 << 26 });
+    fs.writeFileSync(path.join(folder, 'modules', module), content);
+  }
+  fs.writeFileSync(path.join(folder, 'modules/order'), order.join('\n'));
+  fs.copyFileSync(path.join(tree, 'boot', name.replace('linux-image', 'vmlinuz')), path.join(folder, 'vmlinuz'));
   fs.rmSync(tree, { recursive: true });
 }
 
-function fetchParts(folder) {
+function fetchParts(kernel, folder) {
   fs.rmSync(folder, { recursive: true, force: true });
   fs.mkdirSync(folder, { recursive: true });
-  unpackKernel(folder);
+  unpackKernel(kernel, folder);
   unpackPackage('udev', folder, path.join(folder, 'udev'));
 }
 
 // Fetched once for each build folder.
-function debianParts() {
-  const folder = programPath('vm-debian');
+function debianParts(kernel) {
+  const folder = programPath(`vm-${kernel.package}`);
   const stamp = path.join(folder, 'wanted');
-  if (fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === MODULES.join()) return folder;
+  if (fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === kernel.modules.join()) return folder;
   try {
-    fetchParts(folder);
+    fetchParts(kernel, folder);
   } catch (failure) {
     if (process.getuid() !== 0) throw failure;
     // The package lists may be missing, or name a kernel that has since been withdrawn.
-    output('apt-get', ['update', '-qq']);
-    fetchParts(folder);
+    output('flock', [os.tmpdir(), 'apt-get', 'update', '-qq']);
+    fetchParts(kernel, folder);
   }
-  fs.writeFileSync(stamp, MODULES.join());
+  fs.writeFileSync(stamp, kernel.modules.join());
   return folder;
 }
 
@@ -90,9 +107,9 @@ function librariesOf(program) {
   }
 }
 
-// Gives {kernel, initrd}.
-export function makeImage(folder) {
-  const debian = debianParts();
+// kernel: {package, modules}, with Debian's package that depends on the newest of a series. Gives {kernel, initrd}.
+export function makeImage(kernel, folder) {
+  const debian = debianParts(kernel);
   const root = path.join(folder, 'root');
   const tools = TOOLS.map((tool) => output('which', [tool]).trim());
   for (const program of [...tools, path.join(debian, 'udev/bin/udevadm'), programPath('ssdlab'), programPath('ssdlab-agent')]) {

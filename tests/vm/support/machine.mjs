@@ -7,6 +7,7 @@ import net from 'node:net';
 import path from 'node:path';
 import readline from 'node:readline';
 
+import { sleep, until } from '../../e2e/support/wait.mjs';
 import { makeImage } from './image.mjs';
 
 const END_MARK = /^end of command (\d+)$/;
@@ -26,14 +27,14 @@ export class Machine {
   }
 
   // hardware: QEMU's words for the drives and their controllers.
-  async boot(hardware) {
-    const { kernel, initrd } = makeImage(this.folder);
+  async boot(wantedKernel, hardware) {
+    const { kernel, initrd } = makeImage(wantedKernel, this.folder);
     const socket = path.join(this.folder, 'monitor');
     this.#qemu = spawn('qemu-system-x86_64', [
       ...['-machine', 'q35', '-accel', 'tcg', '-m', '768', '-nodefaults', '-nic', 'none', '-display', 'none'],
       ...['-no-reboot', '-kernel', kernel, '-initrd', initrd, '-append', 'console=ttyS0 quiet panic=-1 cryptomgr.notests'],
       ...['-serial', `file:${path.join(this.folder, 'console')}`, '-serial', 'stdio'],
-      ...['-qmp', `unix:${socket},server,nowait`, ...hardware],
+      ...['-qmp', `unix:${socket},server,nowait`, '-D', this.#traceFile, ...hardware],
     ]);
     this.#qemu.stderr.on('data', (text) => (this.#errors += text));
     this.#shell = linesOf(this.#qemu.stdout);
@@ -41,6 +42,19 @@ export class Machine {
     this.#monitor = net.connect(socket);
     this.#replies = linesOf(this.#monitor);
     await this.monitor('qmp_capabilities');
+  }
+
+  get #traceFile() {
+    return path.join(this.folder, 'trace');
+  }
+
+  // Gives the lines that QEMU logs for these events of its devices while `action` runs.
+  async trace(events, action) {
+    const start = fs.statSync(this.#traceFile).size;
+    for (const name of events) await this.monitor('trace-event-set-state', { name, enable: true });
+    await action();
+    for (const name of events) await this.monitor('trace-event-set-state', { name, enable: false });
+    return fs.readFileSync(this.#traceFile).subarray(start).toString().split('\n');
   }
 
   async #nextLine(lines) {
@@ -73,6 +87,15 @@ export class Machine {
       assert.ok(!reply.error, `${execute}: ${reply.error?.desc}`);
       if (reply.return) return reply.return;
     }
+  }
+
+  // To memory, for two seconds.
+  async suspend() {
+    const awake = this.shell('echo mem >/sys/power/state');
+    await until(async () => (await this.monitor('query-status')).status === 'suspended', 'the guest to sleep');
+    await sleep(2000);
+    await this.monitor('system_wakeup');
+    await awake;
   }
 
   async stop() {
