@@ -28,6 +28,8 @@ json_t *db_get_compared_run(struct db *db, int64_t frozen, int64_t run, struct e
         " d.interface, r.capacity_bytes, r.bench, r.target, r.suite, r.state,"
         " r.ended_ms AS 'ended_at:time', r.deviations AS 'deviations:json', d.spec AS 'spec:json',"
         " f.bench AS bench_facts, f.drive ->> 'port' AS bay, r.acceptance,"
+        " f.health_before -> 'values' AS 'health_before:json',"
+        " f.health_after -> 'values' AS 'health_after:json',"
         " iif(r.acceptance IN ('fail', 'undecided'), f.checks, NULL) AS 'objections:json',"
         " iif(r.target = 'imported', (SELECT group_concat(DISTINCT test) FROM results"
         "  WHERE run = r.id), NULL) AS tests"

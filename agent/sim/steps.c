@@ -1,5 +1,7 @@
 #include "agent/sim/steps.h"
 
+#include <sys/param.h>
+
 #include "agent/engine/engine.h"
 #include "agent/sim/pages.h"
 #include "agent/sim/real_work.h"
@@ -122,7 +124,12 @@ bool sim_play_step(struct playback *playback, struct error *error)
         sim_spot_check(model, &step[i], idle_s, &playback->report[i]);
         writes |= step_writes(&step[i]);
     }
-    if (played && writes && wear_is_dead(model))
+    if (!played || !writes || !wear_is_dead(model))
+        return played;
+    if (step->kind != STEP_WRITE_PAGES || !step->pages.survives_errors)
         return error_set(error, ERROR_DRIVE, "the drive failed a write: it is worn out");
-    return played;
+    uint64_t failed_bytes = step->length_bytes - playback->report->write_bytes;
+    json_set_count(playback->report->facts, "failed_requests",
+                   howmany(failed_bytes, step->pages.block_bytes));
+    return true;
 }

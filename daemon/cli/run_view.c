@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "daemon/cli/describe.h"
+#include "daemon/cli/health_view.h"
 #include "daemon/cli/terminal.h"
 #include "proto/clock.h"
 #include "proto/text.h"
@@ -111,7 +112,9 @@ static void add_result(struct table *table, const json_t *result, const json_t *
     bool corrected = json_object_size(json_object_get(result, "corrections")) > 0;
     AUTO_FREE char *id = text_format("%" PRId64, json_get_integer(result, "id"));
     AUTO_BUFFER struct buffer finding = {0};
-    if (!text_equal(state, "done"))
+    if (text_equal(state, "running") && sentence != NULL)
+        buffer_format(&finding, "running: %s", sentence);
+    else if (!text_equal(state, "done"))
         buffer_format(&finding, "%s%s%s", state, reason != NULL ? ": " : "",
                       reason != NULL ? reason : "");
     else if (sentence != NULL && sentence[0] != '\0' && !corrected)
@@ -199,6 +202,9 @@ bool run_view_print(struct client *client, const json_t *run, struct error *erro
         add_result(&table, json_array_get(results, i), kinds);
     table_print(&table);
     print_means(results, kinds);
+    for (size_t i = 0; i < json_array_size(results); i++)
+        health_view_print_findings(json_array_get(results, i));
+    health_view_print_changes(run);
     print_checks(json_object_get(run, "checks"));
     return true;
 }
@@ -225,15 +231,26 @@ static double sum_over_jobs(const json_t *trial, const char *key)
     return sum;
 }
 
+static bool is_open_ended(const json_t *trial)
+{
+    const json_t *jobs = json_object_get(trial, "jobs");
+    return json_get_flag(json_array_get(jobs, json_array_size(jobs) - 1), "open_ended");
+}
+
 static void describe_trial_time(struct buffer *out, const json_t *trial)
 {
+    if (is_open_ended(trial)) {
+        buffer_add_text(out, "no end");
+        return;
+    }
     double seconds = sum_over_jobs(trial, "expected_s") + sum_over_jobs(trial, "pause_s");
     buffer_add_text(out, units_format_duration(seconds * NS_PER_S).text);
 }
 
 static void describe_trial_writes(struct buffer *out, const json_t *trial)
 {
-    buffer_add_text(out, units_format_size(sum_over_jobs(trial, "write_bytes"), UNITS_BINARY).text);
+    struct figure size = units_format_size(sum_over_jobs(trial, "write_bytes"), UNITS_BINARY);
+    buffer_add_text(out, is_open_ended(trial) ? "no end" : size.text);
 }
 
 static void describe_trial_steps(struct buffer *out, const json_t *trial)
@@ -254,6 +271,7 @@ static void describe_trial_steps(struct buffer *out, const json_t *trial)
             if (count++ < STEPS_NAMED)
                 buffer_format(out, "%s%s", out->size > 0 ? ", " : "",
                               json_get_text_or_empty(json_array_get(steps, i), "name"));
+        buffer_add_text(out, json_get_flag(job, "cycles") ? ", and again" : "");
     }
     if (count > STEPS_NAMED)
         buffer_format(out, " and %zu more", count - STEPS_NAMED);
@@ -266,6 +284,18 @@ static void print_skipped_count(const json_t *trials)
         skipped += json_get_text(json_array_get(trials, i), "skipped") != NULL;
     if (skipped > 0)
         printf("%zu of %zu trials will be skipped.\n", skipped, json_array_size(trials));
+}
+
+static void print_totals(const json_t *plan)
+{
+    printf("In all, about %s and %s written",
+           units_format_duration(json_get_number(plan, "expected_s") * NS_PER_S).text,
+           units_format_size(json_get_number(plan, "write_bytes"), UNITS_BINARY).text);
+    double tbw_percent = json_get_number(plan, "tbw_percent");
+    if (!isnan(tbw_percent))
+        printf(", %s%% of its rated endurance", units_format_number(tbw_percent).text);
+    terminal_say(stdout, ". %s",
+                 json_get_text_or_empty(json_object_get(plan, "estimate"), "message"));
 }
 
 void run_view_print_plan(const json_t *plan)
@@ -284,14 +314,11 @@ void run_view_print_plan(const json_t *plan)
                  json_get_text_or_empty(plan, "path"), json_get_text_or_empty(plan, "bench"));
     putchar('\n');
     table_print_items(columns, json_object_get(plan, "trials"));
-    printf("\nIn all, about %s and %s written",
-           units_format_duration(json_get_number(plan, "expected_s") * NS_PER_S).text,
-           units_format_size(json_get_number(plan, "write_bytes"), UNITS_BINARY).text);
-    double tbw_percent = json_get_number(plan, "tbw_percent");
-    if (!isnan(tbw_percent))
-        printf(", %s%% of its rated endurance", units_format_number(tbw_percent).text);
-    terminal_say(stdout, ". %s",
-                 json_get_text_or_empty(json_object_get(plan, "estimate"), "message"));
+    putchar('\n');
+    if (!json_get_flag(plan, "open_ended"))
+        print_totals(plan);
+    if (json_get_text(plan, "warning") != NULL)
+        terminal_say(stdout, "%s", json_get_text(plan, "warning"));
     print_skipped_count(json_object_get(plan, "trials"));
     describe_print_remarks("Nonstandard: ", json_object_get(plan, "deviations"));
 }

@@ -5,6 +5,7 @@
 #include "daemon/method/kind.h"
 #include "daemon/method/occupancy.h"
 #include "daemon/method/pace.h"
+#include "daemon/method/page_plan.h"
 #include "daemon/method/suite.h"
 
 enum { MAX_RUN_STEPS = 50000, MAX_RUN_RESULTS = 20000 };
@@ -30,17 +31,33 @@ static size_t finish_trial(struct run_plan *run, struct planned_trial *trial)
     return steps;
 }
 
+/* The test that follows it outlasts restarts and failed writes, so this must too. */
+static void plan_lasting_fill(struct plan *plan, uint64_t pass)
+{
+    struct step write = page_plan_write(plan, 0, plan->drive->capacity_bytes, pass);
+    write.pages.survives_errors = true;
+    page_plan_expect(plan, &write);
+    plan_step(plan, "fill", write);
+}
+
 static void insert_fills(struct run_plan *run, const struct plan_inputs *inputs, uint64_t count,
                          size_t place)
 {
+    const struct planned_trial *test = &run->trials[place];
+    bool is_lasting = test->job_count > 0 && test->jobs[0].course.lasting;
     const struct test fill = {.id = "fill", .kind = "fill"};
     struct plan plan = {&inputs->drive, inputs, &fill, run};
     json_auto_t *settings = json_pack("{s:i}", "fills", (int)count);
     plan_trial(&plan, settings);
     plan.trial->title = "Fill the drive";
     plan_job(&plan, 0, false);
-    for (uint64_t i = 0; i < count; i++)
-        plan_write(&plan, "fill", 0, inputs->drive.capacity_bytes);
+    plan.job->course.lasting = is_lasting;
+    for (uint64_t i = 0; i < count; i++) {
+        if (is_lasting)
+            plan_lasting_fill(&plan, i);
+        else
+            plan_write(&plan, "fill", 0, inputs->drive.capacity_bytes);
+    }
     struct planned_trial trial = *plan.trial;
     memmove(&run->trials[place + 1], &run->trials[place],
             (run->trial_count - 1 - place) * sizeof trial);

@@ -89,7 +89,7 @@ static json_t *parse_block(const struct setting_spec *spec, const char *text, st
 static json_t *parse_extent(const struct setting_spec *spec, const char *text, struct error *error)
 {
     struct extent extent;
-    if (!units_parse_extent(text, &extent, error))
+    if (!units_parse_extent(text_equal(text, "0%") ? "0B" : text, &extent, error))
         return NULL;
     if (extent.percent >= 1e-6) {
         /* Without an exponent, which could not be read back. */

@@ -97,8 +97,9 @@ static void add_marks(struct arena *arena, struct compared_run *run)
 
 static void describe_run(struct arena *arena, struct compared_run *run)
 {
-    static const char *const unshown[] = {"spec",      "bench_facts", "bay",        "tests",
-                                          "own_label", "drive_label", "objections", "acceptance"};
+    static const char *const unshown[] = {
+        "spec",        "bench_facts", "bay",           "tests",        "own_label",
+        "drive_label", "objections",  "health_before", "health_after", "acceptance"};
     const struct member *spokesman = choose_spokesman(run);
     run->id = run->members[0]->id;
     run->target = spokesman->target;

@@ -211,8 +211,12 @@ static void see_drive(const struct turn *turn, struct scheduled_drive *drive,
         run->progress.awaits_drive = awaits_drive;
         run_save(turn, run);
     }
-    if (outlook_is_lasting(run))
+    if (outlook_is_lasting(run)) {
         lasting_see_drive(turn, run);
+        if (run->progress.active_job == 0 && sighting->was_written)
+            lasting_see_write(turn, run, sighting->spoiled_job, sighting->spoiled_reason);
+        return;
+    }
     if (ready && run->progress.active_job == 0 && outlook_is_watched(run) &&
         sighting->spoiled_job == run->progress.after_job)
         run_retry(turn, run, sighting->spoiled_reason);

@@ -134,6 +134,7 @@ void lasting_end_job(const struct turn *turn, struct scheduled_run *run,
     struct lasting_progress *lasting = &run->progress.lasting;
     lasting->written_bytes = MAX(lasting->written_bytes, end->trial_written_bytes);
     lasting->worked_ns = MAX(lasting->worked_ns, end->trial_worked_ns);
+    run->progress.after_job = ended->active_job;
     run->not_before_ns = end->outcome == JOB_DONE ? 0 : turn->now_ns + RESTART_DELAY_NS;
     if (end->outcome == JOB_DONE)
         go_on(turn, run, ended, end);
@@ -153,6 +154,13 @@ void lasting_see_drive(const struct turn *turn, struct scheduled_run *run)
     /* What went wrong just before it left was its leaving. */
     lasting->faults = lasting->failures = 0;
     run_save(turn, run);
+}
+
+void lasting_see_write(const struct turn *turn, struct scheduled_run *run, uint64_t job,
+                       const char *reason)
+{
+    if (course_of(run)->needs_data && job == run->progress.after_job)
+        take_spoiled_job(turn, run, reason);
 }
 
 /* Only a bench that saw the drive go or fail can tell. Another agent may not have been given it. */

@@ -11,6 +11,9 @@ void lasting_end_job(const struct turn *turn, struct scheduled_run *run,
                      const struct run_progress *ended, const struct job_end *end);
 /* After each hello of its bench. */
 void lasting_see_drive(const struct turn *turn, struct scheduled_run *run);
+/* Its agent has seen another program write to the drive since this job. It needs no job out. */
+void lasting_see_write(const struct turn *turn, struct scheduled_run *run, uint64_t job,
+                       const char *reason);
 /* Ends the run of a drive that has died, if it has no job out. Gives the time at which to look
  * again, or SCHEDULE_NEVER. */
 uint64_t lasting_watch_drive(const struct turn *turn, struct scheduled_run *run);

@@ -137,6 +137,7 @@ struct drive_sighting {
     const char *reason;   /* if refused */
     uint64_t spoiled_job; /* another program wrote to it after this job */
     const char *spoiled_reason;
+    bool was_written; /* and it was a write that spoiled it */
     uint64_t capacity_bytes;
     bool read_only, admittable;
 };

@@ -5,6 +5,7 @@ import { measureAgent } from './agent.mjs';
 import { measureDashboard } from './dashboard.mjs';
 import { measureFleet, measureIngest, measureQueue } from './fleet.mjs';
 import { measureBlockLayer, measureFreshData, measureLoads, measureSlowDevice } from './load.mjs';
+import { measureEndurance, measureIntegrity } from './qualification.mjs';
 import { measureDemo, measureOneSlot, measureStore } from './runs.mjs';
 import { missed } from './support/figures.mjs';
 import { closeLabs } from './support/machine.mjs';
@@ -22,6 +23,8 @@ const BENCHMARKS = {
   fleet: { measure: measureFleet, title: '10,000 drives on one daemon' },
   queue: { measure: measureQueue, title: 'queueing full runs on a whole fleet, and restarting' },
   slot: { measure: measureOneSlot, title: 'eight drives on one slot, on a virtual clock' },
+  integrity: { measure: measureIntegrity, title: 'making and checking pages, against fio' },
+  endurance: { measure: measureEndurance, title: 'a simulated year of endurance' },
   demo: { measure: measureDemo, title: "the demo's six drives" },
   dashboard: { measure: measureDashboard, title: 'the dashboard in Chromium' },
   store: { measure: measureStore, title: 'stored size, comparisons, charts and analysis' },

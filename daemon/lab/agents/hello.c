@@ -121,6 +121,7 @@ static bool take_drive(struct lab_context *context, const struct message *messag
         .reason = reason != NULL ? reason : "its agent gave no reason",
         .spoiled_job = json_get_count(described, "spoiled_job"),
         .spoiled_reason = spoiled != NULL ? spoiled : "another program wrote to the drive",
+        .was_written = json_get_flag(described, "was_written"),
         .capacity_bytes = json_get_count(traits, "capacity_bytes"),
         .read_only = json_get_flag(described, "read_only"),
         .admittable = json_get_flag(described, "admittable")};

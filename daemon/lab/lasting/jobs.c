@@ -2,6 +2,7 @@
 
 #include <sys/param.h>
 
+#include "daemon/lab/results/acceptance.h"
 #include "daemon/lab/results/analysis.h"
 #include "daemon/method/series/tally.h"
 #include "daemon/schedule/outlook.h"
@@ -114,17 +115,38 @@ static enum cycle_end name_end(const struct job_course *course, const struct job
     return end->fault == FAULT_GONE ? CYCLE_UNPLUGGED : CYCLE_CUT_SHORT;
 }
 
-/* Completes `end`, and brings the trial's figures up to date. */
-static bool tally(struct lab_context *context, int64_t trial, const struct run_progress *progress,
-                  struct tallied_job *job, struct job_end *end, struct error *error)
+/* Where a run stood as one of its jobs ended. */
+struct standing {
+    int64_t run, trial;
+    const struct run_progress *progress;
+};
+
+static struct standing standing_of(const struct effect *effect)
 {
+    return (struct standing){effect->run, effect->trial, &effect->progress};
+}
+
+/* Damage fails a run's acceptance as soon as it is found. */
+static bool update_figures(struct lab_context *context, struct standing standing,
+                           struct error *error)
+{
+    if (!lab_analyse_so_far(context, standing.trial, error))
+        return false;
+    return lab_judge_run(context, standing.run, error);
+}
+
+/* Completes `end`, and brings the trial's figures up to date. */
+static bool tally(struct lab_context *context, struct standing standing, struct tallied_job *job,
+                  struct job_end *end, struct error *error)
+{
+    const struct run_progress *progress = standing.progress;
     AUTO_CYCLE struct cycle previous = {0};
-    if (!db_get_last_cycle(context->db, trial, &previous, error))
+    if (!db_get_last_cycle(context->db, standing.trial, &previous, error))
         return false;
     job->ended_ms = clock_wall_ms();
     job->fault_stands = progress->lasting.faults > 0;
     AUTO_CYCLE struct cycle cycle = tally_job(&previous, job);
-    if (!db_add_cycle(context->db, trial, &cycle, error))
+    if (!db_add_cycle(context->db, standing.trial, &cycle, error))
         return false;
     end->worked_ns = cycle.worked_ns - previous.worked_ns;
     end->trial_worked_ns = cycle.worked_ns;
@@ -133,21 +155,26 @@ static bool tally(struct lab_context *context, int64_t trial, const struct run_p
     if (is_routine &&
         cycle.ended_ms / ANALYSIS_INTERVAL_MS == previous.ended_ms / ANALYSIS_INTERVAL_MS)
         return true;
-    return lab_analyse_so_far(context, trial, error);
+    return update_figures(context, standing, error);
 }
 
 bool lab_end_lasting_job(struct lab_context *context, const struct scheduled_run *run, int64_t job,
                          const json_t *record, struct job_end *end, struct error *error)
 {
     const struct job_outline *outline = outlook_next_job(run);
-    int64_t trial = run->trials[run->progress.trial].id;
+    struct standing standing = {run->id, run->trials[run->progress.trial].id, &run->progress};
     CLEANUP(job_steps_free) struct job_steps steps = {0};
     if (!load_steps(context->db, job, &steps, error))
         return false;
     judge_spoiling(&steps, record, end);
     if (!is_tallied(&outline->course)) {
-        bool has_news = outline->measures && end->outcome == JOB_DONE;
-        return !has_news || lab_analyse_so_far(context, trial, error);
+        if (!outline->measures || end->outcome != JOB_DONE)
+            return true;
+        if (run->progress.lasting.spoils > 0 &&
+            !db_flag_job(context->db, job, "written-again",
+                         "Another program wrote to the drive, so a pass was done again.", error))
+            return false;
+        return update_figures(context, standing, error);
     }
     struct tallied_job tallied = {.end = name_end(&outline->course, end),
                                   .cause = end->outcome != JOB_DONE ? end->reason : NULL,
@@ -156,7 +183,7 @@ bool lab_end_lasting_job(struct lab_context *context, const struct scheduled_run
                                   .health =
                                       json_object_get(json_object_get(record, "health"), "values"),
                                   .is_spoiled = end->outcome == JOB_SPOILED};
-    return tally(context, trial, &run->progress, &tallied, end, error);
+    return tally(context, standing, &tallied, end, error);
 }
 
 bool lab_lose_lasting_job(struct lab_context *context, const struct effect *effect, int64_t job,
@@ -171,13 +198,13 @@ bool lab_lose_lasting_job(struct lab_context *context, const struct effect *effe
                                   .cause = effect->reason,
                                   .steps = steps.items,
                                   .step_count = steps.count};
-    return tally(context, effect->trial, &effect->progress, &tallied, &(struct job_end){0}, error);
+    return tally(context, standing_of(effect), &tallied, &(struct job_end){0}, error);
 }
 
 bool lab_note_death(struct lab_context *context, const struct effect *effect, struct error *error)
 {
     struct tallied_job death = {.end = CYCLE_DEATH, .cause = effect->reason};
-    return tally(context, effect->trial, &effect->progress, &death, &(struct job_end){0}, error);
+    return tally(context, standing_of(effect), &death, &(struct job_end){0}, error);
 }
 
 bool lab_keep_findings(struct lab_context *context, const struct effect *effect,

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "daemon/report/layout/health.h"
 #include "daemon/report/settings.h"
 #include "daemon/report/table.h"
 #include "proto/text.h"
@@ -111,6 +112,7 @@ void tables_add_participants(struct report *report)
     if (section == NULL)
         return;
     add_drives_table(report, section);
+    health_add_table(report, section);
     add_benches_table(report, section);
 }
 

@@ -100,7 +100,7 @@ static void plans_a_year_as_one_cycle(void **state)
 {
     struct plan_inputs inputs = usual_inputs();
     json_auto_t *plan = plan_text("{title: T, method: {fills: 0},"
-                                  " tests: [{id: a, kind: endurance, duration: 365d, static: 0B}]}",
+                                  " tests: [{id: a, kind: endurance, duration: 365d, static: 0%}]}",
                                   &inputs);
     assert_int_equal(json_array_size(at(plan, "trials.0.jobs")), 2);
     assert_int_equal(json_array_size(at(plan, "trials.0.jobs.1.steps")), 2);

@@ -238,6 +238,21 @@ static void writes_again_what_another_program_may_have_changed(void **state)
     assert_int_equal(rig_outlook(&rig, 1).reason, WAIT_PAUSE);
 }
 
+static void starts_a_hold_again_as_soon_as_a_write_is_seen(void **state)
+{
+    RIG rig;
+    begin_hold(&rig);
+    rig.drives[0].spoiled_job = last_job(&rig)->number;
+    rig_hello(&rig, false);
+    assert_int_equal(rig.job_count, 1);
+    rig.drives[0].was_written = true;
+    rig_hello(&rig, false);
+    rig_advance(&rig, NS_PER_HOUR);
+    rig_hello(&rig, false);
+    assert_int_equal(rig.job_count, 2);
+    assert_int_equal(last_job(&rig)->job, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -251,6 +266,7 @@ int main(void)
         cmocka_unit_test(yields_between_cycles_and_overruns_no_pause),
         cmocka_unit_test(follows_its_drive_to_another_bench),
         cmocka_unit_test(keeps_a_hold_through_restarts_and_unplugging),
+        cmocka_unit_test(starts_a_hold_again_as_soon_as_a_write_is_seen),
         cmocka_unit_test(writes_again_what_another_program_may_have_changed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
