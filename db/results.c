@@ -12,9 +12,9 @@ bool db_retry_results(struct db *db, int64_t trial, const char *reason, struct e
 {
     static const char add_next[] =
         "INSERT INTO results (run, trial, position, attempt, test, kind, title, point, headline,"
-        "  definition, deviations, planned_flags, flags, state, note, excluded)"
+        "  definition, deviations, planned_flags, flags, state, note, excluded, repeat)"
         " SELECT run, trial, position, attempt + 1, test, kind, title, point, headline, definition,"
-        "  deviations, planned_flags, planned_flags, 'pending', note, excluded"
+        "  deviations, planned_flags, planned_flags, 'pending', note, excluded, repeat"
         " FROM results WHERE trial = ? AND state = 'running' ORDER BY position";
     return sql_run(db, add_next, SQL_ARGS(SQL_INT(trial)), error) &&
            sql_run(db,

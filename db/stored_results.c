@@ -31,38 +31,14 @@ enum column {
     REPEAT,
 };
 
-struct visit {
-    struct db *db;
-    struct result_visitor visitor;
-    struct buffer metrics;
-};
-
 static const char *text_of(sqlite3_stmt *row, int column)
 {
     return (const char *)sqlite3_column_text(row, column);
 }
 
-static bool take_metric(sqlite3_stmt *row, void *packed, struct error *error)
-{
-    int type = sqlite3_column_type(row, 1);
-    if (type == SQLITE_INTEGER || type == SQLITE_FLOAT)
-        numbers_add(packed, text_of(row, 0), sqlite3_column_double(row, 1));
-    return true;
-}
-
-/* SQLite reads the document several times as fast as jansson, which makes an object of it. */
-static bool pack_metrics(struct visit *visit, const char *document, struct error *error)
-{
-    buffer_truncate(&visit->metrics, 0);
-    return sql_each(visit->db, "SELECT key, atom FROM json_each(?)", SQL_ARGS(SQL_STR(document)),
-                    take_metric, &visit->metrics, error);
-}
-
 static bool take_result(sqlite3_stmt *row, void *context, struct error *error)
 {
-    struct visit *visit = context;
-    if (!pack_metrics(visit, text_of(row, METRICS), error))
-        return false;
+    const struct result_visitor *visitor = context;
     bool paused = sqlite3_column_type(row, PAUSE) != SQLITE_NULL;
     struct stored_result result = {
         .id = sqlite3_column_int64(row, ID),
@@ -85,20 +61,17 @@ static bool take_result(sqlite3_stmt *row, void *context, struct error *error)
         .note = text_of(row, NOTE),
         .finding = text_of(row, SENTENCE),
         .findings = text_of(row, FINDINGS),
-        .metrics = {visit->metrics.data, visit->metrics.size},
+        .metrics = text_of(row, METRICS),
         .headline = sqlite3_column_int(row, HEADLINE),
         .excluded = sqlite3_column_int(row, EXCLUDED),
     };
-    return visit->visitor.visit(&result, visit->visitor.context, error);
+    return visitor->visit(&result, visitor->context, error);
 }
 
 static bool visit_results(struct db *db, const char *sql, const struct sql_value *arguments,
                           struct result_visitor visitor, struct error *error)
 {
-    struct visit visit = {db, visitor};
-    bool ok = sql_each(db, sql, arguments, take_result, &visit, error);
-    buffer_free(&visit.metrics);
-    return ok;
+    return sql_each(db, sql, arguments, take_result, &visitor, error);
 }
 
 bool db_visit_run_results(struct db *db, int64_t frozen, int64_t run, struct result_visitor visitor,

@@ -1,3 +1,5 @@
-add_module(method USES proto stats m)
+add_module(method USES proto stats m PACKAGES simdjson)
+target_sources(method PRIVATE results/stored_json.cpp)
+set_source_files_properties(results/stored_json.cpp PROPERTIES COMPILE_OPTIONS "-g0;-fno-sanitize=all")
 file(GLOB suites CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/suites/*.yaml)
 embed_files(method builtin_suites ${suites})

@@ -37,7 +37,8 @@ static size_t gather_values(const struct compared_result *own, const struct row 
         }
         last = identify(reading, own->basis);
         double mean = values[count - 1].value;
-        mean += (value - mean) / (double)++terms;
+        terms++;
+        mean = terms == 1 ? value : mean + (value - mean) / (double)terms;
         values[count - 1] = (struct pooled_value){mean, reading->member, reading->id};
     }
     return count;

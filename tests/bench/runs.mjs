@@ -22,7 +22,7 @@ const REFERENCES = {
   sample_chunks: { id: 'sample_chunks', step: 'steps' },
 };
 
-async function runReviews(lab, profiles) {
+export async function runReviews(lab, profiles) {
   const agent = await lab.startAgent({ simulate: profiles });
   const runs = [];
   for (const run of await lab.submit('review-2018', agent.drives)) runs.push(await lab.finished(run));
@@ -31,7 +31,7 @@ async function runReviews(lab, profiles) {
 }
 
 // Copies every row of every run, samples included, while the daemon is stopped.
-async function multiplyRuns(lab, factor) {
+export async function multiplyRuns(lab, factor) {
   await lab.daemon.stop();
   const statements = ['PRAGMA journal_mode = OFF', 'PRAGMA synchronous = OFF', 'PRAGMA cache_size = -262144'];
   const lastIds = {};
@@ -61,7 +61,7 @@ async function measureSize(lab) {
 }
 
 // Until the last byte has arrived; the client's parsing is not the daemon's time.
-async function timesOf(lab, path, method = 'GET') {
+export async function timesOf(lab, path, method = 'GET') {
   const headers = { Authorization: `Bearer ${lab.token('operator')}` };
   const request = async () => {
     const [answer] = await once(http.request(`${lab.url}/api/v1${path}`, { method, headers }).end(), 'response');

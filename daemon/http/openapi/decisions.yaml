@@ -32,12 +32,14 @@ components:
       description: >-
         A limit at one point of its test, a verdict that can fail a drive, or wrong data. Numbers are in base
         units.
-      required: [outcome, title, required, found, reason, message, value]
+      required: [outcome, title, required, found, required_decimal, found_decimal, reason, message, value]
       properties:
         outcome: {$ref: '#/components/schemas/Acceptance'}
         title: {type: string}
         required: {type: string, examples: ['at least 50,000 IOPS']}
         found: {type: string, examples: ['48,100 IOPS']}
+        required_decimal: {type: string, description: 'The same in decimal units, such as MB/s.'}
+        found_decimal: {type: string}
         reason: {type: [string, 'null'], description: Why it is undecided or pending.}
         message: {type: string, description: All of those in a sentence.}
         value:

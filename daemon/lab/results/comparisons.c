@@ -16,16 +16,17 @@ bool lab_check_choice(const json_t *choice, struct error *error)
         return error_set(error, ERROR_INVALID,
                          "runs: a comparison has 1 to %d runs, or %d in groups, not %zu",
                          COMPARISON_MAX_RUNS, COMPARISON_MAX_MEMBERS, json_array_size(ids));
+    json_auto_t *seen = json_object();
     bool has_reference = !json_is_integer(reference);
     size_t index;
     const json_t *id;
     json_array_foreach (ids, index, id) {
         if (!json_is_integer(id))
             return error_set(error, ERROR_INVALID, "runs: each must be a run's id");
-        for (size_t earlier = 0; earlier < index; earlier++)
-            if (json_equal(id, json_array_get(ids, earlier)))
-                return error_set(error, ERROR_INVALID, "runs: %lld is given twice",
-                                 json_integer_value(id));
+        json_int_t number = json_integer_value(id);
+        json_object_setn_new_nocheck(seen, (const char *)&number, sizeof number, json_true());
+        if (json_object_size(seen) == index)
+            return error_set(error, ERROR_INVALID, "runs: %lld is given twice", number);
         has_reference = has_reference || json_equal(id, reference);
     }
     return has_reference || error_set(error, ERROR_INVALID, "reference: %lld is not among the runs",

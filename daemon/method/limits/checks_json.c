@@ -59,12 +59,21 @@ static const char *render_member(struct arena *arena, json_t *check, const char 
     return text;
 }
 
+static void add_decimal_form(struct arena *arena, json_t *check, const char *key,
+                             const char *decimal_key)
+{
+    const char *template = json_get_text_or_empty(check, key);
+    json_set_text(check, decimal_key, finding_render(arena, template, NULL, UNITS_DECIMAL));
+}
+
 void checks_put_in_words(json_t *stored, enum unit_system units)
 {
     AUTO_ARENA struct arena arena = {0};
     size_t index;
     json_t *check;
     json_array_foreach (stored, index, check) {
+        add_decimal_form(&arena, check, "required", "required_decimal");
+        add_decimal_form(&arena, check, "found", "found_decimal");
         const char *required = render_member(&arena, check, "required", units);
         const char *found = render_member(&arena, check, "found", units);
         const char *reason = render_member(&arena, check, "reason", units);

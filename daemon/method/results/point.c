@@ -31,6 +31,7 @@ bool points_match_but_occupancy(const struct point *a, const struct point *b)
 
 bool definition_evicts(const struct point *definition)
 {
-    struct extent evict = setting_extent(definition->members, "evict");
-    return evict.bytes > 0 || evict.percent > 0;
+    /* A definition has one spelling of each value. */
+    const char *evict = json_get_text(definition->members, "evict");
+    return evict != NULL && !text_equal(evict, "0B");
 }

@@ -6,6 +6,7 @@
 
 #include "daemon/method/kind.h"
 #include "daemon/method/results/documents.h"
+#include "daemon/method/results/stored_json.h"
 #include "proto/text.h"
 
 /* Like struct point, it starts with the text by which it is found. */
@@ -132,19 +133,16 @@ static const struct verdict_word *read_word(struct arena *arena, const struct ve
     return word;
 }
 
-static void read_metrics(struct outcome *outcome, struct packed_numbers numbers)
+static void take_metric(void *outcome, const char *name, double value)
 {
-    const char *name;
-    double value;
-    while (numbers_take(&numbers, &name, &value))
-        find_or_add_value(outcome, name)->value = value;
+    find_or_add_value(outcome, name)->value = value;
 }
 
 static bool read_verdicts(struct outcome *outcome, const char *text)
 {
     if (strcmp(text, "{}") == 0)
         return true;
-    json_auto_t *verdicts = json_loads(text, 0, NULL);
+    json_auto_t *verdicts = stored_json_parse(text);
     const char *name;
     const json_t *word;
     json_object_foreach (verdicts, name, word) {
@@ -180,7 +178,7 @@ static bool read_findings(struct outcome *outcome, const char *text)
 {
     if (text == NULL)
         return true;
-    json_t *findings = arena_parse(outcome->arena, text);
+    json_t *findings = arena_keep(outcome->arena, stored_json_parse(text));
     outcome_take_findings(outcome, findings);
     return findings != NULL;
 }
@@ -197,7 +195,8 @@ static bool read_documents(struct result_reader *reader, const struct stored_res
         return false;
     if (!read_remarks(reader, stored->flags, &outcome->flags))
         return false;
-    read_metrics(outcome, stored->metrics);
+    if (!stored_json_visit_numbers(stored->metrics, take_metric, outcome))
+        return false;
     if (!read_verdicts(outcome, stored->verdicts))
         return false;
     if (!read_findings(outcome, stored->findings))

@@ -176,17 +176,6 @@ void curve_add_event(const struct curve *curve, struct outcome *outcome, const c
     };
 }
 
-static int compare_values(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-void values_sort(double *values, size_t count)
-{
-    qsort(values, count, sizeof *values, compare_values);
-}
-
 double values_quantile(const double *sorted, size_t count, double share)
 {
     double rank = share * (double)(count - 1);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "daemon/method/method.h"
+#include "daemon/stats/sorting.h"
 
 /* A moment in a step, which may lie inside a sample. */
 struct place {
@@ -49,6 +50,5 @@ void curve_add_phase(const struct curve *curve, struct outcome *outcome, const c
 void curve_add_event(const struct curve *curve, struct outcome *outcome, const char *name,
                      const char *title, struct place place);
 
-void values_sort(double *values, size_t count);
 /* Of sorted values, at least one; the share is of 1. */
 double values_quantile(const double *sorted, size_t count, double share);

@@ -197,7 +197,8 @@ static const char *tell_outliers(const struct lot *lot, const struct oddities *o
         return NULL;
     }
     if (oddities->count == 0) {
-        tell(lot, "Outliers", arena_format(arena, "None of the %zu drives stands out.", drives));
+        tell(lot, "Outliers",
+             arena_format(arena, "No single one of the %zu drives stands out.", drives));
         return NULL;
     }
     tell(lot, "Outliers",
@@ -272,6 +273,25 @@ static void add_size_differences(struct buffer *text, const struct lot *lot,
     }
 }
 
+/* Half a lot is no outlier, and its drives must still be found. */
+static void add_population_table(const struct lot *lot, const struct headline *figure,
+                                 struct lot_part part)
+{
+    struct arena *arena = lot->report->arena;
+    size_t count = part.to - part.from;
+    const struct member **members = arena_new(arena, count, sizeof(struct member *));
+    double *values = arena_new(arena, count, sizeof *values);
+    for (size_t row = 0; row < count; row++) {
+        members[row] = part.lot->items[part.from + row].member;
+        values[row] = part.lot->items[part.from + row].value;
+    }
+    struct table *table = table_new_of_members(
+        lot->report, arena_format(arena, "population-run-%lld", (long long)lot->run->id),
+        arena_format(arena, "%s: the weaker population", lot->run->label), members, count);
+    table_add_scaled(table, figure->title, values, figure_scale(lot->report, figure));
+    table_finish(table, lot->section);
+}
+
 /* Returns what there is to say of the bench, or NULL. */
 static const char *tell_populations(const struct lot *lot)
 {
@@ -301,7 +321,11 @@ static const char *tell_populations(const struct lot *lot)
         buffer_add_text(&text, ". Firmware, capacity and bench do not tell them apart, so their "
                                "controllers or flash may differ.");
     tell(lot, "Populations", arena_copy(report->arena, text.data));
-    return suspects_blame_bench(report->arena, parts[wants_less(figure)]);
+    struct lot_part weaker = parts[wants_less(figure)];
+    struct lot_part listed = find_slow_outliers(&values, figure, lot->column);
+    if (listed.to - listed.from < weaker.to - weaker.from)
+        add_population_table(lot, figure, weaker);
+    return suspects_blame_bench(report->arena, weaker);
 }
 
 static void add_lot(struct report *report, struct section *section, const struct figures *all,

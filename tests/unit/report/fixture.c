@@ -38,13 +38,6 @@ static void read_literal(struct result_reader *reader, const struct literal_resu
                          struct run_results *results)
 {
     static int64_t last_id;
-    json_auto_t *numbers = json_loads(or_else(literal->metrics, "{}"), 0, NULL);
-    AUTO_BUFFER struct buffer packed = {0};
-    const char *name;
-    const json_t *number;
-    json_object_foreach (numbers, name, number)
-        if (json_is_number(number))
-            numbers_add(&packed, name, json_number_value(number));
     struct stored_result stored = {
         .id = ++last_id,
         .repeat = literal->repeat > 0 ? literal->repeat : 1,
@@ -65,7 +58,7 @@ static void read_literal(struct result_reader *reader, const struct literal_resu
         .note = literal->note,
         .finding = literal->sentence,
         .findings = literal->findings,
-        .metrics = {packed.data, packed.size},
+        .metrics = or_else(literal->metrics, "{}"),
         .headline = literal->headline,
         .excluded = literal->excluded,
     };

@@ -189,6 +189,7 @@ static void two_populations_are_told_with_what_else_differs(void **state)
     assert_contains(text, "20 drives lie around 101 MiB/s and 20 around 401 MiB/s");
     assert_contains(text,
                     "firmware (2 against 1); Linear write: Cache size (256 MiB against 1,024 MiB)");
+    assert_contains(text, "M: the weaker population");
     assert_null(strstr(text, "suspect"));
 }
 

@@ -11,15 +11,15 @@ import { Table, TwoLines, type Column } from '../../ui/Table';
 
 const OUTCOMES = { fail: 'failed', undecided: 'undecided', pending: 'pending', pass: 'passed' } as const;
 
-const columnsOf = (run: Run): Column<Check>[] => [
+const columnsOf = (run: Run, isDecimal: boolean): Column<Check>[] => [
   {
     title: 'Check',
     cell: ({ title, reason, result }) => (
       <TwoLines below={reason}>{result ? <a href={`/runs/${run.id}?result=${result}`}>{title}</a> : title}</TwoLines>
     ),
   },
-  { title: 'Required', cell: (check) => check.required },
-  { title: 'Found', cell: (check) => check.found },
+  { title: 'Required', cell: (check) => (isDecimal ? check.required_decimal : check.required) },
+  { title: 'Found', cell: (check) => (isDecimal ? check.found_decimal : check.found) },
   { title: 'Outcome', cell: (check) => <AcceptanceBadge acceptance={check.outcome} /> },
 ];
 
@@ -47,7 +47,7 @@ export function AcceptancePanel({ run }: { run: Run }) {
   );
   return (
     <Panel title="Acceptance" subtitle={subtitle} actions={actions} flush>
-      <Table columns={columnsOf(run)} rows={groups.flatMap(({ checks }) => checks)} stacks />
+      <Table columns={columnsOf(run, units === 'decimal')} rows={groups.flatMap(({ checks }) => checks)} stacks />
     </Panel>
   );
 }
