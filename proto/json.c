@@ -247,3 +247,13 @@ bool json_check_members(const json_t *object, const struct member_spec *specs, s
     }
     return true;
 }
+
+json_t *json_split_list(const char *text)
+{
+    json_t *words = json_array();
+    AUTO_FREE char *copy = memory_copy_text(text);
+    for (char *rest = copy, *word; (word = strsep(&rest, ", ")) != NULL;)
+        if (word[0] != '\0')
+            json_array_append_new(words, json_text(word));
+    return words;
+}

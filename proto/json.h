@@ -66,3 +66,5 @@ struct member_spec {
 
 /* Holds a request to its table: no unknown keys, no missing ones, each of its type. */
 bool json_check_members(const json_t *object, const struct member_spec *specs, struct error *error);
+/* The words of "a,b, c" as a list of texts. */
+NEVER_NULL json_t *json_split_list(const char *text);

@@ -152,3 +152,17 @@ json_t *command_read_runs(const struct invocation *call, struct error *error)
     }
     return json_incref(ids);
 }
+
+bool command_export(const struct invocation *call, const char *path, const char *output,
+                    struct error *error)
+{
+    const struct buffer *reply = &call->client->exchange.reply;
+    if (output != NULL ? !client_download(call->client, path, output, 0666, error)
+                       : !client_fetch(call->client, path, error))
+        return false;
+    if (output != NULL)
+        terminal_say(stderr, "Wrote %s.", output);
+    else
+        terminal_print_document(buffer_text(reply), reply->size);
+    return true;
+}

@@ -61,3 +61,6 @@ bool command_remove(const struct invocation *call, const char *collection, const
                     struct error *error);
 /* The arguments as a new list of run numbers. Each may be several, joined by commas. */
 json_t *command_read_runs(const struct invocation *call, struct error *error);
+/* Saves a document to the file, or prints it if that is NULL. */
+bool command_export(const struct invocation *call, const char *path, const char *output,
+                    struct error *error);

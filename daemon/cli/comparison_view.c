@@ -143,6 +143,35 @@ static const char *run_label(const json_t *runs, int64_t id)
     return "";
 }
 
+static void print_summary(const json_t *section)
+{
+    const json_t *paragraphs = json_object_get(section, "summary");
+    for (size_t i = 0; i < json_array_size(paragraphs); i++) {
+        putchar('\n');
+        terminal_say(stdout, "%s", json_string_value(json_array_get(paragraphs, i)));
+    }
+}
+
+static void print_statements(char sign, const json_t *statements)
+{
+    for (size_t i = 0; i < json_array_size(statements); i++)
+        terminal_say(stdout, "  %c %s", sign,
+                     json_get_text_or_empty(json_array_get(statements, i), "text"));
+}
+
+static void print_assessments(const json_t *section, const json_t *runs)
+{
+    size_t index;
+    const json_t *item;
+    json_array_foreach (json_object_get(section, "assessments"), index, item) {
+        putchar('\n');
+        terminal_say(stdout, "%s. %s", run_label(runs, json_get_integer(item, "run")),
+                     json_get_text_or_empty(item, "text"));
+        print_statements('+', json_object_get(item, "strengths"));
+        print_statements('-', json_object_get(item, "weaknesses"));
+    }
+}
+
 static void print_section(const json_t *section, const json_t *runs)
 {
     size_t index;
@@ -150,6 +179,7 @@ static void print_section(const json_t *section, const json_t *runs)
     putchar('\n');
     terminal_say(stdout, "== %s (%s) ==", json_get_text_or_empty(section, "title"),
                  json_get_text_or_empty(section, "id"));
+    print_summary(section);
     json_array_foreach (json_object_get(section, "tables"), index, item) {
         putchar('\n');
         comparison_view_print_table(item);
@@ -160,6 +190,7 @@ static void print_section(const json_t *section, const json_t *runs)
         terminal_say(stdout, "%s. %s: %s", run_label(runs, json_get_integer(item, "run")),
                      json_get_text_or_empty(item, "title"), json_get_text_or_empty(item, "text"));
     }
+    print_assessments(section, runs);
 }
 
 static void name_other_sections(const json_t *sections)
@@ -195,4 +226,20 @@ void comparison_view_print(const json_t *comparison)
         if (json_get_flag(item, "shown"))
             print_section(item, runs);
     name_other_sections(json_object_get(comparison, "sections"));
+}
+
+void comparison_view_print_league(const json_t *league)
+{
+    const json_t *runs = json_object_get(league, "runs");
+    const json_t *conclusions = json_array_get(json_object_get(league, "sections"), 0);
+    const json_t *table = json_array_get(json_object_get(conclusions, "tables"), 0);
+    terminal_say(stdout, "%s (%s drives)", json_get_text_or_empty(league, "title"),
+                 json_get_text_or_empty(json_array_get(runs, 0), "target"));
+    describe_print_remarks("", json_object_get(league, "notes"));
+    print_summary(conclusions);
+    putchar('\n');
+    if (table != NULL)
+        comparison_view_print_table(table);
+    else if (json_array_size(runs) == 1)
+        terminal_say(stdout, "Only %s has finished it.", drive_name(json_array_get(runs, 0)));
 }

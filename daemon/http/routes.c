@@ -8,6 +8,7 @@
 #include "daemon/http/handlers/imports.h"
 #include "daemon/http/handlers/lab.h"
 #include "daemon/http/handlers/reports.h"
+#include "daemon/http/handlers/result_search.h"
 #include "daemon/http/handlers/traces.h"
 #include "daemon/http/selection.h"
 #include "daemon/import/import.h"
@@ -80,6 +81,8 @@ const struct route routes[] = {
      .audit = "run.analyse"},
     {"DELETE", "/runs/{id}", ROLE_OPERATOR, .write = handle_delete_run, .audit = "run.delete"},
 
+    {"GET", "/results", ROLE_VIEWER, .read = handle_search_results, .heavy = true,
+     .query = RESULT_SEARCH_QUERY},
     {"GET", "/results/{id}", ROLE_VIEWER, .read = handle_get_result,
      .editable = "note excluded corrections"},
     {"GET", "/results/{id}/samples", ROLE_VIEWER, .read = handle_list_samples,
@@ -104,6 +107,7 @@ const struct route routes[] = {
      .query = COMPARE_QUERY " format"},
     {"GET", "/compare/charts/{chart}", ROLE_VIEWER, .read = handle_get_compared_charts, .heavy = true,
      .query = COMPARE_QUERY " format " PICTURE_QUERY},
+    {"GET", "/leagues", ROLE_VIEWER, .read = handle_list_leagues},
     {"GET", "/comparisons", ROLE_VIEWER, .read = handle_list_comparisons},
     {"GET", "/comparisons/{name}", ROLE_VIEWER, .read = handle_get_comparison,
      .editable = "saved_at"},

@@ -51,6 +51,7 @@ struct metric_spec {
     bool detail;        /* the API has it among the details: under its name, or at this place */
     struct detail_place place;
     enum score_part score_part;
+    const char *phrase; /* of a headline figure, to follow "The fastest" or "The largest" */
     /* It is this volume as a share of the drive's rated endurance, worked out as it is read. */
     const struct metric_spec *share_of_rating;
 };
@@ -58,7 +59,8 @@ struct metric_spec {
 struct verdict_word {
     const char *name; /* for programs; NULL ends the table */
     const char *title;
-    bool fails; /* the drive's acceptance */
+    bool fails;           /* the drive's acceptance */
+    const char *weakness; /* a sentence for the conclusions, if it is one */
 };
 
 struct verdict_spec {

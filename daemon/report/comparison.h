@@ -108,6 +108,7 @@ struct line {
     const struct point *point;
     const char *section;    /* set by the layout */
     enum unit_system units; /* likewise */
+    const char *id;         /* likewise: what the ids of its charts begin with */
     bool headline;
     struct compared_result *results;
     struct row *rows;
@@ -161,6 +162,8 @@ const struct result *line_example(const struct line *line);
 /* "B/s": the unit of its values. */
 const char *row_base_unit(const struct row *row);
 
+/* Whether a flag casts doubt on its figures. */
+bool compared_result_is_doubtful(const struct compared_result *result);
 /* Why the cell has no value or no rank; NULL if nothing is amiss. */
 const char *cell_reason(const struct line *line, const struct row *row, size_t run);
 /* NULL if the cell is as computed, or comes from several results. */

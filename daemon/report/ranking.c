@@ -227,3 +227,11 @@ double cell_percent_of_reference(const struct comparison *comparison, const stru
         return NAN;
     return percent_of(row->cells[run].value, row->cells[reference].value);
 }
+
+bool compared_result_is_doubtful(const struct compared_result *result)
+{
+    for (size_t i = 0; result->flags != NULL && i < result->flags->list.count; i++)
+        if (result_flag_casts_doubt(result->source, result->flags->list.items[i].code))
+            return true;
+    return false;
+}

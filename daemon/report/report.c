@@ -1,7 +1,9 @@
 #include "daemon/report/report.h"
 
 #include "daemon/report/chart.h"
+#include "daemon/report/conclusions/scores.h"
 #include "daemon/report/layout/decisions.h"
+#include "daemon/report/layout/ids.h"
 #include "daemon/report/layout/sweep.h"
 #include "daemon/report/pooling.h"
 #include "daemon/report/table.h"
@@ -62,6 +64,7 @@ static bool has_lines(const struct comparison *comparison, const char *section)
 static void add_sections(struct report *report)
 {
     const struct comparison *comparison = report->comparison;
+    add_section(report, "conclusions", "Conclusions");
     for (size_t i = 0; i < COUNT_OF(deciding_sections); i++)
         if (deciding_sections[i].is_wanted(comparison))
             add_section(report, deciding_sections[i].spec.id, deciding_sections[i].spec.title);
@@ -144,7 +147,11 @@ struct report *report_new(struct comparison *comparison, const struct report_opt
         report->title =
             arena_format(report->arena, "Comparison of %zu runs", comparison->member_count);
     report->common_marks = find_common_marks(comparison);
+    if (!weights_parse(options->weights, &report->weights, error))
+        return NULL;
     sweeps_find(report);
+    ids_name_lines(report);
+    report->scores = scores_find(report);
     add_sections(report);
     return show_sections(report, error) ? report : NULL;
 }
@@ -169,6 +176,20 @@ const struct chart *report_find_chart(const struct report *report, const char *i
                 return report->sections[i]->charts[chart];
     error_write(error, ERROR_NOT_FOUND, "there is no chart \"%.100s\" here", id);
     return NULL;
+}
+
+const struct chart *statement_find_chart(const struct report *report,
+                                         const struct statement *statement)
+{
+    struct error absent;
+    return statement->chart != NULL ? report_find_chart(report, statement->chart, &absent) : NULL;
+}
+
+const struct section *statement_find_section(const struct report *report,
+                                             const struct statement *statement)
+{
+    const struct section *section = report_find_section(report, statement->section);
+    return section != NULL && !section_is_empty(section) ? section : NULL;
 }
 
 bool report_shows_line(const struct report *report, const struct line *line)

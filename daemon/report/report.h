@@ -3,6 +3,7 @@
 #pragma once
 
 #include "daemon/report/comparison.h"
+#include "daemon/report/conclusions/weights.h"
 #include "daemon/report/picture/options.h"
 
 enum { CHART_LEAST_POINTS = 20, CHART_MOST_POINTS = 20000 };
@@ -11,8 +12,9 @@ struct report_options {
     const char *name, *title; /* each may be NULL */
     const json_t *sections;   /* a list of ids; NULL or empty for all */
     enum unit_system units;
-    size_t points; /* the most in a series of a chart; 0 to suit the number of runs */
-    bool without_rows;
+    size_t points;       /* the most in a series of a chart; 0 to suit the number of runs */
+    const char *weights; /* as weights_parse takes them */
+    bool without_rows, abridged;
     struct picture_options pictures;
 };
 
@@ -29,6 +31,25 @@ struct finding {
     const char *title, *text;
 };
 
+/* A claim about a drive, with the figure that it comes from. */
+struct statement {
+    const char *text;
+    const struct result *result;
+    const char *section;
+    const char *chart; /* may be NULL */
+};
+
+struct statements {
+    struct statement *items;
+    size_t count;
+};
+
+struct assessment {
+    const struct compared_run *run;
+    const char *text; /* may be empty */
+    struct statements strengths, weaknesses;
+};
+
 struct section {
     const char *id, *title;
     bool shown;
@@ -38,6 +59,10 @@ struct section {
     size_t chart_count;
     struct finding *findings;
     size_t finding_count;
+    const char **summary; /* paragraphs that open it; the first is its point */
+    size_t summary_count;
+    struct assessment *assessments;
+    size_t assessment_count;
 };
 
 struct report {
@@ -50,6 +75,8 @@ struct report {
     size_t section_count;
     struct sweep **sweeps;
     size_t sweep_count;
+    struct weights weights;
+    const struct scores *scores;
     const char *only_chart; /* while charts are added; NULL for all */
 };
 
@@ -80,8 +107,16 @@ const char *report_explain_standing(const struct report *report);
 
 static inline bool section_is_empty(const struct section *section)
 {
-    return section->table_count + section->chart_count + section->finding_count == 0;
+    size_t texts = section->finding_count + section->summary_count + section->assessment_count;
+    return section->table_count + section->chart_count + texts == 0;
 }
+
+/* The chart that shows the statement's figure, if the report has it. */
+const struct chart *statement_find_chart(const struct report *report,
+                                         const struct statement *statement);
+/* Likewise its section. */
+const struct section *statement_find_section(const struct report *report,
+                                             const struct statement *statement);
 /* A sentence on how to read a cell's margin; NULL if none has one. */
 const char *report_explain_intervals(const struct report *report);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "daemon/report/layout/ids.h"
 #include "daemon/report/pooling.h"
 #include "proto/text.h"
 
@@ -191,6 +192,8 @@ void table_add_row_of(struct table *table, const char *title, const struct line 
     struct table_column *column = table_add_column(table, title);
     column->numeric = !row->is_verdict;
     column->shows_row = true;
+    if (!row->is_verdict && row == line_find_row(line, row->metric->name))
+        column->chart = ids_name_row(table->report->arena, line, row);
     column->direction = row->metric->direction;
     column->scale = row_scale(row, table->row_count, units);
     for (size_t run = 0; run < table->row_count; run++) {

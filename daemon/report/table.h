@@ -32,6 +32,7 @@ struct table_column {
     enum metric_direction direction;
     bool numeric;
     bool shows_row;           /* of the comparison, as opposed to figures of the table's own */
+    const char *chart;        /* the id of one that shows it, or NULL */
     struct table_cell *cells; /* one a row; each starts as a dash */
 };
 

@@ -30,6 +30,10 @@ extern const struct command runs_command, cancel_command, acknowledge_command, h
 /* compare.c */
 extern const struct command compare_command;
 
+/* comparisons.c */
+extern const struct command comparisons_command, comparisons_save_command,
+    comparisons_remove_command, league_command, results_command;
+
 /* uploads.c */
 extern const struct command traces_command, traces_add_command, traces_remove_command;
 

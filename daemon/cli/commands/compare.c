@@ -11,7 +11,7 @@ struct compare_flags {
     const char *name, *format, *output, *sections, *reference, *units, *table, *chart, *points;
     const char *title, *width, *height, *highlight, *layout;
     struct selection_flags selection;
-    const char *group;
+    const char *group, *league, *weights, *form;
     bool list_charts, list_tables, all;
 };
 
@@ -52,7 +52,8 @@ static const char *choose_format(const struct compare_flags *flags, struct error
 static bool add_subject(const struct invocation *call, struct buffer *path, struct error *error)
 {
     const struct compare_flags *flags = call->flags;
-    if ((call->count > 0) + (flags->name != NULL) + selection_is_given(&flags->selection) != 1)
+    bool selects = flags->league != NULL || selection_is_given(&flags->selection);
+    if ((call->count > 0) + (flags->name != NULL) + selects != 1)
         return error_set(error, ERROR_INVALID,
                          "give either runs' numbers, --name, or flags such as --suite that choose "
                          "runs; see ssdlab compare --help");
@@ -61,6 +62,9 @@ static bool add_subject(const struct invocation *call, struct buffer *path, stru
         buffer_format(path, "%s%" JSON_INTEGER_FORMAT, i == 0 ? "?runs=" : ",",
                       json_integer_value(json_array_get(ids, i)));
     client_add_query(path, "name", flags->name);
+    client_add_query(path, "league", flags->league);
+    client_add_query(path, "weights", flags->weights);
+    client_add_query(path, "form", flags->form);
     client_add_query(path, "group", flags->group);
     client_add_query(path, "all", flags->all ? "true" : NULL);
     client_add_query(path, "sections", flags->sections);
@@ -101,20 +105,6 @@ static bool print_for_terminal(const struct invocation *call, struct buffer *pat
     return answer != NULL;
 }
 
-static bool export_document(const struct invocation *call, const char *path, struct error *error)
-{
-    const struct compare_flags *flags = call->flags;
-    const struct buffer *reply = &call->client->exchange.reply;
-    if (flags->output != NULL ? !client_download(call->client, path, flags->output, 0666, error)
-                              : !client_fetch(call->client, path, error))
-        return false;
-    if (flags->output != NULL)
-        terminal_say(stderr, "Wrote %s.", flags->output);
-    else
-        terminal_print_document(buffer_text(reply), reply->size);
-    return true;
-}
-
 static char *choose_route(const struct compare_flags *flags)
 {
     if (flags->table != NULL)
@@ -150,7 +140,7 @@ static bool compare(const struct invocation *call, struct error *error)
     if (text_equal(format, "text") && flags->chart == NULL)
         return print_for_terminal(call, &path, error);
     client_add_query(&path, "format", format);
-    return export_document(call, path.data, error);
+    return command_export(call, path.data, flags->output, error);
 }
 
 #define AT(member) offsetof(struct compare_flags, member)
@@ -166,6 +156,10 @@ static const struct option_spec options[] = {
     {"all", OPTION_FLAG, AT(all), NULL,
      "with those flags: every finished run, not only each drive's newest"},
     {"group", OPTION_TEXT, AT(group), "WHAT", "one row for each run, drive, model or firmware"},
+    {"league", OPTION_TEXT, AT(league), "SUITE",
+     "every drive that has run it, in place of the runs"},
+    {"weights", OPTION_TEXT, AT(weights), "LIST", "of the score's parts, such as reads:2,files:0"},
+    {"form", OPTION_TEXT, AT(form), "FORM", "full or short"},
     {"sections", OPTION_TEXT, AT(sections), "LIST", "only these, such as headline,random"},
     {"reference", OPTION_TEXT, AT(reference), "RUN", "also give figures as a share of this run's"},
     {"units", OPTION_TEXT, AT(units), "UNITS", "binary (MiB/s) or decimal (MB/s)"},

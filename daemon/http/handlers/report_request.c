@@ -1,8 +1,7 @@
 #include "daemon/http/handlers/report_request.h"
 
-#include <string.h>
-
 #include "daemon/lab/results/comparisons.h"
+#include "daemon/lab/results/leagues.h"
 #include "daemon/report/numbers.h"
 #include "proto/text.h"
 
@@ -12,19 +11,9 @@ void report_request_free(struct report_request *request)
     json_decref(request->choice);
 }
 
-static json_t *split_list(const char *text)
-{
-    json_t *words = json_array();
-    AUTO_FREE char *copy = memory_copy_text(text);
-    for (char *rest = copy, *word; (word = strsep(&rest, ", ")) != NULL;)
-        if (word[0] != '\0')
-            json_array_append_new(words, json_text(word));
-    return words;
-}
-
 static json_t *choose_runs(const char *text, struct error *error)
 {
-    json_auto_t *ids = split_list(text);
+    json_auto_t *ids = json_split_list(text);
     for (size_t i = 0; i < json_array_size(ids); i++) {
         uint64_t id;
         if (!units_parse_count(json_string_value(json_array_get(ids, i)), 1, INT64_MAX, &id,
@@ -54,10 +43,37 @@ static json_t *select_runs(const struct call *call, struct lab_context *lab, enu
     return json_pack("{s:O}", "runs", ids);
 }
 
+static json_t *choose_league(const struct call *call, struct lab_context *lab, struct error *error)
+{
+    static const char *const others[] = {"runs", "name",  "bench", "model", "firmware",
+                                         "tag",  "suite", "since", "until", "all"};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        if (call_text(call, others[i]) != NULL) {
+            error_write(error, ERROR_INVALID,
+                        "%s: a league has every drive; choose by suite instead", others[i]);
+            return NULL;
+        }
+    }
+    struct selection selection;
+    uint64_t with = 0;
+    if (!call_selection(call, &selection, error))
+        return NULL;
+    if (!call_count(call, "with", 1, INT64_MAX, &with, error))
+        return NULL;
+    struct league league = {call_text(call, "league"), selection.target, (int64_t)with};
+    return lab_choose_league(lab, &league, error);
+}
+
 static json_t *find_runs(const struct call *call, struct lab_context *lab, enum grouping grouping,
                          struct error *error)
 {
     const char *runs = call_text(call, "runs"), *name = call_text(call, "name");
+    if (call_text(call, "league") != NULL)
+        return choose_league(call, lab, error);
+    if (call_text(call, "with") != NULL) {
+        error_write(error, ERROR_INVALID, "with: needs a league");
+        return NULL;
+    }
     if ((runs != NULL) + (name != NULL) + call_has_selection(call) != 1) {
         error_write(error, ERROR_INVALID,
                     "give either runs, such as runs=3,7,9, the name of a saved comparison, or a "
@@ -84,7 +100,7 @@ json_t *report_request_read_choice(const struct call *call, struct lab_context *
     if (reference != 0)
         json_set_count(choice, "reference", reference);
     if (call_text(call, "sections") != NULL)
-        json_object_set_new(choice, "sections", split_list(call_text(call, "sections")));
+        json_object_set_new(choice, "sections", json_split_list(call_text(call, "sections")));
     return TAKE(choice);
 }
 
@@ -118,11 +134,14 @@ bool report_request_lay_out(const struct call *call, struct report_request *requ
     int units =
         text_equal(json_get_text(choice, "units"), "decimal") ? UNITS_DECIMAL : UNITS_BINARY;
     uint64_t points = 0;
+    enum { FULL_FORM, SHORT_FORM };
+    static const char *const forms[] = {"full", "short", NULL};
+    int form = text_equal(json_get_text(choice, "form"), "short") ? SHORT_FORM : FULL_FORM;
     bool rows = true;
     if (request->comparison == NULL ||
         !call_word(call, "units", unit_system_names, &units, error) ||
         !call_count(call, "points", CHART_LEAST_POINTS, CHART_MOST_POINTS, &points, error) ||
-        !call_flag(call, "rows", &rows, error))
+        !call_word(call, "form", forms, &form, error) || !call_flag(call, "rows", &rows, error))
         return false;
     const char *name = json_get_text(choice, "name");
     const char *title = call_text_or(call, "title", json_get_text_or_empty(choice, "title"));
@@ -132,7 +151,9 @@ bool report_request_lay_out(const struct call *call, struct report_request *requ
         .sections = json_object_get(choice, "sections"),
         .units = (enum unit_system)units,
         .points = points,
+        .weights = call_text_or(call, "weights", json_get_text_or_empty(choice, "weights")),
         .without_rows = !rows,
+        .abridged = form == SHORT_FORM,
     };
     if (!read_picture_options(call, request->comparison, &options.pictures, error))
         return false;

@@ -7,7 +7,8 @@
 
 #define PICTURE_QUERY "width height highlight layout"
 #define COMPARE_QUERY                                                                              \
-    "runs name " SELECTION_QUERY " all group title sections reference units rows points"
+    "runs name league with " SELECTION_QUERY                                                       \
+    " all group title weights form sections reference units rows points"
 
 /* A report, and what it borrows from. It starts as {0}, and owns all three. */
 struct report_request {

@@ -3,6 +3,7 @@
 #include "daemon/http/service.h"
 #include "daemon/lab/results/acceptance.h"
 #include "daemon/lab/results/comparisons.h"
+#include "daemon/lab/results/leagues.h"
 #include "daemon/report/export/acceptance.h"
 #include "daemon/report/export/export.h"
 #include "proto/file.h"
@@ -174,6 +175,11 @@ bool handle_get_samples_csv(struct call *call, struct lab_context *lab, struct e
     export_samples_csv(steps, count, &out);
     AUTO_FREE char *stem = text_format("result-%lld-samples", (long long)call->id);
     return reply_in_format(call, FORMAT_CSV, stem, &out);
+}
+
+bool handle_list_leagues(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_list(call, lab_list_leagues(lab, error), NULL);
 }
 
 bool handle_list_comparisons(struct call *call, struct lab_context *lab, struct error *error)

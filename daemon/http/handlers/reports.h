@@ -8,6 +8,7 @@ bool handle_list_compared_tables(struct call *call, struct lab_context *lab, str
 bool handle_get_compared_table(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_get_samples_csv(struct call *call, struct lab_context *lab, struct error *error);
 
+bool handle_list_leagues(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_list_comparisons(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_get_comparison(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_put_comparison(struct call *call, struct lab_context *lab, struct error *error);

@@ -244,6 +244,10 @@ components:
         price_date: {type: [string, 'null'], format: date}
         tags: {type: [array, 'null'], items: {type: string}}
         notes: {type: [string, 'null']}
+        extra:
+          type: [object, 'null']
+          description: The lab's own fields, by their titles. They are replaced together.
+          additionalProperties: {type: string}
     DriveChanges:
       type: object
       description: The spec sheet is merged key by key.

@@ -7,6 +7,8 @@ paths:
       parameters:
         - &runs {name: runs, in: query, description: 'Ids of runs, such as `3,7,9`; it may be given several times. At most 5,000, which make at most 200 groups.', schema: {type: string}}
         - &name {name: name, in: query, description: 'A saved comparison, in place of `runs`.', schema: {type: string}}
+        - &league {$ref: '#/components/parameters/league'}
+        - &with {$ref: '#/components/parameters/with'}
         - &bench {$ref: '#/components/parameters/bench'}
         - &model {$ref: '#/components/parameters/model'}
         - &firmware {$ref: '#/components/parameters/firmware'}
@@ -23,6 +25,8 @@ paths:
         - &rows {name: rows, in: query, description: False leaves `rows` and `verdicts` empty., schema: {type: boolean, default: true}}
         - &points {name: points, in: query, description: 'The most points in a series of a chart; by default 1200, or 300 for more than 24 runs.', schema: {type: integer, minimum: 20, maximum: 20000}}
         - &title {name: title, in: query, description: The report's title., schema: {type: string}}
+        - &weights {$ref: '#/components/parameters/weights'}
+        - &form {$ref: '#/components/parameters/form'}
         - &width {name: width, in: query, description: 'Of pictures, in pixels; by default 720 for SVG and 1440 for PNG.', schema: &pixels {type: integer, minimum: 200, maximum: 4000}}
         - &height {name: height, in: query, description: 'Of pictures, with `width`; by default what each needs.', schema: *pixels}
         - &highlight {name: highlight, in: query, description: A run that stands out in pictures while the others fade., schema: {type: integer, minimum: 1}}
@@ -46,8 +50,8 @@ paths:
       operationId: listComparedTables
       tags: [Comparisons]
       summary: List the tables of a comparison
-      parameters: [*runs, *name, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *group,
-        *sections, *reference, *units, *rows, *points, *title]
+      parameters: [*runs, *name, *league, *with, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *group,
+        *sections, *reference, *units, *rows, *points, *title, *weights, *form]
       responses:
         '200':
           description: Their names, in reading order.
@@ -59,8 +63,8 @@ paths:
       operationId: getComparedTable
       tags: [Comparisons]
       summary: Get one table of a comparison
-      parameters: [{name: table, in: path, required: true, schema: {type: string}}, *runs, *name, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *group,
-        *sections, *reference, *units, *rows, *points, *title,
+      parameters: [{name: table, in: path, required: true, schema: {type: string}}, *runs, *name, *league, *with, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *group,
+        *sections, *reference, *units, *rows, *points, *title, *weights, *form,
         {name: format, in: query, schema: {type: string, enum: [json, csv, md, xlsx, html], default: json}}]
       responses:
         '200':
@@ -78,8 +82,8 @@ paths:
       operationId: listComparedCharts
       tags: [Comparisons]
       summary: List the charts of a comparison
-      parameters: [*runs, *name, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *group,
-        *sections, *reference, *units, *rows, *points, *title, {name: format, in: query, schema: {type: string, enum: [json]}}]
+      parameters: [*runs, *name, *league, *with, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *group,
+        *sections, *reference, *units, *rows, *points, *title, *weights, *form, {name: format, in: query, schema: {type: string, enum: [json]}}]
       responses:
         '200': &charts
           description: The charts, in reading order.
@@ -92,8 +96,8 @@ paths:
       tags: [Comparisons]
       summary: Get one chart of a comparison
       parameters:
-        [&chartId {name: chart, in: path, required: true, schema: {type: string}}, *runs, *name, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *group,
-        *sections, *reference, *units, *rows, *points, *title,
+        [&chartId {name: chart, in: path, required: true, schema: {type: string}}, *runs, *name, *league, *with, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *group,
+        *sections, *reference, *units, *rows, *points, *title, *weights, *form,
          *width, *height, *highlight, *layout,
          &chartFormat {name: format, in: query, schema: {type: string, enum: [json, svg, png], default: json}}]
       responses:
@@ -175,7 +179,7 @@ components:
     Change: {type: string, enum: [better, worse, same, undecided], description: 'Against the reference; without one, a firmware against its model''s first.'}
     Comparison:
       type: object
-      required: [name, title, units, reference, notes, runs, sections, rows, verdicts]
+      required: [name, title, units, reference, notes, runs, scores, score_parts, left_out_of_scores, sections, rows, verdicts]
       properties:
         name: &maybeText {type: [string, 'null']}
         title: &string {type: string}
@@ -185,6 +189,9 @@ components:
         intervals: {type: string, description: 'How to read the intervals, if there are any.'}
         notes: &remarks {$ref: '#/components/schemas/Remarks'}
         runs: {type: array, items: {$ref: '#/components/schemas/ComparedRun'}}
+        scores: {type: array, items: {$ref: '#/components/schemas/Score'}}
+        score_parts: {type: array, items: {$ref: '#/components/schemas/ScorePart'}}
+        left_out_of_scores: {type: array, items: *string, description: The titles of headline figures that not every drive has.}
         sections: {type: array, items: {$ref: '#/components/schemas/Section'}}
         rows: {type: array, items: {$ref: '#/components/schemas/ComparedRow'}}
         verdicts: {type: array, items: {$ref: '#/components/schemas/ComparedVerdict'}}
@@ -219,6 +226,8 @@ components:
         id: *string
         title: *string
         shown: *boolean
+        summary: {type: array, items: *string, description: Paragraphs that open the conclusions.}
+        assessments: {type: array, items: {$ref: '#/components/schemas/Assessment'}}
         tables: {type: array, items: {$ref: '#/components/schemas/Table'}}
         findings:
           type: array
@@ -238,6 +247,7 @@ components:
         unit: {type: string, description: 'A base unit, whatever `units` says.'}
         better: &better {type: [string, 'null'], enum: [higher, lower, null]}
         main: *boolean
+        chart: {type: string, description: 'The id of its bars, whether or not they are listed.'}
         cells: &cells {type: array, items: {$ref: '#/components/schemas/ComparedCell'}}
     ComparedVerdict:
       type: object
@@ -289,7 +299,7 @@ components:
         heading: *string
         columns:
           type: array
-          items: {type: object, optional: [], properties: {title: *string, unit: *maybeText, better: *better, numeric: *boolean}}
+          items: {type: object, optional: [chart], properties: {title: *string, unit: *maybeText, better: *better, numeric: *boolean, chart: *string}}
         rows:
           type: array
           items:

@@ -6,7 +6,7 @@
 #include "daemon/lab/library/naming.h"
 #include "proto/text.h"
 
-enum { MAX_TEXT_BYTES = 10000 };
+enum { MAX_TEXT_BYTES = 10000, MOST_EXTRAS = 50, EXTRA_NAME_BYTES = 100, EXTRA_TEXT_BYTES = 500 };
 
 const struct spec_entry spec_sheet_entries[] = {
     {"part_number", SPEC_TEXT},
@@ -27,6 +27,7 @@ const struct spec_entry spec_sheet_entries[] = {
     {"price_date", SPEC_DATE},
     {"tags", SPEC_TAGS},
     {"notes", SPEC_TEXT},
+    {"extra", SPEC_EXTRAS},
     {0},
 };
 
@@ -39,6 +40,19 @@ static bool is_date(const char *text)
     timegm(&parts); /* turns 30 February into a day in March */
     strftime(written, sizeof written, "%Y-%m-%d", &parts);
     return strlen(text) == strlen("2026-01-31") && text_equal(written, text);
+}
+
+static bool are_extras(const json_t *value)
+{
+    const char *name;
+    const json_t *text;
+    json_object_foreach ((json_t *)value, name, text) {
+        if (name[strspn(name, " ")] == '\0' || strlen(name) > EXTRA_NAME_BYTES)
+            return false;
+        if (!json_is_string(text) || json_string_length(text) > EXTRA_TEXT_BYTES)
+            return false;
+    }
+    return json_is_object(value) && json_object_size(value) <= MOST_EXTRAS;
 }
 
 /* NULL if the value will do. */
@@ -59,6 +73,9 @@ static const char *what_is_wanted(enum spec_type type, const json_t *value)
                    : "a code of three capitals, such as USD";
     case SPEC_DATE:
         return is_date(text) ? NULL : "a date such as 2026-01-31";
+    case SPEC_EXTRAS:
+        return are_extras(value) ? NULL
+                                 : "up to 50 texts of 500 bytes, each under a name of 1 to 100";
     case SPEC_TAGS:
         return naming_are_tags(value) ? NULL : NAMING_TAGS_WANTED;
     }

@@ -10,6 +10,7 @@ enum spec_type {
     SPEC_CURRENCY,
     SPEC_DATE,
     SPEC_TAGS,
+    SPEC_EXTRAS,
 };
 
 struct spec_entry {

@@ -42,7 +42,10 @@ static const struct verdict_spec idle_verdict = {"idle_gc", "Recovery by idling"
 
 enum { TRIM_FULL, TRIM_PARTIAL };
 static const struct verdict_word trim_words[] = {
-    [TRIM_FULL] = {"full", "full"}, [TRIM_PARTIAL] = {"partial", "partial"}, {0}};
+    [TRIM_FULL] = {"full", "full"},
+    [TRIM_PARTIAL] = {"partial", "partial",
+                      .weakness = "A TRIM does not bring its full speed back."},
+    {0}};
 static const struct verdict_spec trim_verdict = {"trim_recovery", "Recovery by TRIM", trim_words};
 
 static void plan_degradation(struct plan *plan, const json_t *settings)

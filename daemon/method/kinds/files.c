@@ -19,9 +19,13 @@ static const struct setting_spec files_settings[] = {
 
 #define NO_CPU_TIME "No processor time was recorded"
 
-static const struct metric_spec copy_speed = {"copy_bytes_per_s", "Copy",
-                                              METRIC_BYTES_PER_S, HIGHER_IS_BETTER,
-                                              .main = true,       .score_part = SCORE_FILES};
+static const struct metric_spec copy_speed = {"copy_bytes_per_s",
+                                              "Copy",
+                                              METRIC_BYTES_PER_S,
+                                              HIGHER_IS_BETTER,
+                                              .main = true,
+                                              .score_part = SCORE_FILES,
+                                              .phrase = "at copying files"};
 static const struct metric_spec archive_speed = {
     "archive_bytes_per_s", "Archive", METRIC_BYTES_PER_S, HIGHER_IS_BETTER, .main = true};
 static const struct metric_spec extract_speed = {

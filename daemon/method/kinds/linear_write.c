@@ -26,8 +26,9 @@ static const struct metric_spec slc_speed = {"slc_bytes_per_s",  "Speed in the c
                                              METRIC_BYTES_PER_S, HIGHER_IS_BETTER,
                                              .main = true,       .absent = NO_CACHE_SHOWS};
 static const struct metric_spec sustained_speed = {
-    "sustained_bytes_per_s", "Sustained speed", METRIC_BYTES_PER_S,
-    HIGHER_IS_BETTER,        .main = true,      .score_part = SCORE_SUSTAINED_WRITES};
+    "sustained_bytes_per_s",    "Sustained speed", METRIC_BYTES_PER_S,
+    HIGHER_IS_BETTER,           .main = true,      .score_part = SCORE_SUSTAINED_WRITES,
+    .phrase = "after its cache"};
 static const struct metric_spec low_speed = {
     "low_bytes_per_s",  "After the cache, from",
     METRIC_BYTES_PER_S, HIGHER_IS_BETTER,

@@ -17,9 +17,14 @@ static const struct metric_spec fresh_speed = {"fresh_bytes_per_s", "Freshly wri
                                                METRIC_BYTES_PER_S, HIGHER_IS_BETTER, .main = true};
 static const struct metric_spec idled_speed = {"after_idle_bytes_per_s", "After idling",
                                                METRIC_BYTES_PER_S, HIGHER_IS_BETTER, .main = true};
-static const struct metric_spec evicted_speed = {"evicted_bytes_per_s", "After eviction",
-                                                 METRIC_BYTES_PER_S,    HIGHER_IS_BETTER,
-                                                 .main = true,          .score_part = SCORE_READS};
+static const struct metric_spec evicted_speed = {"evicted_bytes_per_s",
+                                                 "After eviction",
+                                                 METRIC_BYTES_PER_S,
+                                                 HIGHER_IS_BETTER,
+                                                 .main = true,
+                                                 .score_part = SCORE_READS,
+                                                 .phrase =
+                                                     "at reading data that has left its cache"};
 static const struct metric_spec lost_by_idling = {"idle_loss_percent", "Lost by idling",
                                                   METRIC_PERCENT, NOT_RANKED, .detail = true};
 static const struct metric_spec lost_by_eviction = {"evicted_loss_percent", "Lost by eviction",

@@ -33,7 +33,9 @@ static const struct metric_spec throttle_heat = {"throttle_c",   "Throttles at",
 
 enum { THROTTLES, KEEPS_SPEED };
 static const struct verdict_word throttling_words[] = {
-    [THROTTLES] = {"yes", "yes"}, [KEEPS_SPEED] = {"no", "no"}, {0}};
+    [THROTTLES] = {"yes", "yes", .weakness = "It throttles under a lasting load."},
+    [KEEPS_SPEED] = {"no", "no"},
+    {0}};
 static const struct verdict_spec throttling_verdict = {"throttling", "Throttling",
                                                        throttling_words};
 

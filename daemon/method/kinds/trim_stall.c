@@ -29,9 +29,13 @@ static const struct setting_spec trim_settings[] = {
 
 #define TOO_UNEVEN "The reads were too uneven to tell"
 
-static const struct metric_spec disturbed_time = {"disturbed_s",  "Disturbed for",
-                                                  METRIC_SECONDS, LOWER_IS_BETTER,
-                                                  .main = true,   .absent = TOO_UNEVEN};
+static const struct metric_spec disturbed_time = {"disturbed_s",
+                                                  "Disturbed for",
+                                                  METRIC_SECONDS,
+                                                  LOWER_IS_BETTER,
+                                                  .main = true,
+                                                  .absent = TOO_UNEVEN,
+                                                  .phrase = "disturbance after a TRIM"};
 static const struct metric_spec stalled_time = {"stalled_s",    "Stopped for",
                                                 METRIC_SECONDS, LOWER_IS_BETTER,
                                                 .main = true,   .absent = TOO_UNEVEN};
@@ -49,7 +53,8 @@ enum { EFFECT_NONE, EFFECT_SLOWDOWN, EFFECT_STOP };
 static const struct verdict_word trim_words[] = {
     [EFFECT_NONE] = {"none", "none"},
     [EFFECT_SLOWDOWN] = {"slowdown", "a slowdown"},
-    [EFFECT_STOP] = {"full-stop", "a full stop"},
+    [EFFECT_STOP] = {"full-stop", "a full stop",
+                     .weakness = "It stops answering reads after a TRIM."},
     {0},
 };
 static const struct verdict_spec trim_verdict = {"trim", "Effect of TRIM", trim_words};

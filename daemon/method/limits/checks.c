@@ -71,22 +71,11 @@ static bool take_result(struct arena *arena, struct check *check, const struct r
     return false;
 }
 
-/* Some flags only tell how a test was run or what the drive could not do, and throttling is no
- * doubt where it is the subject. */
-static bool casts_doubt(const struct result *result, const char *code)
-{
-    static const char *const harmless[] = {"shared-preparation", "trace-aligned", "trace-fitted",
-                                           "trace-split",        "rate-not-held", NULL};
-    if (text_equal(code, "throttled"))
-        return outcome_find_verdict(&result->outcome, "throttling") == NULL;
-    return text_find_word(harmless, code) < 0;
-}
-
 static void weigh_flags(struct arena *arena, struct check *check, const struct result *result)
 {
     const struct remarks *flags = &result->outcome.flags;
     for (size_t i = 0; i < flags->count; i++)
-        if (casts_doubt(result, flags->items[i].code))
+        if (result_flag_casts_doubt(result, flags->items[i].code))
             weigh(check, ACCEPTANCE_UNDECIDED,
                   as_sentence(arena, "It is flagged: ", flags->items[i].message));
 }

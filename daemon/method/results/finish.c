@@ -151,3 +151,14 @@ void results_finish(struct run_results *results)
         relate_burst(result, results, COUNTERPART_EVICTED);
     }
 }
+
+/* Some flags only tell how a test was run or what the drive could not do, and throttling is no
+ * doubt where it is the subject. */
+bool result_flag_casts_doubt(const struct result *result, const char *code)
+{
+    static const char *const harmless[] = {"shared-preparation", "trace-aligned", "trace-fitted",
+                                           "trace-split",        "rate-not-held", NULL};
+    if (text_equal(code, "throttled"))
+        return outcome_find_verdict(&result->outcome, "throttling") == NULL;
+    return text_find_word(harmless, code) < 0;
+}

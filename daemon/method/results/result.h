@@ -101,6 +101,7 @@ void result_derive_in_proportion(struct result *result, const struct metric_spec
 bool result_counts(const struct result *result);
 /* NULL if the metric or verdict of this name is as computed. */
 const struct correction *result_correction(const struct result *result, const char *name);
+bool result_flag_casts_doubt(const struct result *result, const char *code);
 /* In words, or NULL if it has none. */
 const char *result_finding(const struct result *result, enum unit_system units,
                            struct arena *arena);

@@ -9,15 +9,20 @@ static const struct verdict_word shape_words[] = {
     [CACHE_NONE] = {"none", "none shows"},
     [CACHE_SINGLE] = {"single", "one stage"},
     [CACHE_TWO_STAGE] = {"two-stage", "two stages"},
-    [CACHE_SAWTOOTH] = {"sawtooth", "sawtooth"},
+    [CACHE_SAWTOOTH] = {"sawtooth", "sawtooth",
+                        .weakness = "In a long write its speed collapses again and again."},
     {0},
 };
 
 const struct verdict_spec verdict_cache = {"cache", "Cache", shape_words};
-const struct metric_spec metric_slc_bytes = {"slc_bytes",           "Cache size",
-                                             METRIC_BYTES,          HIGHER_IS_BETTER,
-                                             .main = true,          .absent = CACHE_IS_UNDECIDED,
-                                             .zero = NO_CACHE_SHOWS};
+const struct metric_spec metric_slc_bytes = {"slc_bytes",
+                                             "Cache size",
+                                             METRIC_BYTES,
+                                             HIGHER_IS_BETTER,
+                                             .main = true,
+                                             .absent = CACHE_IS_UNDECIDED,
+                                             .zero = NO_CACHE_SHOWS,
+                                             .phrase = "cache"};
 
 const struct verdict_word *cache_word(const struct cache *cache)
 {

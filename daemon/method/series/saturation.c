@@ -19,7 +19,8 @@ const struct metric_spec metric_steady_iops = {"steady_iops",
                                                HIGHER_IS_BETTER,
                                                .main = true,
                                                .absent = NOT_STEADY,
-                                               .score_part = SCORE_SUSTAINED_WRITES};
+                                               .score_part = SCORE_SUSTAINED_WRITES,
+                                               .phrase = "in steady random writes"};
 
 #define CONSISTENCY(phase, key, title, unit, direction, reason)                                    \
     {                                                                                              \

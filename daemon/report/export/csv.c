@@ -1,54 +1,22 @@
-/* CSV as in RFC 4180. A BOM makes spreadsheets read it as UTF-8. */
+/* A comparison, a table and samples as CSV. */
 #include <math.h>
-#include <string.h>
 
+#include "daemon/report/export/csv_text.h"
 #include "daemon/report/export/export.h"
 #include "daemon/report/pooling.h"
 #include "daemon/report/settings.h"
 #include "proto/clock.h"
 
-#define BOM "\xEF\xBB\xBF"
 enum { SHOWN_DIGITS = 7, PERCENT_DIGITS = 4 };
-
-/* A leading apostrophe keeps a spreadsheet from running the text as a formula. Semicolons and tabs
- * are quoted too, because some locales split cells on them. */
-static void put_text(struct buffer *out, const char *text)
-{
-    if (text == NULL)
-        text = "";
-    char first = text[strspn(text, " \n")];
-    bool formula = first != '\0' && strchr("=+-@\t\r", first) != NULL;
-    bool quoted = formula || strpbrk(text, ",;\"\t\r\n") != NULL;
-    buffer_add_text(out, formula ? "\"'" : quoted ? "\"" : "");
-    for (const char *quote; (quote = strchr(text, '"')) != NULL; text = quote + 1) {
-        buffer_add(out, text, (size_t)(quote + 1 - text));
-        buffer_add_char(out, '"');
-    }
-    buffer_add_text(out, text);
-    buffer_add_text(out, quoted ? "\"," : ",");
-}
-
-static void put_number(struct buffer *out, double value, int digits)
-{
-    if (isfinite(value))
-        number_add(out, value, digits);
-    buffer_add_char(out, ',');
-}
 
 static void put_count(struct buffer *out, uint64_t count)
 {
-    put_number(out, (double)count, EXACT_DIGITS);
+    csv_put_number(out, (double)count, EXACT_DIGITS);
 }
 
 static void put_count_or_nothing(struct buffer *out, uint64_t count)
 {
-    put_number(out, count > 0 ? (double)count : NAN, EXACT_DIGITS);
-}
-
-static void end_line(struct buffer *out)
-{
-    buffer_truncate(out, out->size - 1);
-    buffer_add_text(out, "\r\n");
+    csv_put_number(out, count > 0 ? (double)count : NAN, EXACT_DIGITS);
 }
 
 static void add_remark(struct buffer *text, const char *remark)
@@ -74,20 +42,20 @@ static void put_remarks(struct buffer *out, const struct report *report, const s
     add_remark(&text, correction != NULL ? correction_describe(report, row, correction) : NULL);
     add_remark(&text, result->note);
     add_remark(&text, cell_word_pooling(report->arena, line, row, run));
-    put_text(out, text.data);
+    csv_put_text(out, text.data);
 }
 
 static void put_point(struct buffer *out, const json_t *point)
 {
     static const char *const numbers[] = {"read_percent", "block_bytes", "depth", "threads"};
-    put_text(out, json_get_text(point, "pattern"));
+    csv_put_text(out, json_get_text(point, "pattern"));
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        put_number(out, json_get_number(point, numbers[i]), EXACT_DIGITS);
+        csv_put_number(out, json_get_number(point, numbers[i]), EXACT_DIGITS);
     json_auto_t *said = json_pack("{s:n,s:n,s:n,s:n,s:n}", "pattern", numbers[0], numbers[1],
                                   numbers[2], numbers[3]);
     AUTO_BUFFER struct buffer others = {0};
     settings_add_all(&others, point, said);
-    put_text(out, others.data);
+    csv_put_text(out, others.data);
 }
 
 static void put_statistics(struct buffer *out, const struct comparison *comparison,
@@ -99,8 +67,8 @@ static void put_statistics(struct buffer *out, const struct comparison *comparis
     put_count_or_nothing(out, cell->place);
     put_count_or_nothing(out, summary.count);
     for (size_t i = 0; i < COUNT_OF(figures); i++)
-        put_number(out, cell->spread != NULL ? figures[i] : NAN, EXACT_DIGITS);
-    put_text(out, change_word(cell_contrast(comparison, line, row, run).change));
+        csv_put_number(out, cell->spread != NULL ? figures[i] : NAN, EXACT_DIGITS);
+    csv_put_text(out, change_word(cell_contrast(comparison, line, row, run).change));
 }
 
 static void put_row(struct buffer *out, const struct report *report, const struct line *line,
@@ -112,33 +80,33 @@ static void put_row(struct buffer *out, const struct report *report, const struc
     put_point(&point, line->point->members);
     for (size_t run = 0; run < comparison->run_count; run++) {
         const struct cell *cell = &row->cells[run];
-        put_text(out, line->section);
-        put_text(out, line->test);
-        put_text(out, line->title);
-        put_text(out, row->metric->name);
+        csv_put_text(out, line->section);
+        csv_put_text(out, line->test);
+        csv_put_text(out, line->title);
+        csv_put_text(out, row->metric->name);
         put_count(out, (uint64_t)comparison->runs[run].id);
-        put_text(out, comparison->runs[run].label);
-        put_number(out, cell->value, EXACT_DIGITS);
-        put_text(out, row_base_unit(row));
-        put_number(out, cell->value / scale.divisor, SHOWN_DIGITS);
-        put_text(out, scale.unit);
-        put_text(out, cell->word != NULL ? cell->word->name : NULL);
+        csv_put_text(out, comparison->runs[run].label);
+        csv_put_number(out, cell->value, EXACT_DIGITS);
+        csv_put_text(out, row_base_unit(row));
+        csv_put_number(out, cell->value / scale.divisor, SHOWN_DIGITS);
+        csv_put_text(out, scale.unit);
+        csv_put_text(out, cell->word != NULL ? cell->word->name : NULL);
         put_count_or_nothing(out, cell->rank);
-        put_number(out, cell_percent_of_best(row, run), PERCENT_DIGITS);
-        put_number(out, cell_percent_of_reference(comparison, line, row, run), PERCENT_DIGITS);
-        put_text(out, line->results[run].ranked ? "true" : "false");
-        put_text(out, cell_reason(line, row, run));
+        csv_put_number(out, cell_percent_of_best(row, run), PERCENT_DIGITS);
+        csv_put_number(out, cell_percent_of_reference(comparison, line, row, run), PERCENT_DIGITS);
+        csv_put_text(out, line->results[run].ranked ? "true" : "false");
+        csv_put_text(out, cell_reason(line, row, run));
         const struct compared_result *result = &line->results[run];
-        put_text(out, result->id != 0 ? line->variants[result->variant].target
-                                      : comparison->runs[run].target);
-        put_text(out, json_get_text(comparison->runs[run].document, "bench"));
+        csv_put_text(out, result->id != 0 ? line->variants[result->variant].target
+                                          : comparison->runs[run].target);
+        csv_put_text(out, json_get_text(comparison->runs[run].document, "bench"));
         put_remarks(out, report, line, row, run);
         put_count_or_nothing(out, (uint64_t)result->id);
-        put_text(out, json_get_text(comparison->runs[run].document, "serial"));
-        put_text(out, json_get_text(comparison->runs[run].document, "firmware"));
+        csv_put_text(out, json_get_text(comparison->runs[run].document, "serial"));
+        csv_put_text(out, json_get_text(comparison->runs[run].document, "firmware"));
         buffer_add(out, point.data, point.size);
         put_statistics(out, comparison, line, row, run);
-        end_line(out);
+        csv_end_line(out);
     }
 }
 
@@ -160,25 +128,28 @@ static void put_table_cell(struct buffer *out, const struct table *table,
     AUTO_BUFFER struct buffer notes = {0};
     add_notes(&notes, table, &subject->notes);
     add_notes(&notes, table, &cell->notes);
-    put_text(out, table->section);
-    put_text(out, table->id);
-    put_text(out, table->title);
-    put_text(out, column->title);
+    csv_put_text(out, table->section);
+    csv_put_text(out, table->id);
+    csv_put_text(out, table->title);
+    csv_put_text(out, column->title);
     put_count_or_nothing(out, json_get_count(owner, "id"));
-    put_text(out, subject->title);
+    csv_put_text(out, subject->title);
     put_blanks(out, 2);
-    put_number(out, cell->value, SHOWN_DIGITS);
-    put_text(out, column->scale.unit);
-    put_text(out, column->numeric ? NULL : cell->text);
-    put_blanks(out, 5);
-    put_text(out, json_get_text(owner, "target"));
-    put_text(out, json_get_text(owner, "bench"));
-    put_text(out, notes.data);
+    csv_put_number(out, cell->value, SHOWN_DIGITS);
+    csv_put_text(out, column->scale.unit);
+    csv_put_text(out, column->numeric ? NULL : cell->text);
+    put_count_or_nothing(out, cell->rank);
+    put_blanks(out, 4);
+    csv_put_text(out, json_get_text(owner, "target"));
+    csv_put_text(out, json_get_text(owner, "bench"));
+    csv_put_text(out, notes.data);
     put_count_or_nothing(out, (uint64_t)cell->result);
-    put_text(out, json_get_text(owner, "serial"));
-    put_text(out, json_get_text(owner, "firmware"));
-    put_blanks(out, 14);
-    end_line(out);
+    csv_put_text(out, json_get_text(owner, "serial"));
+    csv_put_text(out, json_get_text(owner, "firmware"));
+    put_blanks(out, 6);
+    put_count_or_nothing(out, cell->place);
+    put_blanks(out, 7);
+    csv_end_line(out);
 }
 
 /* What the table has that is no row of the comparison, such as prices. */
@@ -190,21 +161,61 @@ static void put_own_cells(struct buffer *out, const struct table *table)
                 put_table_cell(out, table, table->columns[i], row);
 }
 
+/* A sentence stands where a verdict would. The run and the result may be NULL. */
+static void put_sentence(struct buffer *out, const char *title, const struct compared_run *run,
+                         const char *text, const struct result *result)
+{
+    csv_put_text(out, "conclusions");
+    put_blanks(out, 1);
+    csv_put_text(out, title);
+    put_blanks(out, 1);
+    put_count_or_nothing(out, run != NULL ? (uint64_t)run->id : 0);
+    csv_put_text(out, run != NULL ? run->label : NULL);
+    put_blanks(out, 4);
+    csv_put_text(out, text);
+    put_blanks(out, 8);
+    put_count_or_nothing(out, result != NULL ? (uint64_t)result->id : 0);
+    put_blanks(out, 16);
+    csv_end_line(out);
+}
+
+static void put_statements(struct buffer *out, const char *title, const struct compared_run *run,
+                           const struct statements *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        put_sentence(out, title, run, list->items[i].text, list->items[i].result);
+}
+
+static void put_section(struct buffer *out, const struct section *section)
+{
+    for (size_t i = 0; i < section->summary_count; i++)
+        put_sentence(out, "Summary", NULL, section->summary[i], NULL);
+    for (size_t i = 0; i < section->table_count; i++)
+        put_own_cells(out, section->tables[i]);
+    for (size_t i = 0; i < section->assessment_count; i++) {
+        const struct assessment *assessment = &section->assessments[i];
+        if (assessment->text[0] != '\0')
+            put_sentence(out, "Assessment", assessment->run, assessment->text, NULL);
+        put_statements(out, "Strength", assessment->run, &assessment->strengths);
+        put_statements(out, "Weakness", assessment->run, &assessment->weaknesses);
+    }
+}
+
 void export_csv(const struct report *report, struct buffer *out)
 {
-    buffer_add_text(out, BOM
+    buffer_add_text(out, CSV_BOM
                     "section,test,title,metric,run,label,value,unit,shown_value,shown_unit,"
                     "verdict,rank,percent_of_best,percent_of_reference,comparable,reason,"
                     "target,bench,remarks,result,serial,firmware,pattern,read_percent,block_bytes,"
                     "depth,threads,settings,place,n,low,high,median,min,max,change\r\n");
+    put_section(out, report->sections[0]);
     for (size_t i = 0; i < report->comparison->line_count; i++) {
         const struct line *line = report->comparison->lines[i];
         for (size_t row = 0; report_shows_line(report, line) && row < line->row_count; row++)
             put_row(out, report, line, &line->rows[row]);
     }
-    for (size_t i = 0; i < report->section_count; i++)
-        for (size_t table = 0; table < report->sections[i]->table_count; table++)
-            put_own_cells(out, report->sections[i]->tables[table]);
+    for (size_t i = 1; i < report->section_count; i++)
+        put_section(out, report->sections[i]);
 }
 
 static void put_row_notes(struct buffer *out, const struct table *table, size_t row)
@@ -219,7 +230,7 @@ static void put_row_notes(struct buffer *out, const struct table *table, size_t 
             buffer_format(&text, ": %s", table->notes[notes->numbers[i] - 1]);
         }
     }
-    put_text(out, text.data);
+    csv_put_text(out, text.data);
 }
 
 static bool has_margins(const struct table *table, const struct table_column *column)
@@ -232,49 +243,49 @@ static bool has_margins(const struct table *table, const struct table_column *co
 
 void export_table_csv(const struct table *table, struct buffer *out)
 {
-    buffer_add_text(out, BOM);
-    put_text(out, table->heading);
+    buffer_add_text(out, CSV_BOM);
+    csv_put_text(out, table->heading);
     for (size_t column = 0; column < table->column_count; column++) {
-        put_text(out, table_column_heading(table, table->columns[column]));
+        csv_put_text(out, table_column_heading(table, table->columns[column]));
         if (has_margins(table, table->columns[column]))
-            put_text(out,
-                     arena_format(table->report->arena, "%s ±", table->columns[column]->title));
+            csv_put_text(out,
+                         arena_format(table->report->arena, "%s ±", table->columns[column]->title));
     }
-    put_text(out, "Notes");
-    end_line(out);
+    csv_put_text(out, "Notes");
+    csv_end_line(out);
     for (size_t row = 0; row < table->row_count; row++) {
-        put_text(out, table->rows[row].title);
+        csv_put_text(out, table->rows[row].title);
         for (size_t i = 0; i < table->column_count; i++) {
             const struct table_cell *cell = &table->columns[i]->cells[row];
             if (table->columns[i]->numeric || table_cell_is_gap(cell))
-                put_number(out, cell->value, SHOWN_DIGITS);
+                csv_put_number(out, cell->value, SHOWN_DIGITS);
             else
-                put_text(out, cell->text);
+                csv_put_text(out, cell->text);
             if (has_margins(table, table->columns[i]))
-                put_number(out, cell->margin != NULL ? cell->high - cell->value : NAN,
-                           SHOWN_DIGITS);
+                csv_put_number(out, cell->margin != NULL ? cell->high - cell->value : NAN,
+                               SHOWN_DIGITS);
         }
         put_row_notes(out, table, row);
-        end_line(out);
+        csv_end_line(out);
     }
 }
 
 static void put_sample(struct buffer *out, const char *step, const struct sample *sample)
 {
-    put_text(out, step);
-    put_number(out, (double)sample->end_ns / NS_PER_MS, EXACT_DIGITS);
-    put_number(out, (double)sample->interval_ns / NS_PER_MS, EXACT_DIGITS);
+    csv_put_text(out, step);
+    csv_put_number(out, (double)sample->end_ns / NS_PER_MS, EXACT_DIGITS);
+    csv_put_number(out, (double)sample->interval_ns / NS_PER_MS, EXACT_DIGITS);
     put_count(out, sample->read_ios);
     put_count(out, sample->write_ios);
     put_count(out, sample->read_bytes);
     put_count(out, sample->write_bytes);
-    put_number(out, sample_iops(sample), SHOWN_DIGITS);
-    put_number(out, sample_bytes_per_s(sample), SHOWN_DIGITS);
-    put_number(out, sample_latency_mean_ns(sample), SHOWN_DIGITS);
+    csv_put_number(out, sample_iops(sample), SHOWN_DIGITS);
+    csv_put_number(out, sample_bytes_per_s(sample), SHOWN_DIGITS);
+    csv_put_number(out, sample_latency_mean_ns(sample), SHOWN_DIGITS);
     put_count_or_nothing(out, sample->latency_p99_ns);
     put_count_or_nothing(out, sample->latency_max_ns);
-    put_number(out, sample_temperature_c(sample), SHOWN_DIGITS);
-    end_line(out);
+    csv_put_number(out, sample_temperature_c(sample), SHOWN_DIGITS);
+    csv_end_line(out);
 }
 
 void export_samples_csv(const struct step_record *steps, size_t count, struct buffer *out)

@@ -102,18 +102,70 @@ static void put_findings(struct buffer *out, const struct section *section)
     }
 }
 
-static void put_section(struct buffer *out, const struct section *section)
+static void put_statements(struct buffer *out, const struct report *report, const char *sort,
+                           const struct statements *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const struct statement *statement = &list->items[i];
+        const struct chart *chart = statement_find_chart(report, statement);
+        const struct section *section = statement_find_section(report, statement);
+        buffer_format(out, "<li class=\"%s\">", sort);
+        if (chart != NULL)
+            markup_add_between(out, "<a href=\"#chart-", chart->id, "\">");
+        else if (section != NULL)
+            markup_add_between(out, "<a href=\"#", section->id, "\">");
+        else
+            buffer_add_text(out, "<a>");
+        markup_add_between(out, "", statement->text, "</a></li>\n");
+    }
+}
+
+static void put_assessments(struct buffer *out, const struct report *report,
+                            const struct section *section)
+{
+    if (section->assessment_count == 0)
+        return;
+    buffer_add_text(out, "<div class=\"assessments\">");
+    for (size_t i = 0; i < section->assessment_count; i++) {
+        const struct assessment *assessment = &section->assessments[i];
+        buffer_add_text(out, "<article><h3>");
+        put_swatch(out, assessment->run);
+        markup_add_between(out, "", assessment->run->label, "</h3>");
+        markup_add_between(out, "<p>", assessment->text, "</p><ul>\n");
+        put_statements(out, report, "strength", &assessment->strengths);
+        put_statements(out, report, "weakness", &assessment->weaknesses);
+        buffer_add_text(out, "</ul></article>\n");
+    }
+    buffer_add_text(out, "</div>\n");
+}
+
+static void put_charts(struct buffer *out, const struct section *section)
+{
+    if (section->chart_count == 0)
+        return;
+    buffer_add_text(out, "<div class=\"charts\">");
+    for (size_t i = 0; i < section->chart_count; i++) {
+        const struct chart *chart = section->charts[i];
+        markup_add_between(out, "<figure id=\"chart-", chart->id, "\">");
+        picture_add_svg(chart, chart->report->options.pictures, out);
+        buffer_add_text(out, "</figure>");
+    }
+    buffer_add_text(out, "</div>");
+}
+
+static void put_section(struct buffer *out, const struct report *report,
+                        const struct section *section)
 {
     markup_add_between(out, "<section id=\"", section->id, "\">");
     markup_add_between(out, "<h2>", section->title, "</h2>\n");
+    for (size_t i = 0; i < section->summary_count; i++)
+        markup_add_between(out, i == 0 ? "<p class=\"verdict\">" : "<p class=\"subtitle\">",
+                           section->summary[i], "</p>\n");
     for (size_t i = 0; i < section->table_count; i++)
         put_table(out, section->tables[i], !section_names_table(section, i));
     put_findings(out, section);
-    for (size_t i = 0; i < section->chart_count; i++) {
-        buffer_add_text(out, i == 0 ? "<div class=\"charts\"><figure>" : "<figure>");
-        picture_add_svg(section->charts[i], section->charts[i]->report->options.pictures, out);
-        buffer_add_text(out, i + 1 == section->chart_count ? "</figure></div>" : "</figure>");
-    }
+    put_charts(out, section);
+    put_assessments(out, report, section);
     buffer_add_text(out, "</section>\n");
 }
 
@@ -152,6 +204,6 @@ void export_html(const struct report *report, struct buffer *out)
     put_opening(out, report);
     for (size_t i = 0; i < report->section_count; i++)
         if (!section_is_empty(report->sections[i]))
-            put_section(out, report->sections[i]);
+            put_section(out, report, report->sections[i]);
     page_close(out);
 }

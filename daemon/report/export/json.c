@@ -4,6 +4,8 @@
 
 #include "daemon/report/export/export.h"
 #include "daemon/report/export/json_text.h"
+#include "daemon/report/export/scores_json.h"
+#include "daemon/report/layout/ids.h"
 #include "daemon/report/pooling.h"
 
 enum { PERCENT_DIGITS = 5, TABLE_DIGITS = 8 };
@@ -84,6 +86,8 @@ void export_table_json(const struct table *table, struct buffer *out)
         json_put_text(out, ",\"unit\":", column->scale.unit);
         json_put_text(out, ",\"better\":", metric_better_word(column->direction));
         json_put_flag(out, ",\"numeric\":", column->numeric);
+        if (column->chart != NULL)
+            json_put_text(out, ",\"chart\":", column->chart);
         buffer_add_char(out, '}');
     }
     buffer_add_text(out, "],\"rows\":[");
@@ -100,6 +104,7 @@ static void put_section(struct buffer *out, const struct section *section)
     json_put_text(out, "{\"id\":", section->id);
     json_put_text(out, ",\"title\":", section->title);
     json_put_flag(out, ",\"shown\":", section->shown);
+    json_put_conclusions(out, section);
     buffer_add_text(out, ",\"tables\":[");
     for (size_t i = 0; i < section->table_count; i++) {
         json_put_comma(out);
@@ -215,7 +220,8 @@ static void put_cell(struct buffer *out, const struct comparison *comparison,
         put_correction(out, correction);
 }
 
-static void put_row_head(struct buffer *out, const struct line *line, const struct row *row)
+static void put_row_head(struct buffer *out, struct arena *arena, const struct line *line,
+                         const struct row *row)
 {
     json_put_comma(out);
     json_put_text(out, "{\"section\":", line->section);
@@ -234,6 +240,7 @@ static void put_row_head(struct buffer *out, const struct line *line, const stru
         json_put_text(out, ",\"unit\":", row_base_unit(row));
         json_put_text(out, ",\"better\":", metric_better_word(row->metric->direction));
         json_put_flag(out, ",\"main\":", row->metric->main);
+        json_put_text(out, ",\"chart\":", ids_name_row(arena, line, row));
     }
 }
 
@@ -245,7 +252,7 @@ static void put_line(struct buffer *out, const struct report *report, const stru
     for (const struct row *row = line->rows; row < line->rows + line->row_count; row++) {
         if (row->is_verdict != verdicts)
             continue;
-        put_row_head(out, line, row);
+        put_row_head(out, report->arena, line, row);
         buffer_add_text(out, ",\"cells\":[");
         for (size_t run = 0; run < comparison->run_count; run++) {
             if (endings[run] == NULL)
@@ -281,7 +288,9 @@ void export_json(const struct report *report, struct buffer *out)
     buffer_add_text(out, ",\"runs\":[");
     for (size_t run = 0; run < comparison->run_count; run++)
         put_document(out, run > 0 ? "," : "", comparison->runs[run].document);
-    buffer_add_text(out, "],\"sections\":[");
+    buffer_add_char(out, ']');
+    json_put_scores(out, report);
+    buffer_add_text(out, ",\"sections\":[");
     for (size_t i = 0; i < report->section_count; i++) {
         json_put_comma(out);
         put_section(out, report->sections[i]);

@@ -1,4 +1,5 @@
 /* Markdown with GitHub's tables, padded so that it also reads well as plain text. */
+#include <ctype.h>
 #include <string.h>
 
 #include "daemon/report/export/export.h"
@@ -145,9 +146,64 @@ static void put_pictures(struct buffer *out, const struct section *section)
     }
 }
 
+/* As Markdown readers make it of a heading. */
+static void put_anchor(struct buffer *out, const char *heading)
+{
+    for (const unsigned char *at = (const unsigned char *)heading; *at != '\0'; at++) {
+        if (isalnum(*at))
+            buffer_add_char(out, (char)tolower(*at));
+        else if (*at == ' ' || *at == '-')
+            buffer_add_char(out, '-');
+    }
+}
+
+static void put_source(struct buffer *out, const struct report *report,
+                       const struct statement *statement)
+{
+    const struct chart *chart = statement_find_chart(report, statement);
+    const struct section *section = statement_find_section(report, statement);
+    if (chart != NULL) {
+        buffer_format(out, " ([chart](" PICTURES_FOLDER "/%s.png))", chart->id);
+    } else if (section != NULL) {
+        buffer_add_text(out, " ([figures](#");
+        put_anchor(out, section->title);
+        buffer_add_text(out, "))");
+    }
+}
+
+static void put_statements(struct buffer *out, const struct report *report, const char *title,
+                           const struct statements *list)
+{
+    if (list->count == 0)
+        return;
+    buffer_format(out, "%s:\n\n", title);
+    for (size_t i = 0; i < list->count; i++) {
+        put_line(out, "- ", list->items[i].text, "");
+        put_source(out, report, &list->items[i]);
+        buffer_add_char(out, '\n');
+    }
+    buffer_add_char(out, '\n');
+}
+
+static void put_assessments(struct buffer *out, const struct report *report,
+                            const struct section *section)
+{
+    for (size_t i = 0; i < section->assessment_count; i++) {
+        const struct assessment *assessment = &section->assessments[i];
+        put_line(out, "### ", assessment->run->label, "\n\n");
+        if (assessment->text[0] != '\0')
+            put_line(out, "", assessment->text, "\n\n");
+        put_statements(out, report, "Strengths", &assessment->strengths);
+        put_statements(out, report, "Weaknesses", &assessment->weaknesses);
+    }
+}
+
 static void put_section(struct buffer *out, const struct section *section)
 {
     put_line(out, "## ", section->title, "\n\n");
+    /* In emphasis, a label that opens the paragraph cannot be taken for the mark of a list. */
+    for (size_t i = 0; i < section->summary_count; i++)
+        put_line(out, i == 0 ? "**" : "", section->summary[i], i == 0 ? "**\n\n" : "\n\n");
     for (size_t i = 0; i < section->table_count; i++)
         put_table(out, section->tables[i], !section_names_table(section, i));
     for (size_t i = 0; i < section->finding_count; i++) {
@@ -176,6 +232,7 @@ static void put_report(struct buffer *out, const struct report *report, bool ill
         put_section(out, report->sections[i]);
         if (illustrated)
             put_pictures(out, report->sections[i]);
+        put_assessments(out, report, report->sections[i]);
     }
 }
 

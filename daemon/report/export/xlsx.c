@@ -254,6 +254,27 @@ static void put_findings(struct writer *writer, struct arena *arena, const struc
         sheet_end_row(writer->sheet, 1);
 }
 
+static void put_statements(struct writer *writer, struct arena *arena, const char *title,
+                           const struct statements *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        put_prose(writer, arena_format(arena, "%s: %s", title, list->items[i].text));
+}
+
+static void put_assessments(struct writer *writer, struct arena *arena,
+                            const struct section *section)
+{
+    for (size_t i = 0; i < section->assessment_count; i++) {
+        const struct assessment *assessment = &section->assessments[i];
+        put_heading(writer, assessment->run->label, writer->heading);
+        if (assessment->text[0] != '\0')
+            put_prose(writer, assessment->text);
+        put_statements(writer, arena, "Strength", &assessment->strengths);
+        put_statements(writer, arena, "Weakness", &assessment->weaknesses);
+        sheet_end_row(writer->sheet, 1);
+    }
+}
+
 static void put_section(struct writer *writer, const struct report *report,
                         const struct section *section, bool first)
 {
@@ -265,9 +286,12 @@ static void put_section(struct writer *writer, const struct report *report,
                 writer->title);
     for (size_t i = 0; first && i < json_array_size(notes); i++)
         put_prose(writer, json_get_text_or_empty(json_array_get(notes, i), "message"));
+    for (size_t i = 0; i < section->summary_count; i++)
+        put_prose(writer, section->summary[i]);
     for (size_t i = 0; i < section->table_count; i++)
         put_table(writer, section->tables[i], !section_names_table(section, i));
     put_findings(writer, report->arena, section);
+    put_assessments(writer, report->arena, section);
 }
 
 static void put_standing(struct writer *writer, const struct table *table,
@@ -331,7 +355,7 @@ static void put_report(struct writer *writer, const void *subject)
     const struct report *report = subject;
     struct sheet *sheets = arena_new(report->arena, report->section_count, sizeof *sheets);
     for (size_t i = 0; i < report->section_count; i++) {
-        if (report->sections[i]->table_count == 0)
+        if (section_is_empty(report->sections[i]))
             continue;
         bool first = writer->sheet == NULL;
         writer->sheet = &sheets[i];

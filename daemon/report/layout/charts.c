@@ -3,6 +3,8 @@
 
 #include "daemon/method/load_metrics.h"
 #include "daemon/report/chart.h"
+#include "daemon/report/conclusions/conclusions.h"
+#include "daemon/report/layout/abridged.h"
 #include "daemon/report/layout/decisions.h"
 #include "daemon/report/layout/headlines.h"
 #include "daemon/report/layout/ids.h"
@@ -170,7 +172,7 @@ static void add_ranked_bars(struct report *report, const struct headline *figure
     struct stop stop = {figure->row->metric->title, figure->sweep->lines[figure->line],
                         figure->row};
     struct stops stops = {&stop, 1, figure->sweep->units};
-    const char *id = ids_name_line(report, figure->sweep, figure->line, figure->row->metric->name);
+    const char *id = ids_name_row(report->arena, stop.line, figure->row);
     chart_finish(draw_stops(report, CHART_BARS, id, figure->title, &stops), section);
 }
 
@@ -198,14 +200,15 @@ static void add_percentiles(struct report *report, const struct sweep *sweep, si
     chart_finish(chart, section);
 }
 
-static void add_points_chart(struct report *report, const struct sweep *sweep,
-                             struct section *section)
+static void add_points_chart(struct report *report, const struct sweep *sweep, const char *id,
+                             const struct metric_spec *metric, struct section *section)
 {
     struct stops stops = {.units = sweep->units};
-    for (size_t i = 0; i < sweep->count; i++)
-        add_stop(report, &stops, sweep->labels[i], sweep->lines[i], sweep_lead_row(sweep, i));
-    struct chart *chart = draw_stops(report, sweep->axis != NULL ? CHART_CURVES : CHART_BARS,
-                                     sweep->id, sweep->title, &stops);
+    for (size_t i = 0; metric != NULL && i < sweep->count; i++)
+        add_stop(report, &stops, sweep->labels[i], sweep->lines[i],
+                 line_find_row(sweep->lines[i], metric->name));
+    struct chart *chart = draw_stops(report, sweep->axis != NULL ? CHART_CURVES : CHART_BARS, id,
+                                     sweep->title, &stops);
     if (chart != NULL) {
         chart->subtitle = sweep->subtitle;
         chart->x.title = sweep->axis != NULL ? sweep->axis->title : "";
@@ -228,7 +231,7 @@ static void add_figure_charts(struct report *report, const struct sweep *sweep,
                               struct section *section)
 {
     if (sweep->count > 1) {
-        add_points_chart(report, sweep, section);
+        add_points_chart(report, sweep, sweep->id, sweep->lead, section);
     } else if (!add_state_charts(report, sweep, section)) {
         struct headline *figures = NULL;
         size_t count = 0;
@@ -251,10 +254,39 @@ static void add_all_percentiles(struct report *report)
     }
 }
 
+static void offer_row(struct report *report, const struct sweep *sweep, size_t place,
+                      const struct row *row)
+{
+    const struct line *line = sweep->lines[place];
+    struct section *section = report_find_section(report, line->section);
+    if (text_equal(ids_name_row(report->arena, line, row), report->only_chart)) {
+        const char *title = arena_format(report->arena, "%s: %s", line->title, row->metric->title);
+        add_ranked_bars(report, &(struct headline){sweep, place, row, title}, section);
+    }
+    if (place == 0 && sweep->count > 1)
+        add_points_chart(report, sweep, ids_name_curves(report->arena, sweep, row), row->metric,
+                         section);
+}
+
+/* Any row can be charted, and any sweep in any metric, but a report lists only the telling ones. */
+static void add_unlisted_chart(struct report *report)
+{
+    for (size_t i = 0; i < report->sweep_count; i++) {
+        const struct sweep *sweep = report->sweeps[i];
+        if (!text_starts_with(report->only_chart, sweep->id))
+            continue;
+        for (size_t place = 0; place < sweep->count; place++)
+            for (size_t row = 0; row < sweep->lines[place]->row_count; row++)
+                if (!sweep->lines[place]->rows[row].is_verdict)
+                    offer_row(report, sweep, place, &sweep->lines[place]->rows[row]);
+    }
+}
+
 bool report_add_charts(struct report *report, const struct sample_source *source, const char *only,
                        struct error *error)
 {
     report->only_chart = only;
+    conclusions_add_charts(report);
     charts_add_lots(report);
     struct section *section = report_shown_section(report, "headline");
     struct headline *headlines = NULL;
@@ -271,6 +303,10 @@ bool report_add_charts(struct report *report, const struct sample_source *source
             return false;
     }
     add_all_percentiles(report);
+    if (only != NULL)
+        add_unlisted_chart(report);
+    else if (report->options.abridged)
+        abridge_charts(report);
     return true;
 }
 

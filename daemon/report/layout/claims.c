@@ -1,16 +1,19 @@
 /* The tables of spec sheets, and of the makers' claims against what was measured. */
-#include "daemon/report/layout/tables.h"
+#include "daemon/report/layout/claims.h"
 
 #include <math.h>
 
 #include "daemon/method/load_metrics.h"
+#include "daemon/report/layout/tables.h"
 #include "daemon/report/table.h"
 #include "proto/text.h"
 
-struct claim {
-    const char *key, *title;
-    const struct metric_spec *metric;
-    struct access access; /* at any depth; a block of 0 is any */
+const struct claim claims[] = {
+    {"claimed_read_bytes_per_s", "Sequential read", &metric_bytes_per_s, {PATTERN_SEQUENTIAL, 100}},
+    {"claimed_write_bytes_per_s", "Sequential write", &metric_bytes_per_s, {PATTERN_SEQUENTIAL, 0}},
+    {"claimed_read_iops", "Random read", &metric_iops, {PATTERN_RANDOM, 100, 4 * KIB}},
+    {"claimed_write_iops", "Random write", &metric_iops, {PATTERN_RANDOM, 0, 4 * KIB}},
+    {0},
 };
 
 static bool tests_claim(const struct line *line, const struct claim *claim)
@@ -22,24 +25,22 @@ static bool tests_claim(const struct line *line, const struct claim *claim)
            (claimed->block_bytes == 0 || own->block_bytes == claimed->block_bytes);
 }
 
-/* Each run's best figure for this load, as makers state their best too. */
-static void find_best(const struct comparison *comparison, const struct claim *claim, double *best,
-                      const struct compared_result *sources[])
+struct claim_test claim_test_run(const struct comparison *comparison, const struct claim *claim,
+                                 size_t run)
 {
-
+    struct claim_test test = {json_get_number(comparison->runs[run].spec, claim->key), NAN};
     for (size_t i = 0; i < comparison->line_count; i++) {
         const struct line *line = comparison->lines[i];
-        const struct row *row = line_find_row(line, claim->metric->name);
-        if (row == NULL || !tests_claim(line, claim))
+        if (!tests_claim(line, claim) || line->results[run].excluded)
             continue;
-        for (size_t run = 0; run < comparison->run_count; run++) {
-            double value = line->results[run].excluded ? NAN : row->cells[run].value;
-            if (!isnan(value) && !(value <= best[run])) {
-                best[run] = value;
-                sources[run] = &line->results[run];
-            }
+        const struct row *row = line_find_row(line, claim->metric->name);
+        double value = row != NULL ? row->cells[run].value : NAN;
+        if (!isnan(value) && !(value <= test.measured)) {
+            test.measured = value;
+            test.source = &line->results[run];
         }
     }
+    return test;
 }
 
 static void add_claim(struct table *table, const struct claim *claim)
@@ -49,15 +50,15 @@ static void add_claim(struct table *table, const struct claim *claim)
     double claimed[COMPARISON_MAX_RUNS], measured[COMPARISON_MAX_RUNS], share[COMPARISON_MAX_RUNS];
     const struct compared_result *sources[COMPARISON_MAX_RUNS] = {0};
     for (size_t run = 0; run < comparison->run_count; run++) {
-        claimed[run] = json_get_number(comparison->runs[run].spec, claim->key);
-        measured[run] = NAN;
+        struct claim_test test = claim_test_run(comparison, claim, run);
+        claimed[run] = test.claimed;
+        measured[run] = test.measured;
+        share[run] = 100 * test.measured / test.claimed;
+        sources[run] = test.source;
     }
     if (table_add_values(table, arena_format(arena, "%s, claimed", claim->title), claimed,
                          claim->metric->unit, UNITS_DECIMAL) == NULL)
         return;
-    find_best(comparison, claim, measured, sources);
-    for (size_t run = 0; run < comparison->run_count; run++)
-        share[run] = claimed[run] > 0 ? 100 * measured[run] / claimed[run] : NAN;
     struct table_column *column =
         table_add_values(table, arena_format(arena, "%s, measured", claim->title), measured,
                          claim->metric->unit, UNITS_DECIMAL);
@@ -70,23 +71,11 @@ static void add_claim(struct table *table, const struct claim *claim)
 
 static void add_claims_table(struct report *report, struct section *section)
 {
-    static const struct claim claims[] = {
-        {"claimed_read_bytes_per_s",
-         "Sequential read",
-         &metric_bytes_per_s,
-         {PATTERN_SEQUENTIAL, 100}},
-        {"claimed_write_bytes_per_s",
-         "Sequential write",
-         &metric_bytes_per_s,
-         {PATTERN_SEQUENTIAL, 0}},
-        {"claimed_read_iops", "Random read", &metric_iops, {PATTERN_RANDOM, 100, 4 * KIB}},
-        {"claimed_write_iops", "Random write", &metric_iops, {PATTERN_RANDOM, 0, 4 * KIB}},
-    };
     struct table *table = table_new(report, "claims", "Claimed against measured");
     table->subtitle =
         "Measured is the run's best figure at any depth, in the makers' decimal units";
-    for (size_t i = 0; i < COUNT_OF(claims); i++)
-        add_claim(table, &claims[i]);
+    for (const struct claim *claim = claims; claim->key != NULL; claim++)
+        add_claim(table, claim);
     table_finish(table, section);
 }
 
@@ -129,6 +118,24 @@ static void add_prices(struct table *table, const char *currency)
     table_add_scaled(table, "Price per GB", per_gigabyte, (struct scale){currency, 1, 3});
 }
 
+/* In the order in which the drives first name them. */
+static void add_extra_columns(struct table *table)
+{
+    json_auto_t *names = json_object();
+    for (size_t run = 0; run < table->row_count; run++)
+        json_object_update_missing(names, json_object_get(table->rows[run].run->spec, "extra"));
+    const char *name;
+    const json_t *unused;
+    json_object_foreach (names, name, unused) {
+        struct table_column *column =
+            table_add_column(table, arena_copy(table->report->arena, name));
+        for (size_t run = 0; run < table->row_count; run++) {
+            const json_t *extra = json_object_get(table->rows[run].run->spec, "extra");
+            table_set_text(column, run, json_get_text(extra, name));
+        }
+    }
+}
+
 void tables_add_specs(struct report *report)
 {
     struct section *section = report_shown_section(report, "specs");
@@ -149,6 +156,7 @@ void tables_add_specs(struct report *report)
         json_object_set_new(currencies, currency, json_true());
     }
     add_part_column(table, "Priced on", "price_date", NULL);
+    add_extra_columns(table);
     table_finish(table, section);
     add_claims_table(report, section);
 }

@@ -24,8 +24,9 @@ static void add_slug(struct buffer *out, const char *text)
 
 static bool is_id_taken(const struct report *report, const char *id)
 {
-    static const char *const own_tables[] = {"headline", "specs",  "claims", "participants",
-                                             "benches",  "method", NULL};
+    static const char *const own_tables[] = {"scores", "price-against-score", "headline", "specs",
+                                             "claims", "participants",        "benches",  "method",
+                                             NULL};
     for (size_t i = 0; i < report->sweep_count; i++)
         if (text_equal(report->sweeps[i]->id, id))
             return true;
@@ -91,4 +92,30 @@ const char *ids_name_line(struct report *report, const struct sweep *sweep, size
     if (ending != NULL)
         add_slug(&id, ending);
     return arena_copy(report->arena, id.data);
+}
+
+void ids_name_lines(struct report *report)
+{
+    for (size_t i = 0; i < report->sweep_count; i++)
+        for (size_t line = 0; line < report->sweeps[i]->count; line++)
+            report->sweeps[i]->lines[line]->id =
+                ids_name_line(report, report->sweeps[i], line, NULL);
+}
+
+static const char *add_metric(struct arena *arena, const char *stem, const struct row *row)
+{
+    AUTO_BUFFER struct buffer id = {0};
+    buffer_add_text(&id, stem);
+    add_slug(&id, row->metric->name);
+    return arena_copy(arena, id.data);
+}
+
+const char *ids_name_row(struct arena *arena, const struct line *line, const struct row *row)
+{
+    return add_metric(arena, line->id, row);
+}
+
+const char *ids_name_curves(struct arena *arena, const struct sweep *sweep, const struct row *row)
+{
+    return add_metric(arena, sweep->id, row);
 }

@@ -4,6 +4,8 @@
 #include <ctype.h>
 #include <math.h>
 
+#include "daemon/report/conclusions/conclusions.h"
+#include "daemon/report/layout/abridged.h"
 #include "daemon/report/layout/decisions.h"
 #include "daemon/report/layout/headlines.h"
 #include "daemon/report/table.h"
@@ -170,6 +172,7 @@ static void add_findings(struct report *report, const struct sweep *sweep, struc
 
 void report_add_tables(struct report *report)
 {
+    conclusions_add_text(report);
     tables_add_acceptance(report);
     tables_add_changes(report);
     tables_add_lots(report);
@@ -189,4 +192,6 @@ void report_add_tables(struct report *report)
     tables_add_specs(report);
     tables_add_participants(report);
     tables_add_method(report);
+    if (report->options.abridged)
+        abridge_tables(report);
 }

@@ -6,6 +6,7 @@ import { Empty } from '../ui/states';
 import { AuditPage } from '../views/access/AuditPage';
 import { TokensPage } from '../views/access/TokensPage';
 import { ComparePage } from '../views/compare/ComparePage';
+import { LeaguePage } from '../views/conclusions/LeaguePage';
 import { DrivePage } from '../views/drives/DrivePage';
 import { DrivesPage } from '../views/drives/DrivesPage';
 import { LabPage } from '../views/lab/LabPage';
@@ -64,6 +65,7 @@ const ROUTES: { pattern: RegExp; view: (part: string) => JSX.Element; forOperato
   { pattern: /^\/runs$/, view: () => <RunsPage /> },
   { pattern: /^\/runs\/(\d+)$/, view: (id) => <RunPage id={Number(id)} /> },
   { pattern: /^\/compare$/, view: () => <ComparePage /> },
+  { pattern: /^\/leagues\/([^/]+)$/, view: (suite) => <LeaguePage suite={decodeURIComponent(suite)} /> },
   { pattern: /^\/drives$/, view: () => <DrivesPage /> },
   { pattern: /^\/drives\/(\d+)$/, view: (id) => <DrivePage id={Number(id)} /> },
   { pattern: /^\/suites$/, view: () => <SuitesPage /> },

@@ -1,5 +1,6 @@
 import { useQuery } from '../../lib/router';
 import { Page } from '../../ui/layout';
+import { LeagueList } from '../conclusions/LeagueList';
 import { ComparisonView } from './ComparisonView';
 import { RunPicker } from './RunPicker';
 import { SavedList } from './saved';
@@ -10,6 +11,7 @@ export function ComparePage() {
   if ((query('runs') || query('name') || query('group')) && !query('pick')) return <ComparisonView />;
   return (
     <Page title="Compare" subtitle="Put runs side by side, and export them for a review.">
+      <LeagueList />
       <SavedList />
       <RunPicker />
     </Page>

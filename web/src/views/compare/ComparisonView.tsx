@@ -11,12 +11,16 @@ import { ForOperators, Select, type Option } from '../../ui/controls';
 import { Page, Panel, Tabs } from '../../ui/layout';
 import { selectionOf } from '../../ui/SelectionFilters';
 import { Empty, Loaded } from '../../ui/states';
+import { Assessments } from '../conclusions/Assessments';
+import { Summary } from '../conclusions/Summary';
+import { AnyChart } from './AnyChart';
 import { ExportButton } from './ExportButton';
 import { GroupSelect, openingSections } from './grouping';
 import { ReportTablePanel, RunName } from './ReportTable';
 import { ModeBadge, SaveButton, useSavedComparisons } from './saved';
 
 const ALL = 'all';
+const CONCLUSIONS = 'conclusions';
 const HEADLINE = 'headline';
 /** Shared among the runs of one section: the fewer they are, the more a zoom has to show. */
 const POINTS = { shared: 16_000, least: 1200, most: 8000 };
@@ -80,16 +84,22 @@ function SectionView({
   ));
   const findings = <Findings section={section} comparison={report.comparison} />;
   const isAnswer = section.id === 'lots';
+  const opensWithTables = isAnswer || [CONCLUSIONS, HEADLINE].includes(section.id);
+  const hasRows =
+    section.id !== CONCLUSIONS && section.tables.some(({ columns }) => columns.some(({ chart }) => chart));
   const pictureHref = (chart: Chart, choices: Query) =>
     withQuery(`${API}/compare/charts/${chart.id}`, { ...query, ...choices });
   return (
     <div class="stack">
       {isTitled && <h2 class="section-title">{section.title}</h2>}
       {isAnswer && findings}
-      {(isAnswer || section.id === HEADLINE) && tables}
+      <Summary section={section} comparison={report.comparison} />
+      {opensWithTables && tables}
       <ChartGrid charts={charts} pictureHref={pictureHref} />
-      {!isAnswer && section.id !== HEADLINE && tables}
+      {!opensWithTables && tables}
+      <Assessments items={section.assessments ?? []} comparison={report.comparison} />
       {!isAnswer && findings}
+      {!isTitled && hasRows && <AnyChart section={section.id} query={query} pictureHref={pictureHref} />}
     </div>
   );
 }
@@ -183,6 +193,8 @@ export function ComparisonView() {
     all: asked('all'),
     group: asked('group'),
     reference: asked('reference'),
+    weights: asked('weights'),
+    title: asked('title'),
     units,
   };
   const saved = useSavedComparisons().find(({ name }) => name === query.name);

@@ -3,7 +3,7 @@ import { API } from '../../api/client';
 import type { Section } from '../../api/types';
 import { toggled } from '../../lib/collections';
 import { withQuery, type Query } from '../../lib/router';
-import { Check, Segments, type Option } from '../../ui/controls';
+import { Check, Field, Segments, type Option } from '../../ui/controls';
 import { Dialog } from '../../ui/forms';
 import { Icon } from '../../ui/Icon';
 
@@ -22,6 +22,11 @@ const UNITS: Option[] = [
   ['decimal', 'Decimal (MB/s)'],
 ];
 
+const FORMS: Option[] = [
+  ['full', 'Full'],
+  ['short', 'Short form'],
+];
+
 interface Props {
   query: Query;
   sections: Section[];
@@ -31,10 +36,22 @@ function ExportChoices({ query, sections, close }: Props & { close: () => void }
   const all = sections.map(({ id }) => id);
   const [chosen, setChosen] = useState(all);
   const [units, setUnits] = useState(String(query.units));
+  const [title, setTitle] = useState(String(query.title ?? ''));
+  const [form, setForm] = useState('full');
   const hrefOf = (format: string) =>
-    withQuery(`${API}/compare`, { ...query, units, sections: all.filter((id) => chosen.includes(id)).join(), format });
+    withQuery(`${API}/compare`, {
+      ...query,
+      units,
+      title,
+      form,
+      sections: all.filter((id) => chosen.includes(id)).join(),
+      format,
+    });
   return (
     <div class="stack">
+      <Field label="Title of the report">
+        <input value={title} maxLength={200} onInput={(event) => setTitle(event.currentTarget.value)} />
+      </Field>
       <div class="row spread">
         <strong>Sections</strong>
         <button class="link" onClick={() => setChosen(chosen.length > 0 ? [] : all)}>
@@ -50,6 +67,7 @@ function ExportChoices({ query, sections, close }: Props & { close: () => void }
       </div>
       <div class="row">
         <Segments label="Units of the export" options={UNITS} value={units} onChange={setUnits} />
+        <Segments label="Length" options={FORMS} value={form} onChange={setForm} />
       </div>
       <strong>Download as</strong>
       <div class="row">

@@ -13,7 +13,7 @@ const GROUPINGS: Option[] = [
 const ANSWERS: Record<string, string> = { model: 'lots,headline', firmware: 'changes,headline' };
 
 /** Whoever groups runs has a question, and the comparison opens on its answer. */
-export const openingSections = (group: string) => ANSWERS[group] ?? 'headline';
+export const openingSections = (group: string) => ANSWERS[group] ?? 'conclusions,headline';
 
 export function GroupSelect({ value = '', also }: { value?: string; also?: Query }) {
   const choose = (group: string) => changeQuery({ ...also, group, section: null });

@@ -10,6 +10,10 @@ import { describeSpec, fromInput, SPEC_FIELDS, toInput, type SpecField } from '.
 
 function SpecInput({ field, text }: { field: SpecField; text: string }) {
   if (field.type === 'long-text') return <textarea name={field.key} rows={3} defaultValue={text} />;
+  if (field.type === 'pairs')
+    return (
+      <textarea name={field.key} rows={3} defaultValue={text} placeholder={`one a line, such as ${field.example}`} />
+    );
   if (field.type === 'yes-no')
     return (
       <select name={field.key}>
@@ -59,7 +63,11 @@ function SpecForm({ drive, close }: { drive: Drive; close: () => void }) {
 export function SpecSheet({ drive }: { drive: Drive }) {
   // The form keeps the drive as it was when editing began.
   const [edited, setEdited] = useState<Drive | null>(null);
-  const entries = SPEC_FIELDS.map((field): Entry => [field.title, describeSpec(field, drive.spec[field.key])]);
+  const entries = SPEC_FIELDS.flatMap((field): Entry[] =>
+    field.key === 'extra'
+      ? Object.entries(drive.spec.extra ?? {})
+      : [[field.title, describeSpec(field, drive.spec[field.key])]],
+  );
   const edit = (
     <ForOperators>
       <button onClick={() => setEdited(drive)}>Edit</button>

@@ -1,3 +1,4 @@
+import { useState } from 'preact/hooks';
 import { change, named } from '../../api/client';
 import { useLiveDrive } from '../../api/live';
 import { useList, useResource } from '../../api/resource';
@@ -18,9 +19,12 @@ import { AcceptancePanel } from './Acceptance';
 import { HealthPanel, WorsenedHealth } from './HealthPanel';
 import { NameButton } from './NameButton';
 import { Results } from './Results';
+import { RunSummary } from './RunSummary';
 import { TimelineStrip, TimelineTable } from './Timeline';
 
-const TABS = { results: 'Results', method: 'Method', smart: 'SMART', bench: 'Bench and drive' };
+/** A longer list of results hides what they come to. */
+const MOST_RESULTS_AT_A_GLANCE = 12;
+const TABS = { summary: 'Summary', results: 'Results', method: 'Method', smart: 'SMART', bench: 'Bench and drive' };
 
 function RunActions({ run }: { run: Run }) {
   const analyse = () => change('POST', `/runs/${run.id}/analyse`).then(() => toast('Analysed again from its samples.'));
@@ -73,7 +77,12 @@ function BenchAndDrive({ run }: { run: Run }) {
 }
 
 function RunBody({ run }: { run: Run }) {
-  const tab = useQuery()('tab') || 'results';
+  const asked = useQuery();
+  // It stays as it was chosen, so that the page does not change under a reader when the run ends.
+  const [isLong] = useState(
+    !isActive(run) && run.target !== 'imported' && run.results.length > MOST_RESULTS_AT_A_GLANCE,
+  );
+  const tab = asked('tab') || (isLong && !asked('result') ? 'summary' : 'results');
   const timeline = useList<TimelineItem>(`/runs/${run.id}/timeline`, {
     follow: run.state === 'running' ? 'events' : 'changes',
     everyMs: 1500,
@@ -89,7 +98,8 @@ function RunBody({ run }: { run: Run }) {
       {isActive(run) && <Now run={run} />}
       <Loaded resource={timeline}>{() => entries.length > 0 && <TimelineStrip entries={entries} />}</Loaded>
       {run.target !== 'imported' && <Tabs tabs={tabs} current={tab} />}
-      {tab === 'results' && <AcceptancePanel run={run} />}
+      {['summary', 'results'].includes(tab) && <AcceptancePanel run={run} />}
+      {tab === 'summary' && <RunSummary run={run} />}
       {tab === 'results' && <WorsenedHealth health={run.health} />}
       {tab === 'results' && (
         <Loaded resource={kinds}>{(known) => <Results results={run.results} kinds={known} />}</Loaded>
