@@ -19,7 +19,7 @@ static const struct latency_class {
     {0.15, 0.78, 0.35}, {0.40, 0.88, 0.5}, {0.65, 0.97, 0.7}, {0.85, 1.08, 1.1}, {0.95, 1.25, 2},
     {0.985, 1.5, 3.5},  {0.996, 1.9, 6},   {0.9995, 2.8, 11}, {0.99995, 5, 20},  {1, 11, 45},
 };
-enum { P99_CLASS = 6, LATENESS_GROUPS = 16 };
+enum { LATENESS_GROUPS = 16 };
 
 static uint64_t least(uint64_t a, uint64_t b)
 {
@@ -42,10 +42,35 @@ static void read_sensor(const struct playback *playback, struct sample *sample)
     }
 }
 
+static int compare_tallies(const void *left, const void *right)
+{
+    const struct tally *a = left, *b = right;
+    return (a->ns > b->ns) - (a->ns < b->ns);
+}
+
+/* Of the requests in the sample, which it then forgets. */
+static uint64_t take_p99_ns(struct playback *playback)
+{
+    AUTO_FREE struct tally *tallies = TAKE(playback->tallies);
+    size_t count = playback->tally_count;
+    playback->tally_count = 0;
+    if (count == 0)
+        return 0;
+    qsort(tallies, count, sizeof *tallies, compare_tallies);
+    uint64_t all = 0, below = 0;
+    for (size_t i = 0; i < count; i++)
+        all += tallies[i].count;
+    size_t place = 0;
+    while (100 * (below + tallies[place].count) < 99 * all)
+        below += tallies[place++].count;
+    return tallies[place].ns;
+}
+
 static void give_sample(struct playback *playback)
 {
     struct sample *sample = &playback->sample;
     sample->end_ns = playback->report->elapsed_ns;
+    sample->latency_p99_ns = take_p99_ns(playback);
     if (playback->model->profile->heat.idle_c > 0)
         read_sensor(playback, sample);
     control_take_sample(playback->control, sample);
@@ -100,6 +125,8 @@ static void add_latency(struct playback *playback, const struct served *served, 
     if (count == 0)
         return;
     histogram_add(histogram_at(&playback->latencies[served->are_writes]), ns, count);
+    if (playback->step->sample_interval_ns > 0)
+        *ARRAY_APPEND(playback->tallies, playback->tally_count) = (struct tally){ns, count};
     playback->sample.latency_sum_ns += ns * count;
     playback->sample.latency_max_ns = most(playback->sample.latency_max_ns, ns);
     const struct step_load *load = step_load(playback->step);
@@ -130,9 +157,6 @@ static void spread_latencies(struct playback *playback, const struct served *ser
     double unit_ns = served->mean_ns * (double)count / weight;
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         add_latency(playback, served, (uint64_t)(unit_ns * class_factor(i, collecting)), counts[i]);
-    struct sample *sample = &playback->sample;
-    uint64_t p99_ns = (uint64_t)(unit_ns * class_factor(P99_CLASS, collecting));
-    sample->latency_p99_ns = least(most(sample->latency_p99_ns, p99_ns), sample->latency_max_ns);
 }
 
 void playback_add(struct playback *playback, const struct served *served)
@@ -155,8 +179,6 @@ void playback_add(struct playback *playback, const struct served *served)
                 playback->stalled_ns + (uint64_t)served->mean_ns, served->delayed);
     if (served->count > served->delayed)
         spread_latencies(playback, served);
-    if (served->delayed * 100 > served->count)
-        sample->latency_p99_ns = sample->latency_max_ns;
 }
 
 void playback_pass_busy(struct playback *playback, uint64_t length_ns)
@@ -263,4 +285,5 @@ void playback_finish(struct playback *playback)
     step_report_set_latencies(playback->report, reads, writes);
     if (playback->step->sample_interval_ns > 0 && playback->sample.interval_ns > 0)
         give_sample(playback);
+    free(TAKE(playback->tallies));
 }

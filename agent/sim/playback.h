@@ -8,6 +8,11 @@
 
 #define PLAYBACK_NO_LIMIT UINT64_MAX
 
+/* So many requests took so long. */
+struct tally {
+    uint64_t ns, count;
+};
+
 /* Starts with its first five members set, and the rest zero. */
 struct playback {
     struct model *model;
@@ -16,7 +21,9 @@ struct playback {
     struct step_report *report; /* its elapsed_ns is the virtual clock */
     uint64_t speed;             /* the most virtual seconds a real one; 0 for no limit */
 
-    struct sample sample;           /* the one being gathered; its stream may be set */
+    struct sample sample;  /* the one being gathered; its stream may be set */
+    struct tally *tallies; /* its latencies */
+    size_t tally_count;
     uint64_t stalled_ns;            /* for which the pending requests have got nowhere */
     double begun_request;           /* how far the next request has got */
     uint64_t real_until_ns;         /* the boot clock that the pace allows so far */

@@ -64,9 +64,11 @@ static void describe_figures(struct buffer *out, const json_t *result, const jso
     json_array_foreach (json_object_get(kind, "verdicts"), index, spec) {
         const char *word = json_get_text(json_object_get(result, "verdicts"),
                                          json_get_text_or_empty(spec, "name"));
+        const char *title =
+            word != NULL ? json_get_text(json_object_get(spec, "word_titles"), word) : NULL;
         if (word != NULL)
             buffer_format(out, "%s%s: %s", out->size > 0 ? "; " : "",
-                          json_get_text_or_empty(spec, "title"), word);
+                          json_get_text_or_empty(spec, "title"), title != NULL ? title : word);
     }
 }
 
@@ -108,8 +110,6 @@ static void add_result(struct table *table, const json_t *result, const json_t *
     const char *state = json_get_text_or_empty(result, "state");
     const char *reason = json_get_text(result, "reason");
     const char *sentence = json_get_text(result, "sentence");
-    /* The sentence tells of the computed figures. */
-    bool corrected = json_object_size(json_object_get(result, "corrections")) > 0;
     AUTO_FREE char *id = text_format("%" PRId64, json_get_integer(result, "id"));
     AUTO_BUFFER struct buffer finding = {0};
     if (text_equal(state, "running") && sentence != NULL)
@@ -117,7 +117,7 @@ static void add_result(struct table *table, const json_t *result, const json_t *
     else if (!text_equal(state, "done"))
         buffer_format(&finding, "%s%s%s", state, reason != NULL ? ": " : "",
                       reason != NULL ? reason : "");
-    else if (sentence != NULL && sentence[0] != '\0' && !corrected)
+    else if (sentence != NULL && sentence[0] != '\0')
         buffer_add_text(&finding, sentence);
     else
         describe_figures(&finding, result, find_kind(kinds, json_get_text(result, "kind")));

@@ -43,6 +43,8 @@ struct bars_spec {
 enum quantity {
     QUANTITY_NONE,
     QUANTITY_SPEED,
+    QUANTITY_READ_SPEED,
+    QUANTITY_WRITE_SPEED,
     QUANTITY_IOPS,
     QUANTITY_SMOOTH_IOPS, /* the mean of the 30 seconds around each sample */
     QUANTITY_LATENCY,
@@ -113,6 +115,9 @@ struct layout {
     const struct bars_spec *bars; /* one, not a table */
     const struct view_spec *views;
     const struct sequence_spec *sequences;
+
+    /* Why the speed in its samples is not its figure. Reads and writes are then charted apart. */
+    const char *samples_note;
 
     bool decimal;       /* always in decimal units */
     bool in_iops;       /* its samples are charted as requests, not as bytes */

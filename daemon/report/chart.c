@@ -87,9 +87,12 @@ void chart_finish(struct chart *chart, struct section *section)
     if (chart == NULL)
         return;
     size_t kept = 0;
-    bool uses_y2 = false;
+    bool uses_y2 = false, tells = chart->explains;
     for (size_t i = 0; i < chart->plot_count; i++) {
-        if (!has_values(chart->plots[i]))
+        bool drawn = has_values(chart->plots[i]);
+        tells |= drawn;
+        /* An absent bar keeps its place, for its reason. */
+        if (!drawn && chart->plots[i]->texts == NULL)
             continue;
         uses_y2 |= chart->plots[i]->on_y2;
         chart->plots[kept++] = chart->plots[i];
@@ -104,7 +107,7 @@ void chart_finish(struct chart *chart, struct section *section)
         chart->subtitle = marks;
     note_doubts(chart);
     chart->section = section->id;
-    if (kept > 0)
+    if (tells)
         *ARENA_APPEND(chart->report->arena, section->charts, section->chart_count) = chart;
 }
 

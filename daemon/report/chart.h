@@ -50,6 +50,7 @@ struct chart {
     size_t plot_count;
     struct annotation *bands, *marks;
     size_t band_count, mark_count;
+    bool explains; /* an analysis says why a bar is absent, which is worth a chart without any */
     bool labelled; /* a CHART_SERIES whose plots are single points, named beside them */
     bool pools;    /* a CHART_SERIES that shows all the results of a cell, not only the first */
     const char **notes; /* what a reader of the chart alone must know */

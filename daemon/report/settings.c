@@ -83,6 +83,10 @@ static void add_difference(struct buffer *out, const char *key, const json_t *ow
     settings_add_name(out, key);
     buffer_add_text(out, " is ");
     settings_add_value(out, key, own);
+    if (other == NULL || json_is_null(other)) {
+        buffer_add_text(out, ", which the others do not set");
+        return;
+    }
     buffer_add_text(out, ", not ");
     settings_add_value(out, key, other);
 }

@@ -201,5 +201,10 @@ const struct kind files_kind = {
     .check = check_files,
     .plan = plan_files,
     .analyse = analyse_files,
-    .layout = {.headlines = METRICS(&copy_speed), .bars = &files_bars},
+    .layout =
+        {.headlines = METRICS(&copy_speed),
+         .bars = &files_bars,
+         .samples_note =
+             "The lines are what the drive itself read and wrote. A figure counts the set once, "
+             "over the time for both."},
 };

@@ -234,5 +234,8 @@ const struct kind replay_kind = {
     .layout = {.points = POINTS_LISTED,
                .choose_lead = load_lead_speed,
                .second_lead = &metric_latency_p99,
-               .stands_for_list = is_mean_point},
+               .stands_for_list = is_mean_point,
+               .samples_note =
+                   "The lines follow the clock. The bandwidth is reads and writes together, "
+                   "over only the time with a request pending."},
 };

@@ -8,6 +8,7 @@
 #include "daemon/report/layout/decisions.h"
 #include "daemon/report/layout/headlines.h"
 #include "daemon/report/layout/ids.h"
+#include "daemon/report/layout/occupancy.h"
 #include "daemon/report/layout/series.h"
 #include "daemon/report/pooling.h"
 #include "daemon/report/table.h"
@@ -42,6 +43,13 @@ static void add_stop(struct report *report, struct stops *stops, const char *lab
         *ARENA_APPEND(report->arena, stops->items, stops->count) = (struct stop){label, line, row};
 }
 
+/* NaN also for a value that must not be ranked, which a bar or a point would do all the same. */
+static double drawn_value(const struct stop *stop, size_t run)
+{
+    const struct cell *cell = &stop->row->cells[run];
+    return cell->reason == NULL ? cell->value : NAN;
+}
+
 static struct scale choose_scale(const struct stops *stops, size_t run_count)
 {
     if (stops->count == 1)
@@ -57,9 +65,9 @@ static const char *word_bar(struct chart *chart, const struct stop *stop, size_t
                             struct scale scale)
 {
     const struct comparison *comparison = chart->report->comparison;
-    double value = stop->row->cells[run].value / scale.divisor;
+    double value = drawn_value(stop, run) / scale.divisor;
     if (isnan(value))
-        return "–";
+        return cell_reason(stop->line, stop->row, run);
     struct figure change = {{0}};
     if (&comparison->runs[run] != comparison->reference)
         change =
@@ -94,12 +102,15 @@ static void add_run(struct chart *chart, const struct stops *stops, size_t run, 
         plot->texts = arena_new(chart->report->arena, stops->count, sizeof *plot->texts);
     for (size_t i = 0; i < stops->count; i++) {
         const struct stop *stop = &stops->items[i];
-        plot->y[i] = stop->row->cells[run].value / scale.divisor;
+        plot->y[i] = drawn_value(stop, run) / scale.divisor;
         plot_note_result(chart, plot, &stop->line->results[run]);
         if (cell_correction(stop->line, stop->row, run) != NULL)
             plot_add_note(chart, plot, "corrected");
         if (chart->type == CHART_BARS)
             plot->texts[i] = word_bar(chart, stop, run, scale);
+        else if (isnan(plot->y[i]))
+            plot_add_doubt(chart, plot, cell_reason(stop->line, stop->row, run));
+        chart->explains |= chart->type == CHART_BARS && stop->row->cells[run].reason != NULL;
     }
     if (plot->run->is_pooled)
         add_intervals(chart, plot, stops, run, scale);
@@ -282,6 +293,17 @@ static void add_unlisted_chart(struct report *report)
     }
 }
 
+static void add_occupancy_charts(struct report *report)
+{
+    struct sweep *sweeps;
+    size_t count = occupancy_list_sweeps(report, &sweeps);
+    for (size_t i = 0; i < count; i++) {
+        struct section *section = report_shown_section(report, sweeps[i].lines[0]->section);
+        if (section != NULL)
+            add_points_chart(report, &sweeps[i], sweeps[i].id, sweeps[i].lead, section);
+    }
+}
+
 bool report_add_charts(struct report *report, const struct sample_source *source, const char *only,
                        struct error *error)
 {
@@ -302,6 +324,7 @@ bool report_add_charts(struct report *report, const struct sample_source *source
         if (!series_add_charts(report, sweep, source, section, error))
             return false;
     }
+    add_occupancy_charts(report);
     add_all_percentiles(report);
     if (only != NULL)
         add_unlisted_chart(report);

@@ -228,6 +228,8 @@ static void add_history(const struct drawing *drawing, const char *id, const cha
     for (size_t i = 0; i < 3 && quantities[i] != QUANTITY_NONE; i++)
         add_own_plot(drawing, chart, &track, quantities[i], quantities[i] == QUANTITY_MAX_LATENCY);
     track_name_steps(&track, chart);
+    if (quantities[0] == QUANTITY_READ_SPEED)
+        chart_add_note(chart, drawing->sweep->kind->layout.samples_note);
     chart_finish(chart, drawing->section);
 }
 
@@ -247,7 +249,10 @@ bool series_add_result_charts(struct report *report, const struct sweep *sweep,
 
     bool in_iops =
         sweep->kind->layout.in_iops || (sweep->lead != NULL && sweep->lead->unit == METRIC_IOPS);
-    if (own == NULL || drawing.step_count > 1)
+    if (sweep->kind->layout.samples_note != NULL)
+        add_history(&drawing, "speed", "Speed over time",
+                    (enum quantity[3]){QUANTITY_READ_SPEED, QUANTITY_WRITE_SPEED});
+    else if (own == NULL || drawing.step_count > 1)
         add_history(&drawing, "speed", "Speed over time",
                     (enum quantity[3]){in_iops ? QUANTITY_IOPS : QUANTITY_SPEED});
     add_history(&drawing, "latency", "Latency over time",

@@ -8,6 +8,7 @@
 #include "daemon/report/layout/abridged.h"
 #include "daemon/report/layout/decisions.h"
 #include "daemon/report/layout/headlines.h"
+#include "daemon/report/layout/occupancy.h"
 #include "daemon/report/table.h"
 #include "proto/text.h"
 
@@ -170,6 +171,20 @@ static void add_findings(struct report *report, const struct sweep *sweep, struc
         add_line_findings(report, first, sweep->lead != NULL ? first->test : first->title, section);
 }
 
+static void add_occupancy_tables(struct report *report)
+{
+    struct sweep *sweeps;
+    size_t count = occupancy_list_sweeps(report, &sweeps);
+    for (const struct sweep *sweep = sweeps; count > 0; sweep++, count--) {
+        struct section *section = report_shown_section(report, sweep->lines[0]->section);
+        if (section == NULL)
+            continue;
+        struct table *table = new_sweep_table(report, sweep, NULL, NULL);
+        add_point_columns(table, sweep, sweep->lead);
+        table_finish(table, section);
+    }
+}
+
 void report_add_tables(struct report *report)
 {
     conclusions_add_text(report);
@@ -188,6 +203,7 @@ void report_add_tables(struct report *report)
             add_declared_table(report, sweep, spec, section);
         add_findings(report, sweep, section);
     }
+    add_occupancy_tables(report);
     tables_add_burst_against_sustained(report);
     tables_add_specs(report);
     tables_add_participants(report);

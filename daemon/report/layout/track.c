@@ -23,6 +23,8 @@ struct axis track_y_axis(enum quantity quantity, enum unit_system units)
 {
     switch (quantity) {
     case QUANTITY_SPEED:
+    case QUANTITY_READ_SPEED:
+    case QUANTITY_WRITE_SPEED:
         return (struct axis){"Speed", units == UNITS_BINARY ? "MiB/s" : "MB/s"};
     case QUANTITY_IOPS:
     case QUANTITY_SMOOTH_IOPS:
@@ -38,6 +40,8 @@ const char *quantity_label(enum quantity quantity)
 {
     static const char *const labels[] = {
         [QUANTITY_SPEED] = "Speed",
+        [QUANTITY_READ_SPEED] = "Reads",
+        [QUANTITY_WRITE_SPEED] = "Writes",
         [QUANTITY_IOPS] = "Samples",
         [QUANTITY_SMOOTH_IOPS] = "30-second mean",
         [QUANTITY_LATENCY] = "Mean latency",
@@ -53,11 +57,23 @@ static double microseconds(uint64_t ns)
     return ns > 0 ? (double)ns / 1e3 : NAN;
 }
 
+static double speed_of(uint64_t bytes, const struct sample *sample, enum unit_system units)
+{
+    if (sample->interval_ns == 0)
+        return NAN;
+    return (double)bytes * NS_PER_S / (double)sample->interval_ns /
+           (units == UNITS_BINARY ? MIB : 1e6);
+}
+
 static double measure(const struct sample *sample, enum quantity quantity, enum unit_system units)
 {
     switch (quantity) {
     case QUANTITY_SPEED:
-        return sample_bytes_per_s(sample) / (units == UNITS_BINARY ? MIB : 1e6);
+        return speed_of(sample->read_bytes + sample->write_bytes, sample, units);
+    case QUANTITY_READ_SPEED:
+        return speed_of(sample->read_bytes, sample, units);
+    case QUANTITY_WRITE_SPEED:
+        return speed_of(sample->write_bytes, sample, units);
     case QUANTITY_LATENCY:
         return sample->latency_sum_ns > 0 ? sample_latency_mean_ns(sample) / 1e3 : NAN;
     case QUANTITY_P99_LATENCY:

@@ -135,7 +135,8 @@ struct trial_record bench_record(const struct bench *bench)
                                  (uint64_t)(bench->capacity_mib * MIB),
                                  bench->result_count > 0 ? bench->result_count : 1,
                                  bench->steps,
-                                 bench->step_count};
+                                 bench->step_count,
+                                 .cycles = bench->cycles};
 }
 
 json_t *bench_analyse(const struct bench *bench, size_t result)
@@ -160,5 +161,6 @@ void bench_free(struct bench *bench)
         series_free(&bench->steps[i].samples);
     }
     free(bench->steps);
+    cycle_list_free(&bench->cycles);
     json_decref(bench->settings);
 }

@@ -25,7 +25,7 @@ struct piece {
 
 enum { BENCH_MAX_STEPS = 400 };
 
-/* Starts as {kind}; the rest have defaults. Owns its steps and settings. */
+/* Starts as {kind}; the rest have defaults. Owns its steps, cycles and settings. */
 struct bench {
     const char *kind;
     json_t *settings;
@@ -37,6 +37,7 @@ struct bench {
     uint64_t dice;
     struct step_record *steps;
     size_t step_count;
+    struct cycle_list cycles;
 };
 
 #define AUTO_BENCH CLEANUP(bench_free)

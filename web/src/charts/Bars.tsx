@@ -15,6 +15,7 @@ function rankedIn({ series, better }: Chart, category: number): ChartSeries[] {
 
 function Bar({ chart, series, category, end }: { chart: Chart; series: ChartSeries; category: number; end: number }) {
   const value = series.y[category] ?? null;
+  const text = series.texts?.[category] || formatNumber(value);
   const [low, high] = [series.low?.[category], series.high?.[category]];
   const share = (length: number) => `${(100 * length) / end}%`;
 
@@ -38,7 +39,7 @@ function Bar({ chart, series, category, end }: { chart: Chart; series: ChartSeri
             }}
           />
         )}
-        <b>{series.texts?.[category] || formatNumber(value)}</b>
+        {value === null ? <span class="muted">{text}</span> : <b>{text}</b>}
       </span>
     </div>
   );

@@ -6,7 +6,7 @@ import { Field } from '../../ui/controls';
 import { saveEdit, useAsOpened } from '../../ui/edits';
 import { factValue } from '../../ui/Facts';
 import { DialogButton, textOf } from '../../ui/forms';
-import type { ShownMetric } from './result';
+import { describeWord, type ShownMetric } from './result';
 
 function describeCorrection(result: Result, name: string): string {
   const correction = result.corrections[name];
@@ -45,7 +45,7 @@ export function CorrectVerdict({ result: latest, verdict }: { result: Result; ve
         <select name="value">
           {[...new Set([...verdict.words, 'undecided'])].map((word) => (
             <option key={word} value={word} selected={word === result.verdicts[verdict.name]}>
-              {word === computed ? `${word} (computed)` : word}
+              {word === computed ? `${describeWord(verdict, word)} (computed)` : describeWord(verdict, word)}
             </option>
           ))}
         </select>

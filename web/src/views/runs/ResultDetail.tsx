@@ -12,30 +12,40 @@ import { FactList, type Entry } from '../../ui/Facts';
 import { Loaded } from '../../ui/states';
 import { DamageMap } from './DamageMap';
 import { DeathPanel } from './DeathPanel';
-import { describeMetric, metricsOf } from './result';
+import { describeMetric, describeWord, possibleMetricsOf } from './result';
 import { ResultEdits } from './ResultEdits';
 
 /** Enough for two hours of samples a second, unthinned. */
 const POINTS = 8000;
 
-function withCorrection(result: Result, name: string, text: string, metric?: Metric): string {
-  const correction = result.corrections?.[name];
+function withCorrection(result: Result, name: string, text: string, describe: (computed: number | string) => string) {
+  const correction = result.corrections[name];
   if (!correction) return text;
   const { computed, note } = correction;
-  const before = metric && typeof computed === 'number' ? describeMetric(result, metric, computed) : computed;
-  return `${text} (corrected from ${before ?? 'nothing'}${note ? `: ${note}` : ''})`;
+  return `${text} (corrected from ${computed === null ? 'nothing' : describe(computed)}${note ? `: ${note}` : ''})`;
+}
+
+function verdictEntry(result: Result, kind: Kind | undefined, name: string, word: string): Entry {
+  const verdict = kind?.verdicts.find((one) => one.name === name);
+  const describe = (value: number | string) => describeWord(verdict, String(value));
+  return [verdict?.title ?? humanise(name), withCorrection(result, name, describe(word), describe)];
+}
+
+/** The reason stands in the place of an absent figure, and beside one that is not ranked. */
+function metricEntry(result: Result, metric: Metric): Entry {
+  const value = result.metrics[metric.name];
+  const reason = result.reasons[metric.name];
+  if (value == null) return [metric.title, reason];
+  const describe = (figure: number | string) => describeMetric(result, metric, Number(figure));
+  return [metric.title, joinParts(withCorrection(result, metric.name, describe(value), describe), reason)];
 }
 
 function figuresOf(result: Result, kind?: Kind): Entry[] {
-  const verdicts = Object.entries(result.verdicts).map(([name, word]): Entry => {
-    const title = kind?.verdicts.find((verdict) => verdict.name === name)?.title ?? humanise(name);
-    return [title, withCorrection(result, name, word)];
-  });
-  const metrics = metricsOf(result, kind).map((metric): Entry => [
-    metric.title,
-    withCorrection(result, metric.name, describeMetric(result, metric), metric),
-  ]);
-  return [...verdicts, ...metrics, ['Pause before it', result.pause_s !== null && formatDuration(result.pause_s)]];
+  return [
+    ...Object.entries(result.verdicts).map(([name, word]) => verdictEntry(result, kind, name, word)),
+    ...possibleMetricsOf(result, kind).map((metric) => metricEntry(result, metric)),
+    ['Pause before it', result.pause_s !== null && formatDuration(result.pause_s)],
+  ];
 }
 
 function Attempts({ result }: { result: Result }) {
