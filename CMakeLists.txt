@@ -25,6 +25,8 @@ if(SSDLAB_WERROR)
   add_compile_options(-Werror)
 endif()
 if(SSDLAB_SANITIZE)
+  # Line numbers are all that their reports need, and compile a third faster.
+  add_compile_options(-g1)
   add_compile_options(-fsanitize=${SSDLAB_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${SSDLAB_SANITIZE})
 endif()
