@@ -12,7 +12,7 @@ static const char writer_settings[] = "PRAGMA auto_vacuum = INCREMENTAL;"
                                       "PRAGMA foreign_keys = ON;"
                                       "PRAGMA secure_delete = OFF;"
                                       "PRAGMA temp_store = MEMORY;"
-                                      "PRAGMA cache_size = -32768;"
+                                      "PRAGMA cache_size = -16384;"
                                       "PRAGMA journal_size_limit = 16777216;";
 
 struct db *db_open_writer(const char *path, struct error *error)
@@ -89,4 +89,23 @@ bool db_tidy(struct db *db, struct error *error)
     return free_pages <= FREE_PAGES_KEPT ||
            db_run_script(db, "PRAGMA incremental_vacuum(2048); PRAGMA wal_checkpoint(PASSIVE)",
                          error);
+}
+
+bool db_shrink(struct db *db, bool *more, struct error *error)
+{
+    /* Readers may keep the log in use, and are not waited for long. */
+    static const char script[] = "PRAGMA incremental_vacuum(64); PRAGMA busy_timeout = 20;"
+                                 "PRAGMA wal_checkpoint(TRUNCATE)";
+    int64_t timeout_ms = 0;
+    int64_t free_before = 0;
+    int64_t free_after = 0;
+    if (!sql_integer(db, "SELECT timeout FROM pragma_busy_timeout", NULL, &timeout_ms, error) ||
+        !sql_integer(db, "PRAGMA freelist_count", NULL, &free_before, error))
+        return false;
+    bool shrunk = db_run_script(db, script, error);
+    sqlite3_busy_timeout(db->sqlite, (int)timeout_ms);
+    if (!shrunk || !sql_integer(db, "PRAGMA freelist_count", NULL, &free_after, error))
+        return false;
+    *more = free_after > 0 && free_after < free_before;
+    return true;
 }

@@ -29,3 +29,6 @@ bool db_end_part(struct db *db, bool keep, struct error *error);
 int64_t db_count_changes(const struct db *db);
 /* Gives some free pages back to the file system, outside a transaction. */
 bool db_tidy(struct db *db, struct error *error);
+/* The same for a disk that is nearly full: in small steps, to the last page, and the log as well.
+ */
+bool db_shrink(struct db *db, bool *more, struct error *error);

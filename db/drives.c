@@ -6,6 +6,7 @@
     "d.id, b.name AS bench, d.path, d.model, d.serial, d.firmware, d.interface, d.target,"         \
     " d.capacity_bytes, coalesce(d.label, d.model) AS label, d.traits AS 'traits:json',"           \
     " d.spec AS 'spec:json', b.removed IS 1 AS 'bench_removed:flag',"                              \
+    " (SELECT d.may_be WHERE NOT EXISTS (SELECT 1 FROM runs WHERE drive = d.id)) AS may_be,"       \
     " (SELECT json_object('id', id, 'state', state, 'error', error,"                               \
     "  'acceptance', acceptance) FROM runs"                                                        \
     "  WHERE drive = d.id AND ended_ms IS NOT NULL ORDER BY id DESC LIMIT 1) AS 'last_run:json'"

@@ -59,17 +59,10 @@ static bool count_written(struct db *db, int64_t step, uint64_t bytes, struct er
 /* A step that was cut short has no report, but its samples tell what it wrote. */
 static bool count_cut_step(struct db *db, int64_t step, struct error *error)
 {
-    enum { SAMPLES_AT_A_TIME = 50000 };
-    uint64_t bytes = 0;
-    for (uint64_t first = 0;; first += SAMPLES_AT_A_TIME) {
-        AUTO_SERIES struct series samples = {0};
-        if (!db_load_samples(db, step, first, SAMPLES_AT_A_TIME, &samples, error))
-            return false;
-        for (size_t i = 0; i < samples.count; i++)
-            bytes += samples.items[i].write_bytes;
-        if (samples.count < SAMPLES_AT_A_TIME)
-            return count_written(db, step, bytes, error);
-    }
+    struct sample_place end;
+    if (!db_find_place(db, step, SAMPLE_PLACE_END, &end, error))
+        return false;
+    return count_written(db, step, end.written_bytes, error);
 }
 
 bool db_end_job(struct db *db, int64_t id, const char *outcome, const char *cause,
@@ -121,12 +114,22 @@ json_t *db_list_run_jobs(struct db *db, int64_t run, int64_t now_ms, struct erro
 int64_t db_add_step(struct db *db, int64_t job, uint64_t position, const struct step *step,
                     struct error *error)
 {
+    /* A deleted step's id is not used again while it still has samples. */
+    static const char sql[] =
+        "INSERT INTO steps (id, job, position, result, step)"
+        " VALUES (1 + max((SELECT coalesce(max(id), 0) FROM steps),"
+        "  (SELECT coalesce(max(step), 0) FROM unswept_steps)), ?, ?, iif(?, ?, NULL), ?)";
     json_auto_t *json = step_to_json(step);
-    return sql_insert(
-        db, "INSERT INTO steps (job, position, result, step) VALUES (?, ?, iif(?, ?, NULL), ?)",
-        SQL_ARGS(SQL_INT(job), SQL_INT(position), SQL_INT(step->measured), SQL_INT(step->result),
-                 SQL_DOC(json)),
-        error);
+    return sql_insert(db, sql,
+                      SQL_ARGS(SQL_INT(job), SQL_INT(position), SQL_INT(step->measured),
+                               SQL_INT(step->result), SQL_DOC(json)),
+                      error);
+}
+
+bool db_date_step(struct db *db, int64_t id, int64_t started_ms, struct error *error)
+{
+    return sql_run(db, "UPDATE steps SET started_ms = ? WHERE id = ?",
+                   SQL_ARGS(SQL_INT(started_ms), SQL_INT(id)), error);
 }
 
 bool db_end_step(struct db *db, int64_t id, const json_t *report, struct error *error)
@@ -156,13 +159,13 @@ json_t *db_list_result_steps(struct db *db, int64_t result, struct error *error)
 
 json_t *db_find_sampled_step(struct db *db, int64_t trial, struct error *error)
 {
-    return sql_objects(
-        db,
-        "SELECT s.id, s.step ->> 'name' AS name FROM jobs j JOIN steps s ON s.job = j.id"
-        " WHERE j.trial = ? AND s.step ->> 'sample_interval_ns' IS NOT NULL"
-        " AND s.step ->> 'name' != 'pause'"
-        " ORDER BY j.id DESC, s.position DESC LIMIT 1",
-        SQL_ARGS(SQL_INT(trial)), error);
+    return sql_objects(db,
+                       "SELECT s.id, s.step ->> 'name' AS name, s.started_ms"
+                       " FROM jobs j JOIN steps s ON s.job = j.id"
+                       " WHERE j.trial = ? AND s.step ->> 'sample_interval_ns' IS NOT NULL"
+                       " AND s.step ->> 'name' != 'pause'"
+                       " ORDER BY j.id DESC, s.position DESC LIMIT 1",
+                       SQL_ARGS(SQL_INT(trial)), error);
 }
 
 bool db_count_steps(struct db *db, int64_t job, int64_t *count, struct error *error)

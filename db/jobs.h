@@ -31,11 +31,12 @@ json_t *db_list_run_jobs(struct db *db, int64_t run, int64_t now_ms, struct erro
 /* Returns its id, or 0. */
 int64_t db_add_step(struct db *db, int64_t job, uint64_t position, const struct step *step,
                     struct error *error);
+bool db_date_step(struct db *db, int64_t id, int64_t started_ms, struct error *error);
 bool db_end_step(struct db *db, int64_t id, const json_t *report, struct error *error);
 /* Each is [{id, job, step, report}] in order; job is its position in the trial. */
 json_t *db_list_ended_steps(struct db *db, int64_t trial, uint64_t attempt, struct error *error);
 json_t *db_list_result_steps(struct db *db, int64_t result, struct error *error);
-/* [{id, name}] of the trial's newest step that gives samples, if any. */
+/* [{id, name, started_ms}] of the trial's newest step that gives samples, if any. */
 json_t *db_find_sampled_step(struct db *db, int64_t trial, struct error *error);
 /* How many steps of the job have begun. */
 bool db_count_steps(struct db *db, int64_t job, int64_t *count, struct error *error);

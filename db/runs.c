@@ -150,7 +150,8 @@ json_t *db_get_run_facts(struct db *db, int64_t id, struct error *error)
 json_t *db_list_runs_in_progress(struct db *db, struct error *error)
 {
     static const char sql[] =
-        "SELECT r.id, r.drive, r.priority, r.progress AS 'progress:json',"
+        "SELECT r.id, r.drive, r.priority,"
+        " iif(json_valid(r.progress), r.progress, NULL) AS 'progress:json',"
         " j.ended_ms AS quiet_since_ms FROM runs r"
         " LEFT JOIN jobs j ON j.id ="
         "  (SELECT max(jobs.id) FROM trials JOIN jobs ON jobs.trial = trials.id WHERE run = r.id)"

@@ -1,5 +1,6 @@
 #include "db/samples.h"
 
+#include "db/sample_reader.h"
 #include "db/sql.h"
 
 enum {
@@ -40,19 +41,15 @@ bool db_save_cursor(struct db *db, const struct job_cursor *cursor, struct error
                    error);
 }
 
-static bool unpack_row(sqlite3_stmt *row, void *samples, struct error *error)
+static bool note_if_unfolded(struct db *db, int64_t step, struct error *error)
 {
-    const void *packed = sqlite3_column_blob(row, 0);
-    return samples_unpack(packed, sqlite3_column_bytes(row, 0), samples, error);
-}
-
-static bool load_chain(struct db *db, int64_t last, struct series *samples, struct error *error)
-{
-    static const char sql[] =
-        "WITH RECURSIVE chain AS (SELECT * FROM sample_journal WHERE id = ?"
-        "  UNION ALL SELECT j.* FROM chain JOIN sample_journal j ON j.id = chain.previous)"
-        " SELECT packed FROM chain ORDER BY id";
-    return last == 0 || sql_each(db, sql, SQL_ARGS(SQL_INT(last)), unpack_row, samples, error);
+    bool due = false;
+    if (!sample_mark_is_due(db, step, &due, error))
+        return false;
+    if (!due)
+        return true;
+    return sql_run(db, "INSERT OR IGNORE INTO unfolded_steps VALUES (?)", SQL_ARGS(SQL_INT(step)),
+                   error);
 }
 
 bool db_store_samples(struct db *db, int64_t step, const struct series *samples,
@@ -67,13 +64,15 @@ bool db_store_samples(struct db *db, int64_t step, const struct series *samples,
                      error))
             return false;
     }
-    return true;
+    if (samples->count == 0)
+        return true;
+    return note_if_unfolded(db, step, error);
 }
 
 bool db_pack_samples(struct db *db, struct job_cursor *cursor, struct error *error)
 {
     AUTO_SERIES struct series samples = {0};
-    if (!load_chain(db, cursor->chain_last, &samples, error))
+    if (!sample_chain_load(db, cursor->chain_last, &samples, error))
         return false;
     cursor->chain_first = cursor->chain_last = 0;
     cursor->chain_samples = 0;
@@ -123,65 +122,4 @@ bool db_trim_journal(struct db *db, struct error *error)
         " (SELECT coalesce(min(chain_first), ?2) FROM job_cursors))";
     return pack_stalled_chain(db, error) &&
            sql_run(db, sql, SQL_ARGS(SQL_INT(JOURNAL_TRIM_ROWS), SQL_INT(INT64_MAX)), error);
-}
-
-#define CURSOR_OF_STEP                                                                             \
-    " FROM job_cursors WHERE job = (SELECT job FROM steps WHERE id = ?1) AND step = ?1"
-
-bool db_count_samples(struct db *db, int64_t step, uint64_t *count, struct error *error)
-{
-    int64_t stored = 0;
-    bool counted =
-        sql_integer(db,
-                    "SELECT (SELECT coalesce(sum(count), 0) FROM sample_chunks WHERE step = ?1)"
-                    " + coalesce((SELECT chain_samples" CURSOR_OF_STEP "), 0)",
-                    SQL_ARGS(SQL_INT(step)), &stored, error);
-    *count = stored;
-    return counted;
-}
-
-struct window {
-    uint64_t skip, limit;
-    struct series *samples;
-};
-
-static void take_from(struct window *window, const struct series *piece)
-{
-    for (size_t i = 0; i < piece->count && window->limit > 0; i++) {
-        if (window->skip > 0) {
-            window->skip--;
-            continue;
-        }
-        *ARRAY_APPEND(window->samples->items, window->samples->count) = piece->items[i];
-        window->limit--;
-    }
-}
-
-static bool take_from_chunk(sqlite3_stmt *row, void *context, struct error *error)
-{
-    struct window *window = context;
-    uint64_t count = sqlite3_column_int64(row, 1);
-    AUTO_SERIES struct series chunk = {0};
-    if (window->skip >= count)
-        window->skip -= count;
-    else if (window->limit > 0 && !unpack_row(row, &chunk, error))
-        return false;
-    take_from(window, &chunk);
-    return true;
-}
-
-bool db_load_samples(struct db *db, int64_t step, uint64_t first, uint64_t limit,
-                     struct series *samples, struct error *error)
-{
-    struct window window = {first, limit, samples};
-    AUTO_SERIES struct series chain = {0};
-    int64_t last = 0;
-    if (!sql_each(db, "SELECT packed, count FROM sample_chunks WHERE step = ? ORDER BY id",
-                  SQL_ARGS(SQL_INT(step)), take_from_chunk, &window, error) ||
-        !sql_integer(db, "SELECT chain_last" CURSOR_OF_STEP, SQL_ARGS(SQL_INT(step)), &last,
-                     error) ||
-        !load_chain(db, last, &chain, error))
-        return false;
-    take_from(&window, &chain);
-    return true;
 }

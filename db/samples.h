@@ -30,3 +30,20 @@ bool db_count_samples(struct db *db, int64_t step, uint64_t *count, struct error
 /* Appends at most `limit` of the step's samples, from its `first` on. */
 bool db_load_samples(struct db *db, int64_t step, uint64_t first, uint64_t limit,
                      struct series *samples, struct error *error);
+
+/* A place between two samples of a step, by what lies before it. */
+struct sample_place {
+    uint64_t position, elapsed_ns, written_bytes;
+};
+
+/* As a limit, it holds nothing back. */
+#define SAMPLE_PLACE_END ((struct sample_place){INT64_MAX, INT64_MAX, INT64_MAX})
+
+static inline struct sample_place sample_place_by_position(uint64_t position)
+{
+    return (struct sample_place){position, INT64_MAX, INT64_MAX};
+}
+
+/* The last place that is beyond the limit in none of its measures. */
+bool db_find_place(struct db *db, int64_t step, struct sample_place limit,
+                   struct sample_place *place, struct error *error);

@@ -89,3 +89,12 @@ json_t *db_list_analysed_trials(struct db *db, int64_t run, struct error *error)
                        " GROUP BY trial",
                        SQL_ARGS(SQL_INT(run)), error);
 }
+
+json_t *db_list_fills_to_repeat(struct db *db, int64_t trial, struct error *error)
+{
+    static const char sql[] =
+        "SELECT f.id FROM trials t JOIN trials f ON f.run = t.run AND f.position < t.position"
+        " WHERE t.id = ? AND f.kind = 'fill' AND EXISTS (SELECT 1 FROM results WHERE trial = t.id"
+        "  AND NOT definition ->> 'trim' AND definition ->> 'fills' > 0) ORDER BY f.position";
+    return sql_objects(db, sql, SQL_ARGS(SQL_INT(trial)), error);
+}

@@ -17,3 +17,5 @@ json_t *db_get_trial_names(struct db *db, int64_t id, struct error *error);
 json_t *db_get_planned_steps(struct db *db, int64_t id, uint64_t job, struct error *error);
 /* [{trial, attempt}] of the run's trials that an analysis has given results from a record. */
 json_t *db_list_analysed_trials(struct db *db, int64_t run, struct error *error);
+/* [{id}] of the fills before it, if it is of a test that asks for one and does not trim. */
+json_t *db_list_fills_to_repeat(struct db *db, int64_t trial, struct error *error);

@@ -19,8 +19,8 @@ struct job_course {
     uint64_t absence_ns;
 };
 
-/* What a failed job blames on its drive. */
-enum job_fault { FAULT_NONE, FAULT_ERRORS, FAULT_GONE };
+/* What a failed job blames on its drive, or an interrupted one on its bench. */
+enum job_fault { FAULT_NONE, FAULT_ERRORS, FAULT_GONE, FAULT_BENCH };
 
 extern const char *const job_fault_names[];
 

@@ -107,5 +107,6 @@ bool samples_unpack(const void *data, size_t size, struct series *series, struct
 void series_free(struct series *series)
 {
     free(series->items);
+    free(series->extremes);
     *series = (struct series){0};
 }

@@ -21,10 +21,21 @@ struct sample {
     uint8_t stream; /* within the agent: which of the steps that run together it is of */
 };
 
+/* Both are NaN if nothing is known. */
+struct low_high {
+    float lowest, highest;
+};
+
+/* Of the samples that were merged into one. */
+struct extremes {
+    struct low_high bytes_per_s, iops, latency_mean_ns, temperature_c;
+};
+
 /* Starts as {0}. The declaring scope owns it. */
 struct series {
     struct sample *items;
     size_t count;
+    struct extremes *extremes; /* one for each, if they are merged (sample_merge.h); else NULL */
 };
 
 #define AUTO_SERIES CLEANUP(series_free)

@@ -95,7 +95,8 @@ static void refresh_drives_if_due(struct agent *agent)
 static void on_tick(uv_timer_t *timer)
 {
     struct agent *agent = timer->data;
-    roster_tick(agent->roster);
+    if (roster_tick(agent->roster))
+        dialogue_say_hello(agent->dialogue);
     roster_advance(agent->roster);
     start_syncing(agent);
     refresh_drives_if_due(agent);

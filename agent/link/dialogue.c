@@ -193,6 +193,7 @@ static void write_hello(struct dialogue *dialogue, struct buffer *body)
     json_object_set(request, "facts", settings->bench->facts);
     json_object_set_new(request, "jobs", roster_list_ids(settings->roster));
     json_object_set_new(request, "drives", bench_describe_drives(settings->bench));
+    json_set_text(request, "trouble", roster_trouble(settings->roster));
     if (dialogue->leaving)
         json_set_flag(request, "leaving", true);
     json_write(body, request);

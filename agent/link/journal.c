@@ -15,7 +15,12 @@
 #include "proto/text.h"
 #include "proto/units.h"
 
-enum { CHUNK_BYTES = 65536 };
+enum {
+    CHUNK_BYTES = 65536,
+    EMPTIED_FROM_BYTES = 1 << 20,
+    MOST_UNWRITTEN_BYTES = 4 << 20,
+    LEAST_ROOM_BYTES = 128 << 10,
+};
 
 static const char line_start[] = "{\"seq\":";
 static const char file_suffix[] = ".jsonl";
@@ -33,6 +38,7 @@ struct journal {
     bool cannot_write;
     struct error write_error;
     uint64_t last_seq;
+    uint64_t emptied_seq; /* records up to this one are no longer here */
     bool ended, dropped;
     bool end_is_in_doubt; /* see journal_acknowledge */
 
@@ -68,9 +74,31 @@ void spool_close(struct spool *spool)
     free(TAKE(spool->folder));
 }
 
+bool spool_check_disk(const struct spool *spool, struct error *error)
+{
+    struct disk_space disk;
+    if (access(spool->folder, W_OK) != 0)
+        return error_from_errno(error, errno, "the agent cannot write to its state folder");
+    if (!file_measure_disk(spool->folder, &disk, error) || disk.free_bytes >= LEAST_ROOM_BYTES)
+        return true;
+    /* Root may have room where others have none. */
+    AUTO_CLOSE int trial = file_open_scratch(spool->folder, error);
+    if (trial >= 0 && posix_fallocate(trial, 0, LEAST_ROOM_BYTES) == 0)
+        return true;
+    return error_set(error, ERROR_UNAVAILABLE, "the disk of the agent's state folder is full");
+}
+
 static uint64_t size_bytes(const struct journal *journal)
 {
     return journal->file_bytes + journal->unwritten.size;
+}
+
+static void open_file(struct journal *journal, int flags)
+{
+    journal->descriptor = open(journal->path, O_RDWR | O_APPEND | O_CLOEXEC | flags, 0600);
+    journal->cannot_write = journal->descriptor < 0;
+    if (journal->cannot_write)
+        error_write_errno(&journal->write_error, errno, "cannot open %s", journal->path);
 }
 
 static struct journal *open_journal(struct spool *spool, uint64_t job, int flags)
@@ -81,10 +109,7 @@ static struct journal *open_journal(struct spool *spool, uint64_t job, int flags
                          .job = job,
                          .path = text_format("%s/%" PRIu64 "%s", spool->folder, job, file_suffix),
                          .lock = PTHREAD_MUTEX_INITIALIZER};
-    journal->descriptor = open(journal->path, O_RDWR | O_APPEND | O_CLOEXEC | flags, 0600);
-    journal->cannot_write = journal->descriptor < 0;
-    if (journal->cannot_write)
-        error_write_errno(&journal->write_error, errno, "cannot open %s", journal->path);
+    open_file(journal, flags);
     return journal;
 }
 
@@ -149,6 +174,8 @@ static bool take_up_line(struct journal *journal, const char *line, size_t size)
     json_auto_t *record = json_parse(line, size, &ignored);
     if (!text_starts_with(line, line_start) || json_get_count(record, "seq") <= journal->last_seq)
         return false;
+    if (journal->last_seq == 0)
+        journal->emptied_seq = json_get_count(record, "seq") - 1;
     journal->last_seq = json_get_count(record, "seq");
     journal->ended = is_job_end(record);
     return true;
@@ -217,11 +244,11 @@ bool journal_add(struct journal *journal, const json_t *record, struct error *er
     pthread_mutex_lock(&journal->lock);
     if (!journal->dropped)
         append(journal, record);
-    bool written = !journal->cannot_write;
-    if (!written)
+    bool has_room = journal->unwritten.size <= MOST_UNWRITTEN_BYTES;
+    if (!has_room)
         *error = journal->write_error;
     pthread_mutex_unlock(&journal->lock);
-    if (!written)
+    if (!has_room)
         return error_prefix(error, "the agent's spool");
     const struct spool *spool = journal->spool;
     return atomic_load(&spool->waiting_bytes) <= spool->limit_bytes ||
@@ -239,11 +266,26 @@ uint64_t journal_waiting_bytes(struct journal *journal)
     return bytes;
 }
 
+static bool wants_emptying(const struct journal *journal)
+{
+    return journal->cannot_write || journal->file_bytes >= EMPTIED_FROM_BYTES;
+}
+
+/* A drive that is always ahead would never let its journal be emptied. */
+static bool has_room_ahead(struct journal *journal, uint64_t most_bytes)
+{
+    pthread_mutex_lock(&journal->lock);
+    uint64_t bytes = size_bytes(journal) - journal->acknowledged_bytes;
+    bool has_room = bytes <= (wants_emptying(journal) ? 0 : most_bytes);
+    pthread_mutex_unlock(&journal->lock);
+    return has_room;
+}
+
 void journal_await_room(struct journal *journal, uint64_t most_bytes, struct control *control)
 {
     for (;;) {
         unsigned seen = atomic_load(&journal->acknowledgements);
-        if (journal_waiting_bytes(journal) <= most_bytes || control_stopping(control))
+        if (has_room_ahead(journal, most_bytes) || control_stopping(control))
             return;
         wakeup_wait(&journal->acknowledgements, seen, clock_boot_ns() + 200 * NS_PER_MS);
     }
@@ -265,6 +307,29 @@ static bool is_acknowledged(struct journal *journal, const char *line, size_t si
     return strtoull(line + strlen(line_start), NULL, 10) <= journal->acknowledged_seq;
 }
 
+/* A job of months must not fill the disk, and one whose disk was full tries it again. */
+static void empty_if_acknowledged(struct journal *journal)
+{
+    if (!wants_emptying(journal) || journal->ended || journal->dropped ||
+        journal->acknowledged_bytes < size_bytes(journal))
+        return;
+    if (journal->descriptor < 0)
+        open_file(journal, O_CREAT);
+    journal->cannot_write = journal->descriptor < 0 || ftruncate(journal->descriptor, 0) != 0;
+    buffer_free(&journal->unwritten);
+    journal->emptied_seq = journal->last_seq;
+    journal->file_bytes = journal->acknowledged_bytes = 0;
+    journal->bytes_a_tick_ago = journal->synced_bytes = 0;
+}
+
+bool journal_has_lost(struct journal *journal, uint64_t seq)
+{
+    pthread_mutex_lock(&journal->lock);
+    bool has_lost = seq < journal->emptied_seq;
+    pthread_mutex_unlock(&journal->lock);
+    return has_lost;
+}
+
 bool journal_acknowledge(struct journal *journal, uint64_t seq)
 {
     pthread_mutex_lock(&journal->lock);
@@ -280,6 +345,7 @@ bool journal_acknowledge(struct journal *journal, uint64_t seq)
         journal->last_seq = seq;
         append_crash(journal);
     }
+    empty_if_acknowledged(journal);
     pthread_mutex_unlock(&journal->lock);
     return is_news;
 }

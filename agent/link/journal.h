@@ -21,7 +21,10 @@ json_t *spool_open(struct spool *spool, const char *state, uint64_t limit_bytes,
                    struct error *error);
 void spool_close(struct spool *spool);
 
-/* If its file cannot be made or written, it keeps its records in memory and journal_add says so. */
+/* False, with the cause, while nothing can be written to its disk. */
+bool spool_check_disk(const struct spool *spool, struct error *error);
+
+/* While its file cannot be made or written, it keeps its records in memory, up to a limit. */
 struct journal *journal_create(struct spool *spool, uint64_t job);
 /* Of an earlier process. A torn tail is cut off, and a job that had not ended is interrupted. */
 struct journal *journal_recover(struct spool *spool, uint64_t job);
@@ -39,6 +42,8 @@ uint64_t journal_waiting_bytes(struct journal *journal);
 void journal_read(struct journal *journal, size_t budget_bytes, struct buffer *out);
 /* The daemon has all up to this number, and wants the rest. False if that is no news. */
 bool journal_acknowledge(struct journal *journal, uint64_t seq);
+/* The daemon wants records that it had acknowledged and that are gone, as after a restore. */
+bool journal_has_lost(struct journal *journal, uint64_t seq);
 /* The job has ended and the daemon has all of it, or the journal has been dropped. */
 bool journal_is_settled(struct journal *journal);
 /* Removes the file, and ignores whatever is added from now on. */

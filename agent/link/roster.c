@@ -3,6 +3,8 @@
 #include <inttypes.h>
 
 #include "agent/steps/job.h"
+#include "proto/clock.h"
+#include "proto/job_course.h"
 #include "proto/log.h"
 #include "proto/text.h"
 
@@ -30,6 +32,8 @@ struct roster {
     size_t next_to_report;
     uint64_t finished[REMEMBERED_JOBS];
     size_t finished_count;
+    bool troubled;
+    struct error trouble;
 };
 
 static struct entry *add_entry(struct roster *roster, uint64_t id, struct journal *journal)
@@ -89,9 +93,29 @@ void roster_close(struct roster *roster)
     free(roster);
 }
 
+/* A job that fails while its bench cannot write has most likely failed for that. If not, it will
+ * fail again later. */
+static void blame_bench(const struct roster *roster, json_t *end)
+{
+    const char *outcome = json_get_text(end, "outcome");
+    struct error trouble;
+    bool failed_by_itself = text_equal(outcome, "failed") && json_get_text(end, "fault") == NULL;
+    if (failed_by_itself && !spool_check_disk(&roster->spool, &trouble)) {
+        json_set_text(end, "outcome", "interrupted");
+        json_set_text(end, "error", trouble.message);
+    }
+    if (text_equal(json_get_text(end, "outcome"), "interrupted"))
+        json_set_text(end, "fault", job_fault_names[FAULT_BENCH]);
+}
+
 static bool add_record(void *context, json_t *record, struct error *error)
 {
     const struct entry *entry = context;
+    const char *type = json_get_text(record, "type");
+    if (text_equal(type, "step-start"))
+        json_set_integer(record, "wall_ms", clock_wall_ms());
+    if (text_equal(type, "job-end"))
+        blame_bench(entry->roster, record);
     return journal_add(entry->journal, record, error);
 }
 
@@ -202,11 +226,25 @@ void roster_advance(struct roster *roster)
     roster->count = kept;
 }
 
-void roster_tick(struct roster *roster)
+bool roster_tick(struct roster *roster)
 {
     for (size_t i = 0; i < roster->count; i++)
         if (is_running(roster->entries[i]))
             job_tick(roster->entries[i]->job);
+    bool troubled = !spool_check_disk(&roster->spool, &roster->trouble);
+    if (troubled == roster->troubled)
+        return false;
+    roster->troubled = troubled;
+    if (troubled)
+        log_warning("%s; no test will begin until that is mended", roster->trouble.message);
+    else
+        log_info("the state folder takes writes again");
+    return true;
+}
+
+const char *roster_trouble(const struct roster *roster)
+{
+    return roster->troubled ? roster->trouble.message : NULL;
 }
 
 void roster_take_unsynced(struct roster *roster, int **descriptors, size_t *count)
@@ -257,8 +295,9 @@ bool roster_acknowledge(struct roster *roster, const json_t *acks)
         struct entry *entry = find_entry(roster, json_get_count(ack, "job"));
         if (entry == NULL)
             continue;
-        if (json_get_flag(ack, "wanted")) {
-            relieved |= journal_acknowledge(entry->journal, json_get_count(ack, "seq"));
+        uint64_t seq = json_get_count(ack, "seq");
+        if (json_get_flag(ack, "wanted") && !journal_has_lost(entry->journal, seq)) {
+            relieved |= journal_acknowledge(entry->journal, seq);
         } else {
             stop_entry(entry, JOB_CANCELLED, NULL);
             journal_drop(entry->journal);

@@ -32,8 +32,10 @@ void roster_interrupt_all(struct roster *roster, const char *cause);
 
 /* Starts the jobs whose drive is free, and forgets those that are over. */
 void roster_advance(struct roster *roster);
-/* Each second. */
-void roster_tick(struct roster *roster);
+/* Each second. True if the bench's trouble has begun or ended. */
+bool roster_tick(struct roster *roster);
+/* Why the bench should be given no new test, or NULL. */
+const char *roster_trouble(const struct roster *roster);
 /* Appends a descriptor for each journal that should be synced; the caller closes them. */
 void roster_take_unsynced(struct roster *roster, int **descriptors, size_t *count);
 

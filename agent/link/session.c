@@ -1,6 +1,8 @@
 #include "agent/link/session.h"
 
+#include <errno.h>
 #include <sodium.h>
+#include <sys/stat.h>
 
 #include "proto/file.h"
 #include "proto/text.h"
@@ -52,7 +54,13 @@ bool session_open(struct session *session, const char *state, struct error *erro
         !read_folder_id(state, &folder_id, error) ||
         !file_read("/proc/sys/kernel/random/boot_id", ID_MAX_BYTES, &boot_id, error))
         return false;
-    session->instance = text_format("%s-%s", text_trim(folder_id.data), text_trim(boot_id.data));
+    /* Only the same lock proves that a predecessor is gone: a copy of the folder has another. */
+    struct stat lock;
+    if (fstat(session->lock, &lock) != 0)
+        return error_from_errno(error, errno, "cannot identify the state folder %s", state);
+    session->instance =
+        text_format("%s-%s-%jx-%jx", text_trim(folder_id.data), text_trim(boot_id.data),
+                    (uintmax_t)lock.st_dev, (uintmax_t)lock.st_ino);
     return true;
 }
 

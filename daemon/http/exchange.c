@@ -222,6 +222,7 @@ static bool begin_next_stage(struct exchange *exchange)
         MHD_suspend_connection(exchange->connection);
     exchange->phase = reads ? PHASE_READING : PHASE_WRITING;
     exchange->task = (struct lab_task){.run = reads ? run_read : run_write, .done = hand_back};
+    exchange->task.uses_reserve = route->uses_reserve || text_equal(route->method, "DELETE");
     service->traffic.working++;
     if (heavy)
         lab_read_heavy(service->lab, &exchange->task);

@@ -18,9 +18,10 @@
 const struct route routes[] = {
     {"POST", "/agent/report", ROLE_AGENT, .write = handle_take_report, .body = BODY_JSON,
      .body_limit_bytes = 4 * MIB},
-    {"POST", "/agent/poll", ROLE_AGENT, .write = handle_take_poll, .body = BODY_JSON},
+    {"POST", "/agent/poll", ROLE_AGENT, .write = handle_take_poll, .body = BODY_JSON,
+     .uses_reserve = true},
     {"POST", "/agent/hello", ROLE_AGENT, .write = handle_take_hello, .body = BODY_JSON,
-     .body_limit_bytes = 4 * MIB},
+     .body_limit_bytes = 4 * MIB, .uses_reserve = true},
 
     {"GET", "/benches", ROLE_VIEWER, .read = handle_list_benches, .query = "after limit"},
     {"DELETE", "/benches/{id}", ROLE_OPERATOR, .write = handle_remove_bench,
@@ -39,6 +40,8 @@ const struct route routes[] = {
      .audit = "drive.merge"},
     {"DELETE", "/drives/{id}", ROLE_OPERATOR, .write = handle_delete_drive, .query = "with_runs",
      .audit = "drive.delete"},
+    {"POST", "/drives/{id}/move", ROLE_OPERATOR, .write = handle_move_drive, .body = BODY_JSON,
+     .audit = "drive.move"},
 
     {"GET", "/kinds", ROLE_VIEWER, .read = handle_list_kinds},
     {"GET", "/suites", ROLE_VIEWER, .read = handle_list_suites, .query = "trace"},
@@ -72,8 +75,10 @@ const struct route routes[] = {
     {"GET", "/runs/{id}/timeline", ROLE_VIEWER, .read = handle_get_timeline},
     {"PATCH", "/runs/{id}", ROLE_OPERATOR, .write = handle_edit_run, .body = BODY_JSON,
      .audit = "run.edit"},
-    {"POST", "/runs/{id}/cancel", ROLE_OPERATOR, .write = handle_cancel_run, .audit = "run.cancel"},
-    {"POST", "/runs/{id}/hold", ROLE_OPERATOR, .write = handle_hold_run, .audit = "run.hold"},
+    {"POST", "/runs/{id}/cancel", ROLE_OPERATOR, .write = handle_cancel_run, .audit = "run.cancel",
+     .uses_reserve = true},
+    {"POST", "/runs/{id}/hold", ROLE_OPERATOR, .write = handle_hold_run, .audit = "run.hold",
+     .uses_reserve = true},
     {"POST", "/runs/{id}/resume", ROLE_OPERATOR, .write = handle_resume_run, .audit = "run.resume"},
     {"POST", "/runs/{id}/acknowledge", ROLE_OPERATOR, .write = handle_acknowledge_run,
      .audit = "run.acknowledge"},
@@ -138,6 +143,7 @@ const struct route routes[] = {
      .query = "after limit actor action subject"},
 
     {"GET", "/events", ROLE_VIEWER, .finish = handle_open_events},
+    {"GET", "/store", ROLE_VIEWER, .read = handle_get_store},
     {"GET", "/backup", ROLE_OPERATOR, .read = handle_get_backup, .heavy = true,
      .write = handle_note_backup, .audit = "backup.download"},
     {"GET", "/metrics", ROLE_VIEWER, .read = handle_count_lab, .finish = handle_get_metrics},

@@ -26,6 +26,8 @@ struct route {
     bool (*is_small)(const struct call *call);
     /* On the writer thread, which all ingestion shares. The reply waits for the commit. */
     bool (*write)(struct call *call, struct lab_context *lab, struct error *error);
+    /* Its write is small and stops work, and so is taken on a full disk. So is every DELETE. */
+    bool uses_reserve;
     /* On the server's thread, which must not block. */
     bool (*finish)(struct call *call, struct error *error);
     const char *query; /* its parameters' names, between spaces; others are refused */

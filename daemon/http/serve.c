@@ -25,6 +25,7 @@ struct settings {
     const char *tls_certificate, *tls_key;
     const char *webhook, *webhook_token_file;
     uint64_t webhook_retry_ns;
+    uint64_t disk_warning_bytes;
     uint64_t max_connections, idle_timeout_ns;
 };
 
@@ -45,11 +46,13 @@ static const struct option_spec options[] = {
      "serve HTTPS with this PEM certificate, followed by its chain"},
     {"tls-key", OPTION_TEXT, AT(tls_key), "FILE", "the certificate's PEM key"},
     {"webhook", OPTION_TEXT, AT(webhook), "URL",
-     "where to post finished and failed runs, and lost benches"},
+     "where to post finished and failed runs, lost benches and a disk that runs low"},
     {"webhook-token-file", OPTION_TEXT, AT(webhook_token_file), "FILE",
      "a bearer token to send to the webhook"},
     {"webhook-retry", OPTION_DURATION, AT(webhook_retry_ns), "TIME",
      "the wait before the first of four retries; each next is four times as long", "10s"},
+    {"disk-warning", OPTION_SIZE, AT(disk_warning_bytes), "SIZE",
+     "warn when the data folder has less room; by default a fifth of its disk, up to 10GiB"},
     {"max-connections", OPTION_COUNT, AT(max_connections), "N",
      "connections at once; an agent keeps two", "8192", .least = 8, .most = 1000000},
     {"idle-timeout", OPTION_DURATION, AT(idle_timeout_ns), "TIME",
@@ -155,6 +158,7 @@ static bool open_lab(struct service *service, const struct settings *settings, s
 {
     struct lab_options lab = {.data_folder = settings->data,
                               .policy = settings->policy,
+                              .disk_warning_bytes = settings->disk_warning_bytes,
                               .on_notice = service->webhook != NULL ? webhook_post : NULL,
                               .listener = service->webhook};
     service->lab = lab_open(&lab, error);
@@ -162,7 +166,8 @@ static bool open_lab(struct service *service, const struct settings *settings, s
         return false;
     lab_remove_backup_drafts(settings->data);
     service->keyring = keyring_new();
-    struct token_task loading = {.task.run = load_tokens, .service = service};
+    struct token_task loading = {.task = {.run = load_tokens, .uses_reserve = true},
+                                 .service = service};
     if (lab_write_and_wait(service->lab, &loading.task))
         return true;
     *error = loading.task.error;
@@ -198,6 +203,7 @@ static bool serve(struct daemon *daemon, const struct settings *settings, struct
     log_info("listening on %s://%s", service->uses_tls ? "https" : "http", listener.authority);
     uv_run(&daemon->loop, UV_RUN_DEFAULT);
     server_stop_work(server);
+    webhook_halt(service->webhook);
     lab_close(TAKE(service->lab));
     server_close(server);
     log_info("stopped");
@@ -221,9 +227,10 @@ static bool open_loop(struct daemon *daemon, struct error *error)
 
 static void close_daemon(struct daemon *daemon)
 {
+    webhook_halt(daemon->service.webhook);
     if (daemon->service.lab != NULL)
         lab_close(daemon->service.lab);
-    webhook_stop(daemon->service.webhook);
+    webhook_free(daemon->service.webhook);
     keyring_free(daemon->service.keyring);
     free(daemon->webhook_token);
     buffer_free(&daemon->certificate);

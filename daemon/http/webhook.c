@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <pthread.h>
-#include <sodium.h>
 #include <stdatomic.h>
 #include <sys/queue.h>
 
@@ -10,13 +9,15 @@
 #include "proto/http_client.h"
 #include "proto/log.h"
 #include "proto/text.h"
+#include "proto/units.h"
 
-enum { MAX_ATTEMPTS = 5, MAX_WAITING = 1000, TIMEOUT_S = 10, ID_BYTES = 12 };
+enum { MAX_ATTEMPTS = 5, MAX_WAITING = 10000, TIMEOUT_S = 10 };
 
 struct delivery {
     TAILQ_ENTRY(delivery) link;
     struct buffer body;
-    char event[32];
+    struct lab *lab;
+    char id[32], event[32];
     unsigned attempts;
     uint64_t due_ns;
 };
@@ -44,6 +45,10 @@ bool webhook_check_url(const char *url, struct error *error)
 static char *tell_notice(const json_t *notice)
 {
     const json_t *run = json_object_get(notice, "run");
+    double free_bytes = json_get_number(notice, "free_bytes");
+    if (free_bytes >= 0)
+        return text_format("The disk of the lab's data folder has %s left.",
+                           units_format_size(free_bytes, UNITS_BINARY).text);
     if (run == NULL)
         return text_format("The bench %s is not answering.",
                            json_get_text_or_empty(notice, "bench"));
@@ -57,17 +62,14 @@ static char *tell_notice(const json_t *notice)
                        cause != NULL ? "failed: " : "is done.", cause != NULL ? cause : "");
 }
 
-static struct delivery *delivery_new(const json_t *notice)
+static struct delivery *delivery_new(struct lab *lab, const json_t *notice)
 {
-    unsigned char random[ID_BYTES];
-    char id[2 * ID_BYTES + 1];
-    randombytes_buf(random, sizeof random);
     AUTO_FREE char *sentence = tell_notice(notice);
     json_auto_t *message = json_deep_copy(notice);
-    json_set_text(message, "id", sodium_bin2hex(id, sizeof id, random, sizeof random));
-    json_object_set_new(message, "time", json_time(clock_wall_ms()));
     json_set_text(message, "text", sentence);
     struct delivery *delivery = memory_new(1, sizeof *delivery);
+    delivery->lab = lab;
+    text_copy(delivery->id, sizeof delivery->id, json_get_text_or_empty(notice, "id"));
     json_write(&delivery->body, message);
     text_copy(delivery->event, sizeof delivery->event, json_get_text_or_empty(notice, "event"));
     return delivery;
@@ -79,10 +81,10 @@ static void delivery_free(struct delivery *delivery)
     free(delivery);
 }
 
-void webhook_post(void *listener, const json_t *notice)
+void webhook_post(void *listener, struct lab *lab, const json_t *notice)
 {
     struct webhook *webhook = listener;
-    struct delivery *delivery = delivery_new(notice);
+    struct delivery *delivery = delivery_new(lab, notice);
     pthread_mutex_lock(&webhook->lock);
     bool has_room = webhook->waiting_count < MAX_WAITING;
     if (has_room) {
@@ -95,6 +97,7 @@ void webhook_post(void *listener, const json_t *notice)
     pthread_mutex_unlock(&webhook->lock);
     if (!has_room) {
         log_warning("webhook: dropped %s, as %d notices are waiting", delivery->event, MAX_WAITING);
+        lab_settle_notice(lab, delivery->id);
         delivery_free(delivery);
     }
 }
@@ -110,10 +113,10 @@ static size_t ignore_reply(char *data, size_t item_bytes, size_t count, void *co
     return item_bytes * count;
 }
 
-enum outcome { DELIVERED, TRY_AGAIN, GIVEN_UP };
+enum fate { DELIVERED, TRY_AGAIN, GIVEN_UP };
 
 /* The log leaves the URL out, since many hold a secret. */
-static enum outcome attempt(struct webhook *webhook, struct delivery *delivery)
+static enum fate attempt(struct webhook *webhook, struct delivery *delivery)
 {
     AUTO_EXCHANGE struct http_exchange exchange = {0};
     struct http_target target = {.url = "", .token = webhook->options.token};
@@ -131,6 +134,8 @@ static enum outcome attempt(struct webhook *webhook, struct delivery *delivery)
     struct error error;
     if (http_conclude(&exchange, code, &error))
         return DELIVERED;
+    if (atomic_load(&webhook->stopping))
+        return TRY_AGAIN;
     long status = exchange.status;
     bool may_pass = status == 0 || status == 408 || status == 429 || status >= 500;
     bool again = may_pass && ++delivery->attempts < MAX_ATTEMPTS;
@@ -170,16 +175,19 @@ static void *deliver_all(void *context)
     pthread_mutex_lock(&webhook->lock);
     for (struct delivery *delivery; (delivery = await_due(webhook)) != NULL;) {
         pthread_mutex_unlock(&webhook->lock);
-        enum outcome outcome = attempt(webhook, delivery);
+        enum fate fate = attempt(webhook, delivery);
         pthread_mutex_lock(&webhook->lock);
-        if (outcome == TRY_AGAIN) {
+        if (fate == TRY_AGAIN && atomic_load(&webhook->stopping))
+            break;
+        if (fate == TRY_AGAIN) {
             delivery->due_ns =
                 clock_boot_ns() + (webhook->options.retry_ns << 2 * (delivery->attempts - 1));
             continue;
         }
-        ++*(outcome == DELIVERED ? &webhook->counters.delivered : &webhook->counters.dropped);
+        ++*(fate == DELIVERED ? &webhook->counters.delivered : &webhook->counters.dropped);
         TAILQ_REMOVE(&webhook->waiting, delivery, link);
         webhook->waiting_count--;
+        lab_settle_notice(delivery->lab, delivery->id);
         delivery_free(delivery);
     }
     pthread_mutex_unlock(&webhook->lock);
@@ -200,17 +208,23 @@ struct webhook *webhook_start(const struct webhook_options *options, struct erro
     return NULL;
 }
 
-void webhook_stop(struct webhook *webhook)
+void webhook_halt(struct webhook *webhook)
 {
-    if (webhook == NULL)
+    if (webhook == NULL || atomic_load(&webhook->stopping))
         return;
     pthread_mutex_lock(&webhook->lock);
     atomic_store(&webhook->stopping, true);
     pthread_cond_signal(&webhook->changed);
     pthread_mutex_unlock(&webhook->lock);
     pthread_join(webhook->thread, NULL);
+}
+
+void webhook_free(struct webhook *webhook)
+{
+    if (webhook == NULL)
+        return;
     if (webhook->waiting_count > 0)
-        log_warning("webhook: %zu notices were not delivered", webhook->waiting_count);
+        log_info("webhook: %zu notices are kept for the next start", webhook->waiting_count);
     for (struct delivery *next = TAILQ_FIRST(&webhook->waiting); next != NULL;) {
         struct delivery *delivery = next;
         next = TAILQ_NEXT(delivery, link);

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "proto/json.h"
+#include "daemon/lab/core/lab.h"
 
 struct webhook;
 
@@ -20,8 +20,9 @@ struct webhook_counters {
 
 bool webhook_check_url(const char *url, struct error *error);
 struct webhook *webhook_start(const struct webhook_options *options, struct error *error);
-/* Drops what is not delivered yet. Takes NULL. */
-void webhook_stop(struct webhook *webhook);
+/* Before the lab closes, which keeps what is not delivered yet. Both take NULL. */
+void webhook_halt(struct webhook *webhook);
+void webhook_free(struct webhook *webhook);
 /* The lab's on_notice: the listener is the webhook. From any thread; it does not block. */
-void webhook_post(void *listener, const json_t *notice);
+void webhook_post(void *listener, struct lab *lab, const json_t *notice);
 struct webhook_counters webhook_count(struct webhook *webhook);

@@ -44,6 +44,14 @@ struct scheduled_drive *bench_add_drive(struct scheduler *scheduler, struct sche
     return drive;
 }
 
+void bench_detach_drive(struct scheduled_drive *drive)
+{
+    struct scheduled_drive **place = &drive->bench->drives;
+    while (*place != drive)
+        place = &(*place)->next;
+    *place = drive->next;
+}
+
 void bench_free_drive(void *drive)
 {
     free(((struct scheduled_drive *)drive)->refusal);
@@ -70,10 +78,7 @@ static void move_drive(const struct turn *turn, struct scheduled_drive *drive,
     drive->presence = DRIVE_ABSENT;
     if (drive->runs != NULL)
         take_run_off_bench(turn, drive->runs);
-    struct scheduled_drive **place = &from->drives;
-    while (*place != drive)
-        place = &(*place)->next;
-    *place = drive->next;
+    bench_detach_drive(drive);
     attach(drive, to);
     dispatch_bench(turn, from);
 }
@@ -97,6 +102,12 @@ void bench_go_offline(struct scheduled_bench *bench, uint64_t now_ns)
         if (drive->runs != NULL)
             drive->runs->given_up_at_ns = 0;
     }
+}
+
+void bench_take_leave(struct scheduled_bench *bench, uint64_t now_ns)
+{
+    bench_go_offline(bench, now_ns);
+    bench->has_left = true;
 }
 
 static bool holds_job(const struct event *event, uint64_t job)
@@ -143,6 +154,8 @@ static void begin_session(const struct turn *turn, struct scheduled_bench *bench
             run->progress.outlived_session = true;
             run->confirmed_ns = 0;
             run_save(turn, run);
+        } else if (run != NULL && outlook_is_watched(run) && bench->has_left) {
+            run_retry_freely(turn, run, "the agent was restarted during the pause");
         } else if (run != NULL && outlook_is_watched(run)) {
             run_retry(turn, run, "the agent was restarted during the pause");
         }
@@ -228,6 +241,8 @@ void bench_take_hello(const struct turn *turn, struct scheduled_bench *bench,
     if (hello->new_session)
         begin_session(turn, bench);
     bench->online = true;
+    bench->has_left = false;
+    bench->troubled = hello->troubled;
     bench->slots = hello->slots;
     bench_hear(turn, bench, hello->clock_ns);
     bench_check_jobs(turn, bench, hello);

@@ -10,6 +10,9 @@ static struct scheduled_run *waiting_run(const struct scheduled_drive *drive)
     struct scheduled_run *run = drive->runs;
     bool waits = run != NULL && drive->presence == DRIVE_READY && !run->progress.held &&
                  run->progress.active_job == 0;
+    /* A bench in trouble begins nothing, but a measurement that waited would be spoiled. */
+    if (waits && drive->bench->troubled)
+        waits = outlook_is_watched(run);
     return waits ? run : NULL;
 }
 

@@ -41,8 +41,10 @@ uint64_t outlook_due_ns(const struct scheduled_run *run)
 {
     if (outlook_is_lasting(run))
         return lasting_due_ns(run);
+    if (run->progress.job == 0)
+        return run->not_before_ns;
     uint64_t pause_ns = outlook_next_job(run)->pause_ns;
-    if (run->drive->simulated || run->progress.job == 0 || pause_ns == 0)
+    if (run->drive->simulated || pause_ns == 0)
         return 0;
     int64_t due_ns =
         (int64_t)(run->progress.quiet_since_ns + pause_ns) - run->drive->bench->clock_ahead_ns;
@@ -183,6 +185,8 @@ static enum wait_reason wait_reason(const struct scheduled_run *run, uint64_t no
         return WAIT_HOLD;
     /* A pause that no agent has watched is thrown away, unless its job is lasting. */
     if (is_away(run->drive->bench, now_ns) && !outlook_is_lasting(run))
+        return WAIT_AGENT;
+    if (run->drive->bench->troubled && !outlook_is_watched(run))
         return WAIT_AGENT;
     if (outlook_due_ns(run) > now_ns)
         return WAIT_PAUSE;

@@ -7,6 +7,11 @@
 #include "proto/memory.h"
 #include "proto/text.h"
 
+#define SECOND_RETRY_WAIT_NS (2 * NS_PER_S)
+#define LONGEST_RETRY_WAIT_NS (5 * NS_PER_MINUTE)
+
+enum { RETRY_WAIT_FACTOR = 4 };
+
 void turn_tell_bench(const struct turn *turn, enum effect_type type,
                      const struct scheduled_bench *bench)
 {
@@ -219,10 +224,28 @@ void run_give_up(const struct turn *turn, struct scheduled_run *run, const char 
     run_fail(turn, run, cause);
 }
 
+/* One mishap is chance. More have a cause, which may take a while to pass. */
+static uint64_t retry_wait_ns(unsigned earlier_setbacks)
+{
+    if (earlier_setbacks == 0)
+        return 0;
+    uint64_t wait_ns = SECOND_RETRY_WAIT_NS;
+    for (unsigned i = 1; i < earlier_setbacks && wait_ns < LONGEST_RETRY_WAIT_NS; i++)
+        wait_ns *= RETRY_WAIT_FACTOR;
+    return wait_ns < LONGEST_RETRY_WAIT_NS ? wait_ns : LONGEST_RETRY_WAIT_NS;
+}
+
+void run_retry_freely(const struct turn *turn, struct scheduled_run *run, const char *reason)
+{
+    run->not_before_ns = turn->now_ns + retry_wait_ns(run->setbacks);
+    run->setbacks++;
+    start_trial_again(turn, run, reason);
+}
+
 void run_retry(const struct turn *turn, struct scheduled_run *run, const char *reason)
 {
     if (++run->progress.failures < MAX_FAILED_ATTEMPTS)
-        start_trial_again(turn, run, reason);
+        run_retry_freely(turn, run, reason);
     else
         run_give_up(turn, run, reason);
 }
@@ -257,6 +280,7 @@ void run_finish_trial(const struct turn *turn, struct scheduled_run *run)
     progress->trial++;
     progress->job = progress->retries = progress->failures = progress->after_job = 0;
     progress->lasting = (struct lasting_progress){0};
+    run->setbacks = 0;
     run_save(turn, run);
 }
 
@@ -277,6 +301,8 @@ void run_end_job(const struct turn *turn, struct scheduled_run *run, const struc
         lasting_end_job(turn, run, &before, end);
     } else if (end->outcome == JOB_FAILED) {
         run_fail(turn, run, end->reason);
+    } else if (end->outcome == JOB_INTERRUPTED && end->fault == FAULT_BENCH) {
+        run_retry_freely(turn, run, end->reason);
     } else if (end->outcome != JOB_DONE) {
         run_retry(turn, run, end->reason);
     } else if (progress->job + 1 == run->trials[progress->trial].job_count) {

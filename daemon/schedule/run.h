@@ -38,4 +38,6 @@ void run_finish_trial(const struct turn *turn, struct scheduled_run *run);
 void run_end_in_death(const struct turn *turn, struct scheduled_run *run, const char *reason);
 /* Fails it for the reason of its last attempt. */
 void run_give_up(const struct turn *turn, struct scheduled_run *run, const char *reason);
+/* After trouble of the bench's own, which spends none of the test's attempts. */
+void run_retry_freely(const struct turn *turn, struct scheduled_run *run, const char *reason);
 void run_fail(const struct turn *turn, struct scheduled_run *run, const char *reason);

@@ -1,5 +1,7 @@
 #include "daemon/schedule/schedule.h"
 
+#include <sys/param.h>
+
 #include "daemon/schedule/bench.h"
 #include "daemon/schedule/dispatch.h"
 #include "daemon/schedule/outlook.h"
@@ -52,6 +54,15 @@ static void tick(const struct turn *turn)
     }
 }
 
+static void excuse_silence(const struct turn *turn, uint64_t stalled_ns)
+{
+    uint64_t latest_ns = turn->now_ns + BENCH_SILENCE_NS;
+    for (struct scheduled_bench *bench = turn->scheduler->bench_list; bench != NULL;
+         bench = bench->next)
+        if (bench->online)
+            bench->silent_at_ns = MIN(bench->silent_at_ns + stalled_ns, latest_ns);
+}
+
 static void step_bench(const struct turn *turn, const struct event *event)
 {
     struct scheduled_bench *bench = event->type == EVENT_HELLO
@@ -62,7 +73,7 @@ static void step_bench(const struct turn *turn, const struct event *event)
     if (event->type == EVENT_HELLO)
         bench_take_hello(turn, bench, event);
     else if (event->type == EVENT_LEAVE)
-        bench_go_offline(bench, turn->now_ns);
+        bench_take_leave(bench, turn->now_ns);
     else
         bench_hear(turn, bench, event->clock_ns);
     if (event->type == EVENT_POLL)
@@ -132,6 +143,9 @@ void schedule_step(struct scheduler *scheduler, const struct event *event, uint6
     case EVENT_TICK:
         tick(&turn);
         break;
+    case EVENT_STALLED:
+        excuse_silence(&turn, event->stalled_ns);
+        break;
     case EVENT_HELLO:
     case EVENT_POLL:
     case EVENT_HEARD:
@@ -164,4 +178,14 @@ void schedule_restore_run(struct scheduler *scheduler, const struct stored_run *
     if (run->progress.active_job == 0 && outlook_is_watched(run))
         run->drive->bench->clock_ahead_ns =
             (int64_t)(run->progress.quiet_since_ns + stored->quiet_for_ns) - (int64_t)now_ns;
+}
+
+void schedule_forget_drive(struct scheduler *scheduler, int64_t id)
+{
+    struct scheduled_drive *drive = id_map_find(&scheduler->drives, id);
+    if (drive == NULL)
+        return;
+    bench_detach_drive(drive);
+    id_map_remove(&scheduler->drives, id);
+    bench_free_drive(drive);
 }

@@ -90,11 +90,12 @@ struct scheduled_run {
     uint64_t waiting_since_ns;
     uint64_t confirmed_ns; /* when the agent first spoke of the active job, on its clock; or 0 */
     unsigned offers;
-    bool unheard_of; /* the active job was released here, and no agent has spoken of it */
+    bool unheard_of;        /* the active job was released here, and no agent has spoken of it */
+    uint64_t not_before_ns; /* of a retry */
+    unsigned setbacks;      /* of this trial, which make each retry wait longer */
 
     /* For lasting jobs, on our clock: the bench's does not outlive a reboot or a move. */
     int64_t resting_since_ns;
-    uint64_t not_before_ns;
     uint64_t given_up_at_ns; /* when its drive, if still missing, counts as dead; or 0 */
 };
 
@@ -117,6 +118,8 @@ struct scheduled_bench {
     struct scheduled_drive *drives;
     uint64_t slots;
     bool online;
+    bool has_left;         /* its agent was stopped, and did not crash */
+    bool troubled;         /* it can begin no test for now */
     uint64_t silent_at_ns; /* from then on another agent may take its name */
     uint64_t heard_clock_ns;
     int64_t clock_ahead_ns; /* of ours; never overstated, as messages only arrive late */
@@ -153,7 +156,8 @@ struct job_end {
 
 enum event_type {
     EVENT_TICK,
-    EVENT_HELLO,     /* bench, clock_ns, jobs, new_session, slots, drives */
+    EVENT_STALLED,   /* stalled_ns: for so long the daemon itself heard nothing */
+    EVENT_HELLO,     /* bench, clock_ns, jobs, new_session, troubled, slots, drives */
     EVENT_POLL,      /* bench, clock_ns, jobs */
     EVENT_HEARD,     /* bench, clock_ns */
     EVENT_LEAVE,     /* bench */
@@ -174,7 +178,8 @@ struct event {
     uint64_t clock_ns;
     const uint64_t *jobs; /* those that the agent holds */
     size_t job_count;
-    bool new_session;
+    bool new_session, troubled;
+    uint64_t stalled_ns;
     uint64_t slots;
     const struct drive_sighting *drives;
     size_t drive_count;
@@ -239,3 +244,6 @@ void schedule_restore_bench(struct scheduler *scheduler, int64_t id, uint64_t no
 void schedule_restore_drive(struct scheduler *scheduler, int64_t id, int64_t bench, bool simulated);
 void schedule_restore_run(struct scheduler *scheduler, const struct stored_run *stored,
                           uint64_t now_ns);
+
+/* It must have no runs. */
+void schedule_forget_drive(struct scheduler *scheduler, int64_t id);

@@ -123,7 +123,8 @@ test('the webhook is told of runs, with bounded retries', async (t) => {
     ({ run }, count) => statuses[run.error]?.(count) ?? (run.error ? null : 200),
   );
   const secret = lab.writeFile('hook.token', 'sesame\n');
-  await lab.startDaemon({ flags: ['--webhook', url, '--webhook-retry', '1ms', '--webhook-token-file', secret] });
+  const flags = ['--webhook', url, '--webhook-retry', '1ms', '--webhook-token-file', secret, '--disk-warning', '1MiB'];
+  await lab.startDaemon({ flags });
   const bench = await addScriptedBench(lab);
   const settled = async () =>
     (await metric(lab, 'ssdlab_webhook_delivered_total')) + (await metric(lab, 'ssdlab_webhook_dropped_total'));
@@ -149,6 +150,11 @@ test('the webhook is told of runs, with bounded retries', async (t) => {
   await failNextJob(bench, 'hung');
   await until(() => notices.at(-1).run.error === 'hung');
   assert.equal((await lab.daemon.stop()).code, 0);
+
+  const count = notices.length;
+  await lab.startDaemon();
+  await until(() => notices.length > count);
+  assert.deepEqual(notices.slice(count), [notices[count - 1]]);
 });
 
 test('a backup made during a run restores as the manual says', async (t) => {

@@ -126,6 +126,11 @@ async function visitAgents(lab) {
   await lab.finished(run, 'failed');
   await lab.api.post(`/runs/${run.id}/acknowledge`);
   await lab.api.post(`/drives/${waiting.id}/admit`, { serial: waiting.serial });
+  await lab.submit(TINY_SUITE, ready);
+  await bench.hello({ leaving: true });
+  await addScriptedBench(lab, 'other').then((other) => other.hello({ drives: bench.drives.slice(0, 1) }));
+  await lab.api.post(`/drives/${ready.id}/move`, { bench: 'other' });
+  await lab.api.get('/store');
   const retired = await lab.startAgent({ bench: 'retired', simulate: ['tiny-cache'] });
   await retired.stop();
   const { id } = (await lab.api.list('/benches')).at(-1);

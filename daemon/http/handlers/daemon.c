@@ -9,6 +9,7 @@
 #include "daemon/http/service.h"
 #include "daemon/lab/admin/backup.h"
 #include "daemon/lab/admin/census.h"
+#include "daemon/lab/admin/store.h"
 #include "daemon/method/kind.h"
 #include "proto/clock.h"
 #include "web/dashboard.h"
@@ -52,6 +53,11 @@ bool handle_open_events(struct call *call, struct error *error)
     /* Or nginx, put in front, would hold the events back. */
     reply_set_header(call, "X-Accel-Buffering", "no");
     return true;
+}
+
+bool handle_get_store(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return reply_json(call, lab_describe_store(lab, error));
 }
 
 static void end_backup(void *call)

@@ -6,6 +6,7 @@
 
 bool handle_get_dashboard(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_open_events(struct call *call, struct error *error);
+bool handle_get_store(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_get_backup(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_note_backup(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_count_lab(struct call *call, struct lab_context *lab, struct error *error);

@@ -3,6 +3,7 @@
 #include "daemon/http/selection.h"
 #include "daemon/lab/admin/audit.h"
 #include "daemon/lab/agents/agents.h"
+#include "daemon/lab/agents/identity.h"
 #include "daemon/lab/library/drives.h"
 #include "daemon/lab/library/suites.h"
 #include "daemon/lab/results/results.h"
@@ -51,6 +52,11 @@ bool handle_get_drive_live(struct call *call, struct lab_context *lab, struct er
 bool handle_edit_drive(struct call *call, struct lab_context *lab, struct error *error)
 {
     return reply_json(call, lab_edit_drive(lab, call->id, call->json, error));
+}
+
+bool handle_move_drive(struct call *call, struct lab_context *lab, struct error *error)
+{
+    return lab_move_drive(lab, call->id, call->json, error);
 }
 
 bool handle_admit_drive(struct call *call, struct lab_context *lab, struct error *error)

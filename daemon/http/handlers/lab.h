@@ -9,6 +9,7 @@ bool handle_list_drives(struct call *call, struct lab_context *lab, struct error
 bool handle_get_drive(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_get_drive_live(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_edit_drive(struct call *call, struct lab_context *lab, struct error *error);
+bool handle_move_drive(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_admit_drive(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_list_suites(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_get_suite(struct call *call, struct lab_context *lab, struct error *error);

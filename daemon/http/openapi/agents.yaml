@@ -54,7 +54,8 @@ components:
           bench: {type: string}
           session: {type: string, description: New for each agent process.}
           clock_ns: {type: integer, description: The bench's boot clock.}
-        instance: {type: string, description: The state folder's id joined with the kernel's boot id.}
+        instance: {type: string, description: 'The state folder''s id, the kernel''s boot id and the lock file''s identity.'}
+        trouble: {type: [string, 'null'], description: Why it should be given no new test for now.}
         version: {type: string}
         features: {type: array, items: {type: string}, description: What it can do beyond the first release.}
         slots: {type: integer}

@@ -9,6 +9,15 @@ paths:
         '200':
           description: The stream. It ends when the token is revoked or the daemon stops.
           content: {text/event-stream: {schema: {type: string}}}
+  /store:
+    get:
+      operationId: getStore
+      tags: [Daemon]
+      summary: Get the size of the store and the room on its disk
+      responses:
+        '200':
+          description: The figures of this moment.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Store'}}}
   /backup:
     get:
       operationId: getBackup
@@ -41,7 +50,7 @@ webhooks:
   notice:
     post:
       operationId: takeNotice
-      summary: A run is done or has failed, or a bench is lost
+      summary: A run is done or has failed, a bench is lost, or the disk runs low
       description: Sent to the daemon's `webhook`. No answer, 408, 429 and 5xx are tried again, four times at most.
       security: []
       requestBody:
@@ -60,15 +69,29 @@ components:
         full: {type: boolean, description: 'Whether `drives` has them all, or only those that changed.'}
         benches: {type: array, items: {$ref: '#/components/schemas/Bench'}}
         drives: {type: array, items: {$ref: '#/components/schemas/Drive'}}
+    Store:
+      type: object
+      optional: []
+      properties:
+        state:
+          type: string
+          enum: [ok, low, full]
+          description: While it is full, runs can be read, held, cancelled and deleted; other changes get 503.
+        store_bytes: {type: integer}
+        disk_bytes: {type: integer}
+        free_bytes: {type: integer}
+        warning_bytes: {type: integer, description: With less free than this it is low.}
+        reserve_bytes: {type: integer, description: What the daemon holds back for a full disk.}
     Notice:
       type: object
       required: [id, event, time, text]
       properties:
         id: {type: string, description: The same in each attempt.}
-        event: {type: string, enum: [run-done, run-failed, run-held, bench-lost]}
+        event: {type: string, enum: [run-done, run-failed, run-held, bench-lost, disk-low, disk-full]}
         time: {$ref: '#/components/schemas/Time'}
         text: {type: string, description: The notice as a sentence.}
         bench: {type: string}
+        free_bytes: {type: integer}
         run:
           type: object
           properties:

@@ -120,6 +120,24 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
         '422': {$ref: '#/components/responses/Invalid'}
+  /drives/{id}/move:
+    post:
+      operationId: moveDrive
+      tags: [Drives]
+      summary: Confirm that a drive with work is now on another bench
+      description: >-
+        That bench must be online and have a drive whose `may_be` is this one. The two become one, and the queued runs
+        start there and erase it. A run that has begun fails, unless it is an integrity or endurance test.
+      parameters: [{$ref: '#/components/parameters/id'}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [bench], properties: {bench: {type: string, description: Its name.}}}
+      responses:
+        '204': {description: It moves within a second.}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '409': {$ref: '#/components/responses/Conflict'}
 components:
   schemas:
     Bench:
@@ -133,6 +151,7 @@ components:
         features: {type: array, items: {type: string}, description: What its agent can do beyond the first release.}
         slots: {type: integer, description: How many jobs it may run at once.}
         busy_slots: {type: integer}
+        trouble: {type: [string, 'null'], description: 'Why it begins no test for now, such as a full state disk.'}
         seen_at: {$ref: '#/components/schemas/TimeOrNull'}
         facts: {$ref: '#/components/schemas/FactsOrNull', description: 'The machine, as its agent describes it.'}
     BenchList:
@@ -160,6 +179,9 @@ components:
         id: {type: integer}
         bench: {type: [string, 'null']}
         bench_removed: {type: boolean}
+        may_be:
+          type: [integer, 'null']
+          description: A drive with the same identity that has work on another bench, which has not let it go.
         path: {type: [string, 'null']}
         model: {type: string}
         serial: {type: string}

@@ -2,18 +2,39 @@
 #include <string.h>
 
 #include "daemon/lab/agents/agents.h"
+#include "daemon/lab/agents/identity.h"
 #include "daemon/lab/agents/message.h"
 #include "daemon/lab/core/effects.h"
 #include "daemon/lab/core/polls.h"
-#include "db/drives.h"
 #include "proto/log.h"
 #include "proto/text.h"
 
-enum { MAX_DRIVES = 1024, MAX_SLOTS = 1024, MAX_KEY_BYTES = 8192, MAX_FEATURES = 256 };
+enum {
+    MAX_DRIVES = 1024,
+    MAX_SLOTS = 1024,
+    MAX_KEY_BYTES = 8192,
+    MAX_FEATURES = 256,
+    MAX_NAME_BYTES = 256,
+    MAX_TEXT_BYTES = 4096
+};
+
+static bool check_lengths(const json_t *object, const char *const keys[], size_t most_bytes,
+                          struct error *error)
+{
+    for (; *keys != NULL; keys++)
+        if (json_string_length(json_object_get(object, *keys)) > most_bytes)
+            return error_set(error, ERROR_INVALID, "\"%s\" may have %zu bytes", *keys, most_bytes);
+    return true;
+}
 
 static bool check_drive(const json_t *drives, size_t index, struct error *error)
 {
+    static const char *const names[] = {"model", "serial", "firmware", "interface", NULL};
+    static const char *const texts[] = {"path", "reason", "spoiled_reason", NULL};
     const json_t *drive = json_array_get(drives, index);
+    if (!check_lengths(drive, names, MAX_NAME_BYTES, error) ||
+        !check_lengths(drive, texts, MAX_TEXT_BYTES, error))
+        return false;
     const char *key = json_get_text_or_empty(drive, "key");
     struct drive_traits traits;
     if (key[0] == '\0' || strlen(key) > MAX_KEY_BYTES)
@@ -51,6 +72,9 @@ static bool check_hello(const json_t *request, struct error *error)
         return error_set(error, ERROR_INVALID, "\"slots\" must be 1 to %d", MAX_SLOTS);
     if (instance_bytes == 0 || instance_bytes >= sizeof((struct bench_row *)0)->instance)
         return error_set(error, ERROR_INVALID, "\"instance\" must be a short text");
+    if (!check_lengths(request, (const char *const[]){"version", "trouble", NULL}, MAX_TEXT_BYTES,
+                       error))
+        return false;
     if (json_array_size(drives) > MAX_DRIVES)
         return error_set(error, ERROR_INVALID, "a bench may have %d drives", MAX_DRIVES);
     for (size_t i = 0; i < json_array_size(drives); i++)
@@ -74,25 +98,6 @@ static bool check_name_is_free(const struct lab *lab, const struct message *mess
                                  : "stop it, or choose another --bench");
 }
 
-/* Two drives that are present at once are two drives, whatever their serials say. The later one is
- * known by its bench from then on. A target is part of the identity for the same reason. */
-static char *choose_stored_key(struct lab_context *context, const struct message *message,
-                               const json_t *described, struct error *error)
-{
-    const char *target = json_get_text(json_object_get(described, "traits"), "target");
-    AUTO_FREE char *anywhere = text_format("%s/%s", target, json_get_text(described, "key"));
-    AUTO_FREE char *here = text_format("@%s/%s", message->bench_name, anywhere);
-    int64_t known_here = 0;
-    int64_t known = 0;
-    if (!db_find_drive(context->db, here, &known_here, error) ||
-        !db_find_drive(context->db, anywhere, &known, error))
-        return NULL;
-    const struct scheduled_drive *twin = id_map_find(&context->lab->scheduler->drives, known);
-    bool elsewhere = twin != NULL && twin->bench->id != message->bench.id &&
-                     (twin->presence != DRIVE_ABSENT || twin->simulated);
-    return known_here != 0 || elsewhere ? TAKE(here) : TAKE(anywhere);
-}
-
 static void replace_text(char **kept, const char *text)
 {
     free(*kept);
@@ -103,10 +108,7 @@ static bool take_drive(struct lab_context *context, const struct message *messag
                        const json_t *described, struct drive_sighting *sighting,
                        struct error *error)
 {
-    AUTO_FREE char *key = choose_stored_key(context, message, described, error);
-    int64_t id = key != NULL ? db_save_drive(context->db, key, message->bench.id, described,
-                                             clock_wall_ms(), error)
-                             : 0;
+    int64_t id = identity_save_drive(context, message, described, error);
     if (id == 0)
         return false;
     bool ready = text_equal(json_get_text(described, "state"), "ready");
@@ -144,6 +146,30 @@ static bool take_leave(struct lab_context *context, const struct message *messag
            db_mark_bench_seen(context->db, message->bench.id, clock_wall_ms(), error);
 }
 
+/* An agent keeps a drive locked between a run's jobs. The order to release it may have been lost
+ * with the daemon's memory, or have had no key to go by. */
+static void release_idle_drives(struct lab *lab, struct live_bench *live)
+{
+    const struct scheduled_bench *bench = id_map_find(&lab->scheduler->benches, live->id);
+    if (bench == NULL || bench->online)
+        return;
+    json_decref(live->releases);
+    live->releases = json_array();
+    for (const struct scheduled_drive *drive = bench->drives; drive != NULL; drive = drive->next) {
+        const char *key = state_drive(lab, drive->id)->key;
+        bool in_use = drive->runs != NULL && drive->runs->progress.started;
+        if (key != NULL && !in_use && !drive->simulated)
+            json_array_append_new(live->releases, json_pack("{s:s}", "drive", key));
+    }
+}
+
+static void note_trouble(struct live_bench *bench, const char *trouble)
+{
+    if (trouble != NULL && bench->trouble == NULL)
+        log_warning("bench %s begins no test for now: %s", bench->name, trouble);
+    replace_text(&bench->trouble, trouble);
+}
+
 static bool take_bench(struct lab_context *context, struct message *message, const json_t *request,
                        struct error *error)
 {
@@ -155,6 +181,8 @@ static bool take_bench(struct lab_context *context, struct message *message, con
     struct live_bench *bench = state_bench(context->lab, message->bench.id);
     replace_text(&bench->name, message->bench_name);
     bench->seen_ms = clock_wall_ms();
+    bench->owes_hello = false;
+    note_trouble(bench, json_get_text(request, "trouble"));
     if (!message->from_current_session) {
         log_info("bench %s has joined with %zu drives", bench->name, json_array_size(drives));
         polls_answer(context->lab, bench);
@@ -167,11 +195,16 @@ static bool take_bench(struct lab_context *context, struct message *message, con
     for (size_t i = 0; i < json_array_size(drives); i++)
         if (!take_drive(context, message, json_array_get(drives, i), &sightings[i], error))
             return false;
+    if (message->from_current_session)
+        release_idle_drives(context->lab, bench);
     struct event event = message_to_event(message, EVENT_HELLO);
+    event.troubled = bench->trouble != NULL;
     event.slots = json_get_count(request, "slots");
     event.drives = sightings;
     event.drive_count = json_array_size(drives);
-    return effects_of_event(context, &event, error);
+    if (!effects_of_event(context, &event, error))
+        return false;
+    return identity_review_doubts(context, bench->id, error);
 }
 
 json_t *lab_take_hello(struct lab_context *context, const char *only_bench, const json_t *request,

@@ -39,12 +39,31 @@ static struct step simulated_pause(uint64_t pause_ns)
                          .sample_interval_ns = interval_ns > NS_PER_S ? interval_ns : NS_PER_S};
 }
 
+/* A test that does not trim rests on the fill, which its void attempt has spoiled. */
+static json_t *load_planned_steps(struct db *db, const struct scheduled_run *run,
+                                  struct error *error)
+{
+    int64_t trial = run->trials[run->progress.trial].id;
+    bool begins_again = run->progress.retries > 0 && run->progress.job == 0;
+    json_auto_t *trials = begins_again ? db_list_fills_to_repeat(db, trial, error) : json_array();
+    if (trials == NULL)
+        return NULL;
+    json_array_append_new(trials, json_pack("{s:I}", "id", (json_int_t)trial));
+    json_auto_t *steps = json_array();
+    for (size_t i = 0; i < json_array_size(trials); i++) {
+        int64_t id = json_get_integer(json_array_get(trials, i), "id");
+        json_auto_t *row = db_get_planned_steps(db, id, run->progress.job, error);
+        if (row == NULL)
+            return NULL;
+        json_array_extend(steps, json_object_get(row, "steps"));
+    }
+    return TAKE(steps);
+}
+
 static bool load_steps(struct db *db, const struct scheduled_run *run, struct live_job *job,
                        struct error *error)
 {
-    json_auto_t *row =
-        db_get_planned_steps(db, run->trials[run->progress.trial].id, run->progress.job, error);
-    const json_t *planned = json_object_get(row, "steps");
+    json_auto_t *planned = load_planned_steps(db, run, error);
     uint64_t pause_ns = outlook_next_job(run)->pause_ns;
     job->steps = memory_new(json_array_size(planned) + 1, sizeof *job->steps);
     if (run->drive->simulated && pause_ns > 0 && run->progress.lasting.rested_ns == 0)
@@ -56,7 +75,7 @@ static bool load_steps(struct db *db, const struct scheduled_run *run, struct li
         if (step->kind != STEP_IDLE && step->kind != STEP_DISCARD && step->seed == 0)
             step->seed = choose_seed(&run->progress, step, i);
     }
-    if (row == NULL)
+    if (planned == NULL)
         return false;
     return lab_shorten_last_cycle(db, run, job, error);
 }

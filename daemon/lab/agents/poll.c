@@ -95,7 +95,8 @@ json_t *lab_take_poll(struct lab_context *context, const char *only_bench, const
     if (!message_read(context, only_bench, request, &message, error))
         return NULL;
     const struct scheduled_bench *bench = id_map_find(&lab->scheduler->benches, message.bench.id);
-    if (bench == NULL || !bench->online || !message.from_current_session) {
+    if (bench == NULL || !bench->online || !message.from_current_session ||
+        state_bench(lab, bench->id)->owes_hello) {
         error_set(error, ERROR_CONFLICT, "this session is not known: say hello first");
         return NULL;
     }

@@ -65,6 +65,26 @@ static bool take_job_start(struct intake *intake, const json_t *record, struct e
            (!opens_run || db_save_opening_facts(db, intake->run->id, record, error));
 }
 
+/* A simulated drive's clock may run ahead of its bench's, and its steps must not overlap. */
+static bool date_step(const struct intake *intake, int64_t step, const json_t *record,
+                      struct error *error)
+{
+    const int64_t latest_ms = INT64_C(1) << 47;
+    const struct scheduled_run *run = intake->run;
+    struct live_drive *drive = state_drive(intake->context->lab, run->drive->id);
+    int64_t started_ms = json_get_integer(record, "wall_ms");
+    if (started_ms <= 0 || started_ms > latest_ms)
+        return true;
+    bool opens_run =
+        run->progress.trial == 0 && run->progress.job == 0 && intake->job->steps_begun == 1;
+    if (opens_run)
+        drive->step_ended_ms = 0;
+    if (run->drive->simulated && drive->step_ended_ms > started_ms)
+        started_ms = drive->step_ended_ms;
+    drive->step_started_ms = started_ms;
+    return db_date_step(intake->context->db, step, started_ms, error);
+}
+
 static bool take_step_start(struct intake *intake, const json_t *record, struct error *error)
 {
     struct live_job *job = intake->job;
@@ -79,7 +99,9 @@ static bool take_step_start(struct intake *intake, const json_t *record, struct 
     int64_t id = db_add_step(intake->context->db, job->id, position, &job->steps[position], error);
     if (!joins)
         intake->cursor.step = id;
-    return id != 0;
+    if (id == 0)
+        return false;
+    return date_step(intake, id, record, error);
 }
 
 /* A further stream has no place in the journal: its samples come several at a time. */
@@ -153,6 +175,8 @@ static bool take_step_end(struct intake *intake, const json_t *record, struct er
         !db_pack_samples(db, &intake->cursor, error))
         return false;
     intake->cursor.step = 0;
+    struct live_drive *drive = state_drive(intake->context->lab, intake->run->drive->id);
+    drive->step_ended_ms = drive->step_started_ms + (int64_t)(report.elapsed_ns / NS_PER_MS);
     /* Under the stored cursor, the samples just packed would be read a second time. */
     return !intake->job->steps[intake->job->steps_begun - 1].checkpoint ||
            (db_save_cursor(db, &intake->cursor, error) && finish_if_complete(intake, error));

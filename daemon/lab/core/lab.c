@@ -5,6 +5,7 @@
 #include <sodium.h>
 #include <sys/resource.h>
 
+#include "daemon/lab/core/notices.h"
 #include "daemon/lab/core/state.h"
 #include "daemon/lab/core/writer.h"
 #include "db/db.h"
@@ -29,12 +30,12 @@ static void *reader_main(void *argument)
 {
     struct reader *reader = argument;
     struct lab *lab = reader->lab;
-    struct task_queue *queue = reader->heavy ? &lab->heavy_reads : &lab->reads;
+    bool heavy = reader->queue == &lab->heavy_reads;
     /* On Linux a priority is the calling thread's alone. */
-    if (reader->heavy)
+    if (heavy)
         setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + HEAVY_NICENESS);
-    for (struct lab_task *task; (task = task_queue_take(queue)) != NULL;) {
-        if (reader->heavy && lab->closing) {
+    for (struct lab_task *task; (task = task_queue_take(reader->queue)) != NULL;) {
+        if (heavy && lab->closing) {
             task_refuse(task);
             continue;
         }
@@ -74,25 +75,50 @@ char *lab_store_path(const char *data_folder)
     return text_format("%s/ssdlab.db", data_folder);
 }
 
+/* Opening writes a little, so on a full disk it needs the reserve. */
+static bool open_store(struct lab *lab, const char *path, struct error *error)
+{
+    struct disk_space disk;
+    reserve_open(&lab->reserve, lab->options.data_folder, lab->options.disk_warning_bytes);
+    if (reserve_measure(&lab->reserve, &disk) >= ROOM_SCARCE)
+        reserve_lend(&lab->reserve);
+    lab->db = db_open_writer(path, error);
+    bool opened = lab->db != NULL && state_restore(lab, error);
+    reserve_refill(&lab->reserve);
+    return opened;
+}
+
+static bool start_reader(struct lab *lab, size_t index, const char *path, struct error *error)
+{
+    struct reader *reader = &lab->readers[index];
+    const char *name = "reader";
+    *reader = (struct reader){.lab = lab, .queue = &lab->reads};
+    if (index >= LIGHT_READERS + HEAVY_READERS) {
+        name = "analyst";
+        reader->queue = &lab->detours;
+    } else if (index >= LIGHT_READERS) {
+        name = "heavy reader";
+        reader->queue = &lab->heavy_reads;
+    }
+    reader->db = db_open_reader(path, error);
+    if (reader->db == NULL)
+        return false;
+    reader->started = start_thread(&reader->thread, reader_main, reader, name, error);
+    return reader->started;
+}
+
 static bool start(struct lab *lab, struct error *error)
 {
     AUTO_FREE char *path = lab_store_path(lab->options.data_folder);
     if (sodium_init() < 0)
         return error_set(error, ERROR_SYSTEM, "cannot start libsodium");
-    if (!claim_folder(lab, lab->options.data_folder, error) ||
-        (lab->db = db_open_writer(path, error)) == NULL || !state_restore(lab, error))
+    if (!claim_folder(lab, lab->options.data_folder, error) || !open_store(lab, path, error))
         return false;
-    for (size_t i = 0; i < READER_THREADS; i++) {
-        struct reader *reader = &lab->readers[i];
-        *reader = (struct reader){.lab = lab, .heavy = i >= LIGHT_READERS};
-        reader->db = db_open_reader(path, error);
-        if (reader->db == NULL)
+    for (size_t i = 0; i < READER_THREADS; i++)
+        if (!start_reader(lab, i, path, error))
             return false;
-        const char *name = reader->heavy ? "heavy reader" : "reader";
-        reader->started = start_thread(&reader->thread, reader_main, reader, name, error);
-        if (!reader->started)
-            return false;
-    }
+    if (!notices_announce_stored(lab, error))
+        return false;
     lab->writer_started = start_thread(&lab->writer, writer_main, lab, "writer", error);
     return lab->writer_started;
 }
@@ -102,11 +128,13 @@ struct lab *lab_open(const struct lab_options *options, struct error *error)
     struct lab *lab = memory_new(1, sizeof *lab);
     *lab = (struct lab){.options = *options,
                         .folder_lock = -1,
+                        .reserve.file = -1,
                         .lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP,
                         .notices = json_array()};
     task_queue_init(&lab->writes);
     task_queue_init(&lab->reads);
     task_queue_init(&lab->heavy_reads);
+    task_queue_init(&lab->detours);
     if (start(lab, error))
         return lab;
     lab_close(lab);
@@ -122,6 +150,7 @@ void lab_close(struct lab *lab)
     lab->closing = true;
     task_queue_close(&lab->reads);
     task_queue_close(&lab->heavy_reads);
+    task_queue_close(&lab->detours);
     for (size_t i = 0; i < READER_THREADS; i++) {
         if (lab->readers[i].started)
             pthread_join(lab->readers[i].thread, NULL);
@@ -136,6 +165,8 @@ void lab_close(struct lab *lab)
     task_queue_destroy(&lab->writes);
     task_queue_destroy(&lab->reads);
     task_queue_destroy(&lab->heavy_reads);
+    task_queue_destroy(&lab->detours);
+    reserve_close(&lab->reserve);
     descriptor_release(&lab->folder_lock);
     free(lab);
 }

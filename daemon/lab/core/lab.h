@@ -16,10 +16,12 @@ struct lab;
 struct lab_options {
     const char *data_folder;
     struct lab_policy policy;
-    /* On the writer thread, after the commit; it borrows the notice and must not block:
-     * {event: "run-done", "run-failed" or "run-held", run: {id, drive, label, suite, state,
-     * error}}, {event: "bench-lost", bench: NAME}. May be NULL. */
-    void (*on_notice)(void *listener, const json_t *notice);
+    uint64_t disk_warning_bytes; /* 0 to go by the size of the disk */
+    /* After the commit, and at the start for those not yet settled. It borrows the notice and must
+     * not block. Each has {id, time, event}: "run-done", "run-failed" and "run-held" with
+     * run: {id, drive, label, suite, state, error}, "bench-lost" with bench: NAME, "disk-low" and
+     * "disk-full" with free_bytes. May be NULL. */
+    void (*on_notice)(void *listener, struct lab *lab, const json_t *notice);
     void *listener;
 };
 
@@ -37,6 +39,8 @@ struct lab_task {
     /* On one of the lab's threads, exactly once; for a write, after its commit. If that failed,
      * ok is false although run succeeded. */
     void (*done)(struct lab_task *task);
+    /* A small write that frees space or stops work, and so is taken even on a full disk. */
+    bool uses_reserve;
     bool ok;
     struct error error;
 
@@ -65,11 +69,14 @@ void lab_read_heavy(struct lab *lab, struct lab_task *task);
 /* A write that blocks, for start-up and tests. It sets the task's done itself. */
 bool lab_write_and_wait(struct lab *lab, struct lab_task *task);
 
+/* The listener needs this notice no more. From any thread. */
+void lab_settle_notice(struct lab *lab, const char *id);
+
 /* For a long write, which must leave the writer to others: once it has returned true and is
  * committed, it is run again instead of being done. */
 void lab_go_on(struct lab_context *context);
-/* The same, with this read in between on a reader. If that fails, the task is done and has failed.
- */
+/* The same, with this read in between, on a thread that does one such at a time. If that fails,
+ * the task is done and has failed. */
 void lab_go_on_after(struct lab_context *context,
                      bool (*read)(void *state, struct lab_context *context, struct error *error),
                      void *state);

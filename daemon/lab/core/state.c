@@ -59,14 +59,27 @@ static void free_bench(void *item)
     json_decref(bench->admissions);
     json_decref(bench->releases);
     free(bench->name);
+    free(bench->trouble);
     free(bench);
 }
 
 void state_clear(struct lab *lab)
 {
     schedule_free(TAKE(lab->scheduler));
+    json_decref(TAKE(lab->damaged_runs));
     id_map_clear(&lab->drives, free_drive);
     id_map_clear(&lab->benches, free_bench);
+}
+
+static bool check_run(const struct lab *lab, const struct stored_run *run, struct error *error)
+{
+    const struct run_progress *progress = &run->progress;
+    if (id_map_find(&lab->scheduler->drives, run->drive) == NULL)
+        return error_set(error, ERROR_INVALID, "its drive is on no bench");
+    if (progress->trial >= run->trial_count ||
+        progress->job >= run->trials[progress->trial].job_count)
+        return error_set(error, ERROR_INVALID, "it stands outside its plan");
+    return true;
 }
 
 static bool restore_run(struct lab *lab, const json_t *row, uint64_t now_ns, struct error *error)
@@ -76,10 +89,34 @@ static bool restore_run(struct lab *lab, const json_t *row, uint64_t now_ns, str
                              .drive = json_get_integer(row, "drive"),
                              .priority = json_get_integer(row, "priority"),
                              .quiet_for_ns = quiet_ms > 0 ? quiet_ms * NS_PER_MS : 0};
-    if (!progress_from_json(json_object_get(row, "progress"), &run.progress, error) ||
+    const json_t *progress = json_object_get(row, "progress");
+    if (!json_is_object(progress))
+        return error_set(error, ERROR_INVALID, "its progress is damaged");
+    if (!progress_from_json(progress, &run.progress, error) ||
         !progress_load_outlines(lab->db, run.id, &run.trials, &run.trial_count, error))
-        return error_prefix(error, "run %lld", (long long)run.id);
-    schedule_restore_run(lab->scheduler, &run, now_ns);
+        return false;
+    if (check_run(lab, &run, error)) {
+        schedule_restore_run(lab->scheduler, &run, now_ns);
+        return true;
+    }
+    for (size_t i = 0; i < run.trial_count; i++)
+        free(run.trials[i].jobs);
+    free(run.trials);
+    return false;
+}
+
+/* One damaged run must not keep the lab from starting. */
+static bool restore_or_give_up(struct lab *lab, const json_t *row, uint64_t now_ns,
+                               struct error *error)
+{
+    if (restore_run(lab, row, now_ns, error))
+        return true;
+    if (error->kind == ERROR_UNAVAILABLE)
+        return false;
+    error_write_prefix(error, "the run cannot be taken up again");
+    json_array_append_new(lab->damaged_runs,
+                          json_pack("{s:O, s:o}", "run", json_object_get(row, "id"), "cause",
+                                    json_text(error->message)));
     return true;
 }
 
@@ -87,6 +124,7 @@ bool state_restore(struct lab *lab, struct error *error)
 {
     LAB_LOCKED(lab);
     state_clear(lab);
+    lab->damaged_runs = json_array();
     /* Below 2^53, so that every JSON reader holds a job's number exactly. */
     uint64_t first_job_number = 0;
     randombytes_buf(&first_job_number, sizeof first_job_number);
@@ -103,7 +141,7 @@ bool state_restore(struct lab *lab, struct error *error)
                                json_get_integer(row, "bench"), json_get_flag(row, "simulated"));
     }
     json_array_foreach (runs, index, row)
-        if (!restore_run(lab, row, now_ns, error))
+        if (!restore_or_give_up(lab, row, now_ns, error))
             return false;
     return runs != NULL;
 }

@@ -6,11 +6,13 @@
 #include <pthread.h>
 
 #include "daemon/lab/core/lab.h"
+#include "daemon/lab/core/reserve.h"
 #include "daemon/lab/core/task_queue.h"
 #include "daemon/schedule/schedule.h"
 #include "proto/id_map.h"
 
-enum { LIGHT_READERS = 4, HEAVY_READERS = 2, READER_THREADS = LIGHT_READERS + HEAVY_READERS };
+/* The last thread makes the reads that writes ask for between their turns. */
+enum { LIGHT_READERS = 4, HEAVY_READERS = 2, READER_THREADS = LIGHT_READERS + HEAVY_READERS + 1 };
 
 /* The job that is out on a drive. */
 struct live_job {
@@ -27,6 +29,9 @@ struct live_drive {
     char *key; /* as its agent knows it */
     char *reason;
     bool admittable;
+    int64_t may_move_to;     /* a bench, by an operator's word */
+    int64_t step_started_ms; /* of its last step */
+    int64_t step_ended_ms;
     struct live_job job;
 };
 
@@ -35,6 +40,8 @@ struct live_bench {
     char *name;
     int64_t seen_ms;
     struct lab_task *waiting_poll;
+    bool owes_hello;    /* what it said of its drives is to be judged anew */
+    char *trouble;      /* its own, as its agent words it; or NULL */
     json_t *admissions; /* [{drive, serial}], until a poll takes them */
     json_t *releases;   /* [{drive}], likewise */
 };
@@ -42,13 +49,16 @@ struct live_bench {
 struct reader {
     struct lab *lab;
     struct db *db;
+    struct task_queue *queue;
     pthread_t thread;
-    bool heavy, started;
+    bool started;
 };
 
 struct lab {
     struct lab_options options;
     int folder_lock;
+    struct reserve reserve;
+    _Atomic enum room room;
 
     pthread_mutex_t lock; /* recursive, because a write may use the reading functions */
     struct scheduler *scheduler;
@@ -61,10 +71,12 @@ struct lab {
     struct task_list batch;    /* still to run before the commit */
     struct task_list finished; /* to be told after it */
     json_t *notices;
+    json_t *damaged_runs; /* [{run, cause}] that could not be restored, and are to be failed */
+    enum room room_told;
     bool task_moved_on; /* the running task has changed this state, so it cannot be undone alone */
     bool task_is_routine; /* it changes nothing that the revision stands for */
 
-    struct task_queue writes, reads, heavy_reads;
+    struct task_queue writes, reads, heavy_reads, detours;
     struct reader readers[READER_THREADS];
     _Atomic uint64_t revision, samples, commits, failed_commits;
     _Atomic bool closing;

@@ -29,6 +29,8 @@ json_t *lab_list_benches(struct lab_context *context, struct page *page, struct 
         const struct live_bench *live = id_map_find(&context->lab->benches, id);
         json_set_text(row, "state", bench != NULL && bench->online ? "online" : "offline");
         json_set_count(row, "busy_slots", bench != NULL ? outlook_busy_slots(bench) : 0);
+        json_set_text(row, "trouble",
+                      live != NULL && bench != NULL && bench->online ? live->trouble : NULL);
         if (live != NULL && live->seen_ms != 0)
             json_object_set_new(row, "seen_at", json_time(live->seen_ms));
     }

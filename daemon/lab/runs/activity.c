@@ -24,6 +24,8 @@ static const char *explain_wait(const struct scheduled_run *run, enum wait_reaso
             return "Its last job was cut short, and is done again after a wait.";
         if (outlook_is_lasting(run) && run->progress.job > 1)
             return "The drive holds its data until the last reading, and may be unplugged.";
+        if (run->progress.job == 0)
+            return "The test was cut short, and starts again after a wait.";
         return "The drive is left alone for garbage collection.";
     case WAIT_HOLD:
         return "An operator has put this run on hold.";
@@ -58,6 +60,9 @@ static char *word_wait(const struct lab_context *context, const struct scheduled
 {
     if (reason == WAIT_HOLD && run->progress.lasting.failure_holds)
         return explain_halt(context->db, run);
+    const struct live_bench *bench = id_map_find(&context->lab->benches, run->drive->bench->id);
+    if (reason == WAIT_AGENT && run->drive->bench->online && bench != NULL)
+        return text_format("The bench is in trouble: %s.", bench->trouble);
     double left_ns = (double)run->given_up_at_ns - (double)clock_boot_ns();
     if (reason == WAIT_DRIVE && left_ns > 0)
         return text_format("%s It counts as dead in %s, unless it is back or the run is held.",

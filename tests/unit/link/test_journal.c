@@ -175,12 +175,32 @@ static void what_the_disk_does_not_take_is_kept_in_memory(void **state)
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){4 * KIB, before.rlim_max});
     bool first = add(fixture, "job-start", 3 * KIB), second = add(fixture, "samples", 3 * KIB);
     setrlimit(RLIMIT_FSIZE, &before);
-    assert_true(first && !second);
+    assert_true(first && second);
+    assert_waiting(fixture, "1:job-start 2:samples ");
+    assert_false(add(fixture, "samples", 4 * MIB));
     assert_contains(fixture->error.message, "spool: cannot write");
-    assert_false(add(fixture, "job-end", 0));
-    assert_waiting(fixture, "1:job-start 2:samples 3:job-end ");
-    journal_acknowledge(fixture->journal, 2);
-    assert_waiting(fixture, "3:job-end ");
+
+    journal_acknowledge(fixture->journal, 3);
+    assert_true(add(fixture, "job-end", 0));
+    restart(fixture, 0);
+    assert_waiting(fixture, "4:job-end ");
+}
+
+static void a_long_job_keeps_only_what_is_not_acknowledged(void **state)
+{
+    struct fixture *fixture = *state;
+    struct stat file;
+    for (uint64_t seq = 1; seq <= 20; seq++) {
+        assert_true(add(fixture, "samples", 300 * KIB));
+        journal_acknowledge(fixture->journal, seq);
+    }
+    assert_int_equal(stat(fixture->path, &file), 0);
+    assert_int_equal(file.st_size, 0);
+    assert_true(journal_has_lost(fixture->journal, 19));
+    assert_false(journal_has_lost(fixture->journal, 20));
+    restart(fixture, 0);
+    journal_acknowledge(fixture->journal, 20);
+    assert_waiting(fixture, "21:interrupted ");
 }
 
 static void only_records_that_have_to_wait_are_synced(void **state)
@@ -208,6 +228,7 @@ int main(void)
         JOURNAL_TEST(a_job_ends_also_if_the_daemon_has_records_that_a_power_cut_took),
         JOURNAL_TEST(at_the_limit_the_job_is_told_to_stop_and_nothing_is_lost),
         JOURNAL_TEST(what_the_disk_does_not_take_is_kept_in_memory),
+        JOURNAL_TEST(a_long_job_keeps_only_what_is_not_acknowledged),
         JOURNAL_TEST(only_records_that_have_to_wait_are_synced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
