@@ -9,6 +9,7 @@
 #include "daemon/http/handlers/lab.h"
 #include "daemon/http/handlers/reports.h"
 #include "daemon/http/handlers/result_search.h"
+#include "daemon/http/handlers/saved_comparisons.h"
 #include "daemon/http/handlers/traces.h"
 #include "daemon/http/selection.h"
 #include "daemon/import/import.h"
@@ -115,9 +116,9 @@ const struct route routes[] = {
     {"GET", "/leagues", ROLE_VIEWER, .read = handle_list_leagues},
     {"GET", "/comparisons", ROLE_VIEWER, .read = handle_list_comparisons},
     {"GET", "/comparisons/{name}", ROLE_VIEWER, .read = handle_get_comparison,
-     .editable = "saved_at"},
-    {"PUT", "/comparisons/{name}", ROLE_OPERATOR, .write = handle_put_comparison,
-     .body = BODY_JSON, .audit = "comparison.save"},
+     .editable = "id saved_at"},
+    {"PUT", "/comparisons/{name}", ROLE_OPERATOR, .read = handle_check_comparison, .heavy = true,
+     .write = handle_put_comparison, .body = BODY_JSON, .audit = "comparison.save"},
     {"DELETE", "/comparisons/{name}", ROLE_OPERATOR, .write = handle_delete_comparison,
      .audit = "comparison.delete"},
 

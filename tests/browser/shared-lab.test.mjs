@@ -3,6 +3,7 @@ import test from 'node:test';
 
 import { addScriptedBench } from '../e2e/support/wire.mjs';
 import { comfortSteps } from './shared-lab/comforts.mjs';
+import { comparisonSteps } from './shared-lab/comparisons.mjs';
 import { confirmedSteps } from './shared-lab/confirmed.mjs';
 import { qualificationSteps } from './shared-lab/qualification.mjs';
 import { troubleSteps } from './shared-lab/trouble.mjs';
@@ -19,7 +20,7 @@ test('the dashboard is safe to share and to leave overnight', async (t) => {
   const colleague = lab.as((await lab.api.post('/tokens', { name: 'bob', role: 'operator' })).token);
 
   const scene = { lab, drives, runs, bench, slowDrive, colleague };
-  for (const steps of [confirmedSteps, troubleSteps, comfortSteps, qualificationSteps])
+  for (const steps of [comparisonSteps, confirmedSteps, troubleSteps, comfortSteps, qualificationSteps])
     for (const [title, body] of Object.entries(steps)) {
       // Or the daemon would take its silence for an outage.
       await bench.hello();

@@ -9,7 +9,7 @@ struct save_flags {
     struct common_flags common;
     const char *title, *sections, *units, *weights, *group, *form;
     uint64_t reference;
-    bool follow, replace;
+    bool follow, replace, refresh;
 };
 
 struct league_flags {
@@ -49,6 +49,7 @@ static json_t *describe_comparison(const struct invocation *call, struct error *
         return NULL;
     json_t *body =
         json_pack("{s:o,s:s}", "runs", runs, "mode", flags->follow ? "latest" : "frozen");
+    json_set_flag(body, "refresh", flags->refresh);
     set_if_given(body, "title", flags->title);
     set_if_given(body, "units", flags->units);
     set_if_given(body, "weights", flags->weights);
@@ -138,7 +139,9 @@ static const struct option_spec save_options[] = {
     {"follow", OPTION_FLAG, offsetof(struct save_flags, follow), NULL,
      "show each drive's newest run, instead of freezing these"},
     {"replace", OPTION_FLAG, offsetof(struct save_flags, replace), NULL,
-     "replace a comparison of this name"},
+     "replace a comparison of this name; figures that it has frozen stay"},
+    {"refresh", OPTION_FLAG, offsetof(struct save_flags, refresh), NULL,
+     "with --replace, freeze today's figures instead"},
     {"reference", OPTION_COUNT, offsetof(struct save_flags, reference), "RUN",
      "the run that scores 100", .most = INT64_MAX},
     {"sections", OPTION_TEXT, offsetof(struct save_flags, sections), "LIST", "only these"},

@@ -2,6 +2,7 @@
 
 #include "daemon/lab/results/comparisons.h"
 #include "daemon/lab/results/leagues.h"
+#include "daemon/lab/results/saved_comparisons.h"
 #include "daemon/report/numbers.h"
 #include "proto/text.h"
 
@@ -26,14 +27,41 @@ static json_t *choose_runs(const char *text, struct error *error)
     return json_pack("{s:O}", "runs", ids);
 }
 
-static json_t *select_runs(const struct call *call, struct lab_context *lab, enum grouping grouping,
-                           struct error *error)
+static json_t *list_selected(const struct call *call, struct lab_context *lab,
+                             enum grouping grouping, struct error *error)
 {
     struct selection selection;
     bool all = false;
     if (!call_selection(call, &selection, error) || !call_flag(call, "all", &all, error))
         return NULL;
-    json_auto_t *ids = lab_select_runs(lab, &selection, grouping, all, error);
+    return lab_select_runs(lab, &selection, grouping, all, error);
+}
+
+bool report_request_follow_selection(struct lab_context *lab, json_t *saved, struct error *error)
+{
+    const struct call asked = {.query = json_object_get(saved, "selection")};
+    if (!call_has_selection(&asked) || text_equal(json_get_text(saved, "mode"), "frozen"))
+        return true;
+    int grouping = text_find_word(grouping_names, json_get_text(saved, "group"));
+    json_t *ids = list_selected(&asked, lab, (enum grouping)grouping, error);
+    if (ids == NULL)
+        return false;
+    json_object_set_new(saved, "runs", ids);
+    return lab_mend_choice(lab, saved, error);
+}
+
+static json_t *choose_saved(const char *name, struct lab_context *lab, struct error *error)
+{
+    json_auto_t *saved = lab_get_comparison(lab, name, error);
+    if (saved == NULL || !report_request_follow_selection(lab, saved, error))
+        return NULL;
+    return TAKE(saved);
+}
+
+static json_t *select_runs(const struct call *call, struct lab_context *lab, enum grouping grouping,
+                           struct error *error)
+{
+    json_auto_t *ids = list_selected(call, lab, grouping, error);
     if (ids == NULL)
         return NULL;
     if (json_array_size(ids) == 0) {
@@ -81,8 +109,23 @@ static json_t *find_runs(const struct call *call, struct lab_context *lab, enum 
         return NULL;
     }
     if (name != NULL)
-        return lab_get_comparison(lab, name, error);
+        return choose_saved(name, lab, error);
     return runs != NULL ? choose_runs(runs, error) : select_runs(call, lab, grouping, error);
+}
+
+static bool skip_missing(const struct call *call, struct lab_context *lab, json_t *choice,
+                         struct error *error)
+{
+    bool skips = false;
+    if (!call_flag(call, "skip_missing", &skips, error))
+        return false;
+    if (!skips)
+        return true;
+    if (!lab_mend_choice(lab, choice, error))
+        return false;
+    if (json_array_size(json_object_get(choice, "runs")) > 0)
+        return true;
+    return error_set(error, ERROR_NOT_FOUND, "all of these runs have been deleted");
 }
 
 json_t *report_request_read_choice(const struct call *call, struct lab_context *lab,
@@ -99,6 +142,8 @@ json_t *report_request_read_choice(const struct call *call, struct lab_context *
         json_set_text(choice, "group", grouping_names[grouping]);
     if (reference != 0)
         json_set_count(choice, "reference", reference);
+    if (!skip_missing(call, lab, choice, error))
+        return NULL;
     if (call_text(call, "sections") != NULL)
         json_object_set_new(choice, "sections", json_split_list(call_text(call, "sections")));
     return TAKE(choice);

@@ -8,7 +8,7 @@
 #define PICTURE_QUERY "width height highlight layout"
 #define COMPARE_QUERY                                                                              \
     "runs name league with " SELECTION_QUERY                                                       \
-    " all group title weights form sections reference units rows points"
+    " all skip_missing group title weights form sections reference units rows points"
 
 /* A report, and what it borrows from. It starts as {0}, and owns all three. */
 struct report_request {
@@ -22,6 +22,8 @@ struct report_request {
 /* The runs that the call chooses, in the shape of a saved comparison. The caller owns it. */
 json_t *report_request_read_choice(const struct call *call, struct lab_context *lab,
                                    struct error *error);
+/* If a saved comparison follows a selection, sets its runs to those that match today. */
+bool report_request_follow_selection(struct lab_context *lab, json_t *saved, struct error *error);
 /* Loads the runs that the call chooses, and lays their report out. */
 bool report_request_open(const struct call *call, struct lab_context *lab,
                          struct report_request *request, struct error *error);

@@ -181,23 +181,3 @@ bool handle_list_leagues(struct call *call, struct lab_context *lab, struct erro
 {
     return reply_list(call, lab_list_leagues(lab, error), NULL);
 }
-
-bool handle_list_comparisons(struct call *call, struct lab_context *lab, struct error *error)
-{
-    return reply_list(call, lab_list_comparisons(lab, error), NULL);
-}
-
-bool handle_get_comparison(struct call *call, struct lab_context *lab, struct error *error)
-{
-    return reply_json(call, lab_get_comparison(lab, call->name, error));
-}
-
-bool handle_put_comparison(struct call *call, struct lab_context *lab, struct error *error)
-{
-    return reply_json(call, lab_save_comparison(lab, call->name, call->json, error));
-}
-
-bool handle_delete_comparison(struct call *call, struct lab_context *lab, struct error *error)
-{
-    return lab_delete_comparison(lab, call->name, error);
-}

@@ -9,7 +9,3 @@ bool handle_get_compared_table(struct call *call, struct lab_context *lab, struc
 bool handle_get_samples_csv(struct call *call, struct lab_context *lab, struct error *error);
 
 bool handle_list_leagues(struct call *call, struct lab_context *lab, struct error *error);
-bool handle_list_comparisons(struct call *call, struct lab_context *lab, struct error *error);
-bool handle_get_comparison(struct call *call, struct lab_context *lab, struct error *error);
-bool handle_put_comparison(struct call *call, struct lab_context *lab, struct error *error);
-bool handle_delete_comparison(struct call *call, struct lab_context *lab, struct error *error);

@@ -18,6 +18,7 @@ paths:
         - &since {$ref: '#/components/parameters/since'}
         - &until {$ref: '#/components/parameters/until'}
         - &all {name: all, in: query, description: 'The parameters above choose, in place of `runs`, the newest finished run of each drive and suite (and firmware, if that is the `group`); with this, every finished run.', schema: {type: boolean, default: false}}
+        - &skipMissing {name: skip_missing, in: query, description: 'Leaves out runs that have been deleted. A reference that is not among the rest gives way to the run of its drive and suite, or goes.', schema: {type: boolean, default: false}}
         - &group {name: group, in: query, description: 'What has one cell; `firmware` is model and firmware. By default a run, joined with its drive''s runs of other suites.', schema: {$ref: '#/components/schemas/Grouping'}}
         - &sections {name: sections, in: query, description: 'Ids of sections, such as `headline,random`; all by default.', schema: {type: string}}
         - &reference {name: reference, in: query, description: The run that the others are measured against., schema: {type: integer, minimum: 1}}
@@ -50,7 +51,7 @@ paths:
       operationId: listComparedTables
       tags: [Comparisons]
       summary: List the tables of a comparison
-      parameters: [*runs, *name, *league, *with, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *group,
+      parameters: [*runs, *name, *league, *with, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *skipMissing, *group,
         *sections, *reference, *units, *rows, *points, *title, *weights, *form]
       responses:
         '200':
@@ -63,7 +64,7 @@ paths:
       operationId: getComparedTable
       tags: [Comparisons]
       summary: Get one table of a comparison
-      parameters: [{name: table, in: path, required: true, schema: {type: string}}, *runs, *name, *league, *with, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *group,
+      parameters: [{name: table, in: path, required: true, schema: {type: string}}, *runs, *name, *league, *with, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *skipMissing, *group,
         *sections, *reference, *units, *rows, *points, *title, *weights, *form,
         {name: format, in: query, schema: {type: string, enum: [json, csv, md, xlsx, html], default: json}}]
       responses:
@@ -82,7 +83,7 @@ paths:
       operationId: listComparedCharts
       tags: [Comparisons]
       summary: List the charts of a comparison
-      parameters: [*runs, *name, *league, *with, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *group,
+      parameters: [*runs, *name, *league, *with, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *skipMissing, *group,
         *sections, *reference, *units, *rows, *points, *title, *weights, *form, {name: format, in: query, schema: {type: string, enum: [json]}}]
       responses:
         '200': &charts
@@ -96,7 +97,7 @@ paths:
       tags: [Comparisons]
       summary: Get one chart of a comparison
       parameters:
-        [&chartId {name: chart, in: path, required: true, schema: {type: string}}, *runs, *name, *league, *with, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *group,
+        [&chartId {name: chart, in: path, required: true, schema: {type: string}}, *runs, *name, *league, *with, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *skipMissing, *group,
         *sections, *reference, *units, *rows, *points, *title, *weights, *form,
          *width, *height, *highlight, *layout,
          &chartFormat {name: format, in: query, schema: {type: string, enum: [json, svg, png], default: json}}]
@@ -388,9 +389,20 @@ components:
         reference: *maybeInteger
         sections: *strings
         units: *unitSystem
+        group: &maybeGroup {oneOf: [{$ref: '#/components/schemas/Grouping'}, {type: 'null'}]}
+        weights: *maybeText
+        form: &savedForm {type: string, enum: [full, short], default: full}
+        selection: &selection
+          type: [object, 'null']
+          description: >-
+            The parameters of `/compare` that chose the runs, such as `{"tag": "lot-42"}`. Unless it is frozen, the
+            comparison shows the runs that match them at the time.
+          additionalProperties: {type: string}
+        from: {type: string, description: 'A frozen comparison whose figures are kept for the runs that it has; by default the one that is replaced.'}
+        refresh: {type: boolean, default: false, description: Freezes today's figures instead.}
     SavedComparison:
       type: object
-      required: [name, title, mode, runs, reference, sections, units, saved_at]
+      optional: []
       properties:
         id: *integer
         name: *string
@@ -400,6 +412,10 @@ components:
         reference: *maybeInteger
         sections: *strings
         units: *unitSystem
+        group: *maybeGroup
+        weights: *maybeText
+        form: *savedForm
+        selection: *selection
         saved_at: {type: string, format: date-time}
     SavedComparisonList:
       type: object

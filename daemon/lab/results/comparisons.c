@@ -1,12 +1,9 @@
 #include "daemon/lab/results/comparisons.h"
 
 #include "daemon/lab/results/loader.h"
-#include "daemon/report/numbers.h"
 #include "db/comparisons.h"
 #include "db/stored_results.h"
 #include "proto/text.h"
-
-enum { TITLE_MAX_BYTES = 200 };
 
 bool lab_check_choice(const json_t *choice, struct error *error)
 {
@@ -33,8 +30,8 @@ bool lab_check_choice(const json_t *choice, struct error *error)
                                       json_integer_value(reference));
 }
 
-static json_t *load_runs(struct lab_context *context, int64_t frozen, const json_t *choice,
-                         struct error *error)
+json_t *lab_load_chosen_runs(struct lab_context *context, int64_t frozen, const json_t *choice,
+                             struct error *error)
 {
     if (!lab_check_choice(choice, error))
         return NULL;
@@ -69,7 +66,7 @@ struct comparison *lab_compare(struct lab_context *context, const json_t *choice
 {
     bool is_frozen = text_equal(json_get_text(choice, "mode"), "frozen");
     int64_t frozen = is_frozen ? json_get_integer(choice, "id") : 0;
-    json_auto_t *runs = load_runs(context, frozen, choice, error);
+    json_auto_t *runs = lab_load_chosen_runs(context, frozen, choice, error);
     if (runs == NULL)
         return NULL;
     enum grouping grouping =
@@ -105,7 +102,7 @@ struct comparison *lab_compare_result(struct lab_context *context, int64_t id, s
     if (!db_find_result_run(context->db, id, &run, error))
         return NULL;
     json_auto_t *choice = json_pack("{s:[I]}", "runs", (json_int_t)run);
-    json_auto_t *runs = load_runs(context, 0, choice, error);
+    json_auto_t *runs = lab_load_chosen_runs(context, 0, choice, error);
     if (runs == NULL)
         return NULL;
     /* That the rest of its run is unfinished says nothing about this result. */
@@ -152,105 +149,4 @@ static bool load_samples(void *context, int64_t result, const struct step_record
 struct sample_source sample_loader_source(struct sample_loader *loader)
 {
     return (struct sample_source){load_samples, loader};
-}
-
-json_t *lab_list_comparisons(struct lab_context *context, struct error *error)
-{
-    return db_list_comparisons(context->db, error);
-}
-
-json_t *lab_get_comparison(struct lab_context *context, const char *name, struct error *error)
-{
-    return db_get_comparison(context->db, name, error);
-}
-
-bool lab_check_not_frozen(struct lab_context *context, int64_t run, struct error *error)
-{
-    json_auto_t *freezers = db_list_freezers(context->db, run, error);
-    if (json_array_size(freezers) == 0)
-        return freezers != NULL;
-    return error_set(error, ERROR_CONFLICT,
-                     "run %lld is shown by the frozen comparison \"%s\": delete that first",
-                     (long long)run, json_get_text(json_array_get(freezers, 0), "name"));
-}
-
-/* Sets the first of the words if the member is absent. */
-static bool settle_word(json_t *settings, const char *key, const char *const words[],
-                        struct error *error)
-{
-    if (json_get_text(settings, key) == NULL)
-        json_set_text(settings, key, words[0]);
-    AUTO_FREE char *choices = text_join_words(words);
-    return text_find_word(words, json_get_text(settings, key)) >= 0 ||
-           error_set(error, ERROR_INVALID, "%s: must be %s", key, choices);
-}
-
-static bool check_run_for_mode(const json_t *runs, size_t place, bool frozen, struct error *error)
-{
-    const json_t *run = json_array_get(runs, place);
-    long long id = json_get_integer(run, "id");
-    if (frozen)
-        return json_get_text(run, "ended_at") != NULL ||
-               error_set(error, ERROR_CONFLICT, "run %lld has not ended, so it cannot be frozen",
-                         id);
-    for (size_t earlier = 0; earlier < place; earlier++) {
-        const json_t *other = json_array_get(runs, earlier);
-        if (json_get_integer(other, "drive") == json_get_integer(run, "drive") &&
-            text_equal(json_get_text(other, "suite"), json_get_text(run, "suite")))
-            return error_set(error, ERROR_INVALID,
-                             "runs %lld and %lld are of one drive and suite, and so have the same "
-                             "latest run: save the comparison as frozen",
-                             (long long)json_get_integer(other, "id"), id);
-    }
-    return true;
-}
-
-/* Only a report of these runs knows which sections there are. */
-static bool check_sections(struct lab_context *context, const json_t *request, struct error *error)
-{
-    struct report_options options = {.sections = json_object_get(request, "sections")};
-    if (json_array_size(options.sections) == 0)
-        return true;
-    AUTO_COMPARISON struct comparison *comparison = lab_compare(context, request, error);
-    return comparison != NULL && report_new(comparison, &options, error) != NULL;
-}
-
-json_t *lab_save_comparison(struct lab_context *context, const char *name, const json_t *request,
-                            struct error *error)
-{
-    static const char *const modes[] = {"latest", "frozen", NULL};
-    static const struct member_spec members[] = {
-        {"runs", MEMBER_LIST, true},
-        {"title", MEMBER_TEXT},
-        {"mode", MEMBER_TEXT},
-        {"reference", MEMBER_INTEGER},
-        {"sections", MEMBER_LIST},
-        {"units", MEMBER_TEXT},
-        {NULL},
-    };
-    json_auto_t *settings = json_deep_copy(request);
-    if (!text_check_name(name, "a comparison's name", error) ||
-        !json_check_members(request, members, error) ||
-        !settle_word(settings, "mode", modes, error) ||
-        !settle_word(settings, "units", unit_system_names, error))
-        return NULL;
-    if (json_string_length(json_object_get(request, "title")) > TITLE_MAX_BYTES) {
-        error_write(error, ERROR_INVALID, "title: it may have %d bytes", TITLE_MAX_BYTES);
-        return NULL;
-    }
-    if (!json_is_array(json_object_get(settings, "sections")))
-        json_object_set_new(settings, "sections", json_array());
-    json_auto_t *runs = load_runs(context, 0, request, error);
-    bool frozen = text_equal(json_get_text(settings, "mode"), "frozen");
-    bool ok = runs != NULL && check_sections(context, request, error);
-    for (size_t i = 0; ok && i < json_array_size(runs); i++)
-        ok = check_run_for_mode(runs, i, frozen, error);
-    if (!ok || !db_save_comparison(context->db, name, settings, runs, error))
-        return NULL;
-    return db_get_comparison(context->db, name, error);
-}
-
-bool lab_delete_comparison(struct lab_context *context, const char *name, struct error *error)
-{
-    return db_delete_comparison(context->db, name, error);
 }

@@ -1,4 +1,4 @@
-/* Comparisons: loaded from the store and ranked, and saved by name. The caller owns what is
+/* Comparisons: loaded from the store and ranked. The caller owns what is
  * returned. */
 #pragma once
 
@@ -12,6 +12,9 @@ struct comparison *lab_compare(struct lab_context *context, const json_t *choice
                                struct error *error);
 /* Whether its runs and its reference can make a comparison, if they exist. */
 bool lab_check_choice(const json_t *choice, struct error *error);
+/* Its runs as db_get_compared_run gives them. */
+json_t *lab_load_chosen_runs(struct lab_context *context, int64_t frozen, const json_t *choice,
+                             struct error *error);
 /* The ids of each drive's newest finished run of each suite (and firmware, if that is the
  * grouping), or of all finished runs. Oldest first. */
 json_t *lab_select_runs(struct lab_context *context, const struct selection *selection,
@@ -30,13 +33,3 @@ struct sample_loader {
 
 struct sample_source sample_loader_source(struct sample_loader *loader);
 void sample_loader_free(struct sample_loader *loader);
-
-json_t *lab_list_comparisons(struct lab_context *context, struct error *error);
-json_t *lab_get_comparison(struct lab_context *context, const char *name, struct error *error);
-/* ERROR_CONFLICT if a frozen comparison shows the run. */
-bool lab_check_not_frozen(struct lab_context *context, int64_t run, struct error *error);
-
-/* Writes. */
-json_t *lab_save_comparison(struct lab_context *context, const char *name, const json_t *request,
-                            struct error *error);
-bool lab_delete_comparison(struct lab_context *context, const char *name, struct error *error);

@@ -119,10 +119,13 @@ async function estimate(page, { lab, drives, runs, slowDrive }) {
 
 async function readAuditLog(page, { lab, runs, slowDrive }) {
   await lab.api.patch(`/drives/${slowDrive.id}`, { label: '', spec: { tbw_bytes: 6e14, notes: null } });
+  const [imported] = (await lab.api.post('/imports?name=old.csv', 'drive,test,value,unit\nOld,Boot,12.5,s\n')).items;
   await lab.api.get('/backup');
   const entries = {
     [`/drives/${slowDrive.id}`]: 'Label: cleared · Notes: cleared · Endurance: 600 TBW',
     [`/runs/${runs[0].id}`]: 'run.queue',
+    [`/runs/${imported.id}`]: 'import.add',
+    [`/drives/${imported.drive}`]: 'import.add',
     '/tokens/bob': 'token.create',
     '/backup': 'backup.download',
   };

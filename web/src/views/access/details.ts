@@ -23,9 +23,9 @@ function describeMember(path: string[], value: unknown): string[] {
   return Object.entries(value).flatMap(([name, member]) => describeMember([...path, name], member));
 }
 
-/** Only an edit clears what it leaves empty. */
+/** Only in an edit does it mean something that a value is empty or off. */
 export const describeDetail = (action: string, detail: Facts | null) =>
   Object.entries(detail ?? {})
-    .filter(([, value]) => action.endsWith('.edit') || !isCleared(value))
+    .filter(([, value]) => action.endsWith('.edit') || (!isCleared(value) && value !== false))
     .flatMap(([key, value]) => describeMember([key], value))
     .join(' · ');

@@ -1,7 +1,8 @@
 // A comparison, a section at a time or all at once. The daemon has ranked it and laid it out.
-import { API, get, getAll } from '../../api/client';
-import type { Chart, Comparison, Section } from '../../api/types';
-import { useLoaded } from '../../api/resource';
+import { useEffect } from 'preact/hooks';
+import { API, ApiError, get, getAll, named } from '../../api/client';
+import type { Chart, Comparison, SavedComparison, Section } from '../../api/types';
+import { useLoaded, useResource } from '../../api/resource';
 import { ChartGrid } from '../../charts/ChartFigure';
 import { capitalise } from '../../lib/format';
 import { usePreferences } from '../../lib/preferences';
@@ -16,8 +17,10 @@ import { Summary } from '../conclusions/Summary';
 import { AnyChart } from './AnyChart';
 import { ExportButton } from './ExportButton';
 import { GroupSelect, openingSections } from './grouping';
+import { LinkNotices } from './LinkNotices';
 import { ReportTablePanel, RunName } from './ReportTable';
-import { ModeBadge, SaveButton, useSavedComparisons } from './saved';
+import { SaveButton } from './SaveButton';
+import { ModeBadge } from './saved';
 
 const ALL = 'all';
 const CONCLUSIONS = 'conclusions';
@@ -28,6 +31,8 @@ const POINTS = { shared: 16_000, least: 1200, most: 8000 };
 interface Report {
   comparison: Comparison;
   charts: Chart[];
+  /** That it answers. */
+  query: Query;
 }
 
 async function loadReport(query: Query, section: string, signal: AbortSignal): Promise<Report> {
@@ -38,7 +43,7 @@ async function loadReport(query: Query, section: string, signal: AbortSignal): P
     get<Comparison>(withQuery('/compare', { ...asked, rows: 'false' }), signal),
     getAll<Chart>(withQuery('/compare/charts', { ...asked, points }), signal),
   ]);
-  return { comparison, charts };
+  return { comparison, charts, query };
 }
 
 function Findings({ section, comparison }: { section: Section; comparison: Comparison }) {
@@ -67,6 +72,15 @@ function Findings({ section, comparison }: { section: Section; comparison: Compa
   );
 }
 
+function NothingIn({ section }: { section: Section }) {
+  if (section.id !== 'specs') return <Empty icon="compare" title="These runs have nothing in this section" />;
+  return (
+    <Empty icon="drive" title="No spec sheet states anything yet">
+      Claims and prices are entered on each <a href="/drives">drive's page</a>, or <a href="/imports">imported</a>.
+    </Empty>
+  );
+}
+
 function SectionView({
   section,
   report,
@@ -83,6 +97,7 @@ function SectionView({
     <ReportTablePanel key={table.id} table={table} comparison={report.comparison} query={query} />
   ));
   const findings = <Findings section={section} comparison={report.comparison} />;
+  const isEmpty = [tables, charts, section.findings, section.summary ?? []].every(({ length }) => length === 0);
   const isAnswer = section.id === 'lots';
   const opensWithTables = isAnswer || [CONCLUSIONS, HEADLINE].includes(section.id);
   const hasRows =
@@ -92,6 +107,7 @@ function SectionView({
   return (
     <div class="stack">
       {isTitled && <h2 class="section-title">{section.title}</h2>}
+      {isEmpty && <NothingIn section={section} />}
       {isAnswer && findings}
       <Summary section={section} comparison={report.comparison} />
       {opensWithTables && tables}
@@ -122,16 +138,28 @@ function Participants({ comparison }: { comparison: Comparison }) {
   );
 }
 
-function ReportView({ report, query, section }: { report: Report; query: Query; section: string }) {
+const isSavedWith = (saved: SavedComparison | undefined, section: string) =>
+  !saved?.sections.length || saved.sections.includes(section);
+
+interface ViewProps {
+  report: Report;
+  query: Query;
+  section: string;
+  saved?: SavedComparison;
+}
+
+function ReportView({ report, query, section, saved }: ViewProps) {
   const { comparison } = report;
   const shown = comparison.sections.filter((each) => each.shown);
-  const tabs = [...comparison.sections, { id: ALL, title: 'Everything' }].map(({ id, title }) => ({
+  const offered = comparison.sections.filter(({ id }) => isSavedWith(saved, id));
+  const tabs = [...offered, { id: ALL, title: 'Everything' }].map(({ id, title }) => ({
     id,
     title,
-    href: withQuery('/compare', { ...query, units: null, section: id }),
+    href: withQuery('/compare', { ...query, skip_missing: null, section: id }),
   }));
   return (
     <>
+      <LinkNotices comparison={comparison} query={report.query} />
       <Participants comparison={comparison} />
       <Notices title="Read with care" notices={comparison.notes} />
       {comparison.intervals && <p class="muted small">{comparison.intervals}</p>}
@@ -148,15 +176,7 @@ function ReportView({ report, query, section }: { report: Report; query: Query; 
   );
 }
 
-function Actions({
-  comparison,
-  query,
-  hasOwnReference,
-}: {
-  comparison: Comparison;
-  query: Query;
-  hasOwnReference: boolean;
-}) {
+function Actions({ comparison, query, saved }: { comparison: Comparison; query: Query; saved?: SavedComparison }) {
   const runs = comparison.runs.flatMap((run) => run.runs).join();
   const references = comparison.runs.map(({ id, label }): Option => [String(id), `Reference: ${label}`]);
   return (
@@ -164,7 +184,7 @@ function Actions({
       <GroupSelect value={comparison.group} />
       <Select
         label="Reference drive"
-        options={hasOwnReference ? references : [['', 'No reference drive'], ...references]}
+        options={saved?.reference ? references : [['', 'No reference drive'], ...references]}
         value={String(comparison.reference ?? '')}
         onChange={(reference) => changeQuery({ reference })}
       />
@@ -175,17 +195,34 @@ function Actions({
         Change runs
       </a>
       <ForOperators>
-        <SaveButton comparison={comparison} />
+        <SaveButton comparison={comparison} query={query} saved={saved} />
       </ForOperators>
-      <ExportButton query={query} sections={comparison.sections} />
+      <ExportButton query={query} sections={comparison.sections} saved={saved} />
     </>
   );
+}
+
+/** The page waits for it, since it has a say in the units and the first section. */
+function useSaved(name: string, hasUnits: boolean) {
+  const { data: saved, error } = useResource<SavedComparison>(name ? named('/comparisons', name) : null, {
+    everyMs: 5000,
+  });
+  useEffect(() => {
+    if (saved && !hasUnits) changeQuery({ units: saved.units });
+  }, [saved, hasUnits]);
+  return { saved, isSettled: !name || error !== undefined || (saved !== undefined && hasUnits) };
+}
+
+function firstSections(group: string, saved?: SavedComparison): string {
+  const usual = openingSections(group || (saved?.group ?? '')).split(',');
+  return usual.filter((id) => isSavedWith(saved, id)).join() || (saved?.sections[0] ?? '');
 }
 
 export function ComparisonView() {
   const asked = useQuery();
   const { units } = usePreferences();
-  const section = asked('section') || openingSections(asked('group'));
+  const { saved, isSettled } = useSaved(asked('name'), asked('units') !== '');
+  const section = asked('section') || firstSections(asked('group'), saved);
   const query = {
     runs: asked('runs'),
     name: asked('name'),
@@ -196,23 +233,31 @@ export function ComparisonView() {
     weights: asked('weights'),
     title: asked('title'),
     units,
+    skip_missing: true,
   };
-  const saved = useSavedComparisons().find(({ name }) => name === query.name);
-  const report = useLoaded(withQuery(section, query), (signal) => loadReport(query, section, signal), {
-    keepPrevious: true,
-    everyMs: 15_000,
-  });
+  const report = useLoaded(
+    isSettled ? withQuery(section, query) : null,
+    (signal) => loadReport(query, section, signal),
+    {
+      keepPrevious: true,
+      everyMs: 15_000,
+    },
+  );
   const comparison = report.data?.comparison;
+  const isGone = report.error instanceof ApiError && report.error.status === 404;
   const title = comparison?.title ?? 'Comparison';
   return (
     <Page
       title={title}
       heading={saved && [title, <ModeBadge key="mode" mode={saved.mode} />]}
       parent={{ title: 'Compare', href: '/compare' }}
-      actions={comparison && <Actions comparison={comparison} query={query} hasOwnReference={!!saved?.reference} />}
+      actions={comparison && <Actions comparison={comparison} query={query} saved={saved} />}
     >
       <div class="stack comparison" aria-busy={report.outdated}>
-        <Loaded resource={report}>{(loaded) => <ReportView report={loaded} query={query} section={section} />}</Loaded>
+        <Loaded resource={report}>
+          {(loaded) => <ReportView report={loaded} query={query} section={section} saved={saved} />}
+        </Loaded>
+        {isGone && <a href="/compare">Choose other runs</a>}
       </div>
     </Page>
   );

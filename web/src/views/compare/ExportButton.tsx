@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { API } from '../../api/client';
-import type { Section } from '../../api/types';
+import type { SavedComparison, Section } from '../../api/types';
 import { toggled } from '../../lib/collections';
 import { withQuery, type Query } from '../../lib/router';
 import { Check, Field, Segments, type Option } from '../../ui/controls';
@@ -30,14 +30,15 @@ const FORMS: Option[] = [
 interface Props {
   query: Query;
   sections: Section[];
+  saved?: SavedComparison;
 }
 
-function ExportChoices({ query, sections, close }: Props & { close: () => void }) {
+function ExportChoices({ query, sections, saved, close }: Props & { close: () => void }) {
   const all = sections.map(({ id }) => id);
-  const [chosen, setChosen] = useState(all);
+  const [chosen, setChosen] = useState(saved?.sections.length ? saved.sections : all);
   const [units, setUnits] = useState(String(query.units));
   const [title, setTitle] = useState(String(query.title ?? ''));
-  const [form, setForm] = useState('full');
+  const [form, setForm] = useState<string>(saved?.form ?? 'full');
   const hrefOf = (format: string) =>
     withQuery(`${API}/compare`, {
       ...query,

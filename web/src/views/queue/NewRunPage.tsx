@@ -72,6 +72,12 @@ function DrivePicker({ chosen }: { chosen: number[] }) {
   );
 }
 
+/** The choice of a link may be far down the list. */
+function showChosen(list: HTMLElement | null) {
+  const chosen = list?.querySelector<HTMLElement>('.choice:has(:checked)');
+  if (list && chosen) list.scrollTop = chosen.offsetTop - list.offsetTop;
+}
+
 function SuitePicker({ chosen }: { chosen: string }) {
   const suites = useList<SuiteSummary>('/suites');
   return (
@@ -82,7 +88,7 @@ function SuitePicker({ chosen }: { chosen: string }) {
     >
       <Loaded resource={suites}>
         {(items) => (
-          <div class="choices" role="radiogroup" aria-label="Suite">
+          <div ref={showChosen} class="choices" role="radiogroup" aria-label="Suite">
             {items.map(({ name, title, tests }) => (
               <label key={name} class="choice">
                 <input

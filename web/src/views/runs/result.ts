@@ -26,7 +26,8 @@ export function possibleMetricsOf(result: Result, kind?: Kind): ShownMetric[] {
 }
 
 /** A verdict's word as people read it. */
-export const describeWord = (verdict: Kind['verdicts'][number] | undefined, word: string) => verdict?.word_titles[word] ?? word;
+export const describeWord = (verdict: Kind['verdicts'][number] | undefined, word: string) =>
+  verdict?.word_titles[word] ?? word;
 
 /** Those that the result has. */
 export const metricsOf = (result: Result, kind?: Kind) =>
