@@ -122,3 +122,15 @@ bool db_find_run_rating(struct db *db, int64_t frozen, int64_t run, int64_t *rat
                        " WHERE r.id = ?",
                        SQL_ARGS(SQL_INT(run)), rated_bytes, error);
 }
+
+bool db_find_run_may_have_merged(struct db *db, int64_t run, bool *may, struct error *error)
+{
+    static const char sql[] =
+        "SELECT count(*) FROM runs r JOIN drives d ON d.id = r.drive"
+        " LEFT JOIN run_facts f ON f.run = r.id WHERE r.id = ? AND r.target IN ('real', 'stand-in')"
+        " AND d.interface IS NOT 'file' AND f.drive ->> 'request_merging' IS NULL";
+    int64_t count = 0;
+    bool found = sql_integer(db, sql, SQL_ARGS(SQL_INT(run)), &count, error);
+    *may = count > 0;
+    return found;
+}

@@ -28,3 +28,5 @@ bool db_find_run_capacity(struct db *db, int64_t run, int64_t *capacity_bytes, s
 /* Its drive's rated endurance, as the frozen comparison has it or else as it is now; likewise. */
 bool db_find_run_rating(struct db *db, int64_t frozen, int64_t run, int64_t *rated_bytes,
                         struct error *error);
+/* Whether it was on a block device, with an agent that did not look after request merging. */
+bool db_find_run_may_have_merged(struct db *db, int64_t run, bool *may, struct error *error);

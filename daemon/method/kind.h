@@ -24,6 +24,7 @@ struct kind {
     /* The rest may be left out. */
 
     bool needs_whole_drive; /* it does not take `occupied` */
+    bool loads_in_sequence; /* though its settings name no pattern */
     bool judges_throttling; /* else that is looked for in each measured step, after `analyse` */
     /* After a checkpoint: whether the rest of the job is not needed. */
     bool (*is_complete)(const struct trial_record *record);

@@ -81,3 +81,38 @@ test('a wait before the next preparation is not taken for a pause that ran over'
   const [first] = (await lab.finished(run)).results;
   assert.deepEqual([first.pause_s, first.flags], [900, []]);
 });
+
+test("a controller reset costs an attempt, and stays on the next one's result", async (t) => {
+  const { lab, agent, run, now } = await queueRun(t);
+  const records = agent.recordsOf(await agent.prepareAndPause());
+  const flags = [{ code: 'controller-reset', message: 'The kernel said: "resetting link".' }];
+  Object.assign(records.at(-1), { outcome: 'spoiled', error: 'it was reset', flags });
+  await agent.report(records);
+  await agent.report(agent.recordsOf(await agent.prepareAndPause()));
+  const [result] = (await now()).results;
+  assert.deepEqual([result.state, result.attempt], ['done', 2]);
+  assert.deepEqual(result.flags.map(({ message }) => message), [`${flags[0].message} What was measured then is left out.`]);
+  assert.deepEqual((await lab.api.get(`/compare?runs=${run.id}`)).rows[0].cells[0].flags, ['controller-reset']);
+});
+
+test('sequential results of an agent that left merging on say so in comparisons', async (t) => {
+  const lab = await startLab(t);
+  const agent = new ScriptedAgent(lab);
+  await agent.hello();
+  const tests = [{ ...SUITE.tests[0], pattern: ['sequential', 'random'], depth: [1, 32], share_preparation: true }];
+  for (const drive of [{}, { request_merging: 'off' }]) {
+    const [run] = await lab.submit({ ...SUITE, tests }, 1);
+    const opening = agent.recordsOf(await agent.nextJob());
+    opening[0].drive = drive;
+    await agent.report(opening);
+    while ((await lab.api.get(`/runs/${run.id}`)).state !== 'done') {
+      agent.clockNs += 900e9;
+      await agent.report(agent.recordsOf(await agent.nextJob()));
+    }
+  }
+  const rows = (await lab.api.get('/compare?runs=1,2')).rows.filter(({ metric }) => metric === 'iops');
+  const doubted = rows.flatMap(({ point, cells }) =>
+    cells.flatMap(({ flags = [] }, column) => (flags.includes('maybe-merged') ? [[point.pattern, point.depth, column]] : [])),
+  );
+  assert.deepEqual(doubted, [['sequential', 32, 0]]);
+});

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
 
 import { GuestLab } from './support/guest-lab.mjs';
+import { assertMeasured } from './support/suites.mjs';
 
 const MIB = 1 << 20;
 const KERNEL = {
@@ -16,9 +17,9 @@ const METHOD = { fills: 0, pause: '0s' };
 const everyKindOn = (filesystem) => ({
   method: METHOD,
   tests: [
-    { id: 'files', kind: 'files', filesystem, set: 'program', size: '2MiB' },
-    { id: 'trim', kind: 'trim-stall', filesystem, via: 'delete', size: '4MiB', baseline: '1s', duration: '500ms' },
-    { id: 'crystal', kind: 'crystal', filesystem, version: 3, size: '2MiB', passes: 1, duration: '100ms' },
+    { id: 'files', kind: 'files', filesystem, set: 'work', size: '1MiB' },
+    { id: 'trim', kind: 'trim-stall', filesystem, via: 'delete', size: '256KiB', baseline: '1s', duration: '500ms' },
+    { id: 'crystal', kind: 'crystal', filesystem, version: 3, size: '1MiB', passes: 1, duration: '100ms' },
   ],
 });
 
@@ -45,11 +46,12 @@ describe("Windows' file systems", () => {
   test('each kind runs on them, and leaves nothing behind', async () => {
     for (const [filesystem, run] of Object.entries(await submitToBoth(everyKindOn))) {
       const { results } = await lab.watch(run);
-      assert.deepEqual(results.map((result) => result.reason ?? result.state), Array(10).fill('done'));
-      const [files, trim] = results;
+      assert.equal(results.length, 10);
+      for (const result of results) assertMeasured(result, filesystem);
+      const [files] = results;
       assert.equal(files.details.filesystem.type, filesystem);
       assert.ok(files.metrics.extract_bytes_per_s > 0);
-      assert.ok(trim.details.discarded_bytes >= 4 * MIB);
+      assert.ok((await lab.discardedByDeleting(run)) >= MIB / 4);
       assert.deepEqual(results.flatMap((result) => result.flags).filter(({ code }) => /^(foreign|page-cache|wrong-data|requests-merged)/.test(code)), []);
     }
     const disks = JSON.parse(await lab.shell('ssdlab-agent list --json'));

@@ -42,7 +42,7 @@ static bool send_sector(int descriptor, enum opcode opcode, uint16_t words[SECTO
     struct scsi_command command = {
         .bytes = {PASS_THROUGH, sends ? PIO_OUT : PIO_IN,
                   sends ? COUNT_IS_SECTORS : COUNT_IS_SECTORS | FROM_DEVICE, [6] = 1,
-                  [13] = USES_LBA, [14] = opcode},
+                  [13] = USES_LBA, [14] = (uint8_t)opcode},
         .length = 16,
         .data = words,
         .data_bytes = SECTOR_WORDS * sizeof *words,
@@ -65,7 +65,7 @@ static bool send_registers(int descriptor, enum opcode opcode, uint8_t feature, 
         .bytes = {PASS_THROUGH, opcode == SANITIZE_DEVICE ? NO_DATA | IS_48_BIT : NO_DATA,
                   RETURN_REGISTERS, [4] = feature, [6] = count, [7] = (uint8_t)(key >> 24),
                   [8] = (uint8_t)key, [10] = (uint8_t)(key >> 8), [12] = (uint8_t)(key >> 16),
-                  [13] = USES_LBA, [14] = opcode},
+                  [13] = USES_LBA, [14] = (uint8_t)opcode},
         .length = 16,
         .timeout_s = COMMAND_TIMEOUT_S,
     };

@@ -1,6 +1,7 @@
 #include "daemon/lab/results/comparisons.h"
 
 #include "daemon/lab/results/loader.h"
+#include "daemon/method/results/merging.h"
 #include "db/comparisons.h"
 #include "db/stored_results.h"
 #include "proto/text.h"
@@ -47,6 +48,18 @@ json_t *lab_load_chosen_runs(struct lab_context *context, int64_t frozen, const 
     return TAKE(runs);
 }
 
+static bool doubt_if_merged(struct db *db, struct comparison *comparison,
+                            const struct member *member, struct run_results *results,
+                            struct error *error)
+{
+    bool may_have_merged = false;
+    if (!db_find_run_may_have_merged(db, member->id, &may_have_merged, error))
+        return false;
+    if (may_have_merged)
+        merging_cast_doubt(&comparison->arena, results);
+    return true;
+}
+
 /* Each run is read into an arena of its own, so that a large group is never in memory at once. */
 static bool add_member(struct db *db, int64_t frozen, struct result_reader *reader,
                        struct comparison *comparison, const struct member *member,
@@ -55,6 +68,8 @@ static bool add_member(struct db *db, int64_t frozen, struct result_reader *read
     struct run_results results;
     reader->arena = comparison_add_arena(comparison);
     if (!lab_load_results(db, frozen, member->id, reader, &results, error))
+        return false;
+    if (!doubt_if_merged(db, comparison, member, &results, error))
         return false;
     if (!comparison_add_results(comparison, member, &results))
         arena_free(reader->arena);
@@ -118,7 +133,10 @@ struct comparison *lab_compare_result(struct lab_context *context, int64_t id, s
     *alone = *result;
     alone->repeat = 1;
     alone->next_repeat = NULL;
-    comparison_add_results(comparison, comparison->members, &(struct run_results){alone, 1});
+    struct run_results results = {alone, 1};
+    if (!doubt_if_merged(context->db, comparison, comparison->members, &results, error))
+        return NULL;
+    comparison_add_results(comparison, comparison->members, &results);
     comparison_rank(comparison);
     return TAKE(comparison);
 }

@@ -246,6 +246,7 @@ const struct kind linear_write_kind = {
     .verdicts = VERDICTS(&verdict_cache),
     .plan = plan_linear,
     .analyse = analyse_linear,
+    .loads_in_sequence = true,
     .judges_throttling = true,
     .derive = derive_linear,
     .relate = cache_sizing_relate,

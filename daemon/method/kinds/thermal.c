@@ -159,6 +159,7 @@ const struct kind thermal_kind = {
     .verdicts = VERDICTS(&throttling_verdict),
     .plan = plan_thermal,
     .analyse = analyse_thermal,
+    .loads_in_sequence = true,
     .judges_throttling = true,
     .layout = {.headlines = METRICS(&peak_heat), .views = thermal_views},
 };

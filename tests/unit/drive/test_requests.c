@@ -172,7 +172,7 @@ static void a_file_in_memory_is_flagged(void **state)
 {
     struct tree *tree = *state;
     char path[] = "/dev/shm/ssdlab-test-XXXXXX";
-    AUTO_CLOSE int file = mkstemp(path);
+    close(mkstemp(path));
     struct disk disk = {.interface = DISK_FILE, .port = path_format("%s", path)};
     json_auto_t *of_file = json_array(), *of_loop = json_array();
     page_cache_flag(&disk, of_file);

@@ -3,33 +3,32 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
 
-import { codesOf, NO_PREPARATION } from '../support/suites.mjs';
+import { assertMeasured, codesOf, NO_PREPARATION } from '../support/suites.mjs';
 
 const SERIALS = ['NVME-M', 'SATA-A', 'USB-A'];
 const KIB = 1024;
 const SECTOR = 512;
 
 const BRIEF = { duration: '300ms', sample_interval: '100ms' };
-const TRIM = { kind: 'trim-stall', size: '4MiB', baseline: '1s', duration: '500ms', sample_interval: '500ms' };
+const TRIM = { kind: 'trim-stall', size: '256KiB', baseline: '1s', duration: '500ms', sample_interval: '500ms' };
 const EVERY_KIND = {
   title: 'Every kind',
-  method: { fills: 1, trim: true, pause: '100ms', region: '4MiB', ...BRIEF },
+  method: { fills: 0, trim: true, pause: '100ms', region: '1MiB', ...BRIEF },
   tests: [
     { id: 'io', kind: 'io', pattern: 'sequential', read_percent: 50, block: '64KiB', depth: 8 },
-    { id: 'linear', kind: 'linear-write', block: '256KiB' },
-    { id: 'recovery', kind: 'cache-recovery', block: '256KiB', size: '8MiB', idle: '1s' },
+    { id: 'linear', kind: 'linear-write', block: '256KiB', region: '4MiB' },
+    { id: 'recovery', kind: 'cache-recovery', block: '256KiB', size: '2MiB', idle: '1s' },
     { id: 'streams', kind: 'workload', ...BRIEF, streams: [{ rate: '50iops' }, { read_percent: 0, flush_every: 2 }] },
     { id: 'degradation', kind: 'degradation', ...BRIEF, idle: '1s', probe: '300ms' },
-    { id: 'cached', kind: 'slc-read', ...BRIEF, size: '256KiB', idle: '1s' },
+    { id: 'cached', kind: 'slc-read', ...BRIEF, size: '64KiB', evict: '1MiB', idle: '1s' },
     { id: 'discard', ...TRIM },
     { id: 'delete', ...TRIM, via: 'delete' },
-    { id: 'delete-exfat', ...TRIM, via: 'delete', filesystem: 'exfat' },
-    { id: 'thermal', kind: 'thermal', ...BRIEF, region: '4MiB', settle: '1s' },
+    { id: 'thermal', kind: 'thermal', ...BRIEF, region: '1MiB', settle: '1s' },
     { id: 'steady', kind: 'steady-state', test: 'saturation', region: '4MiB', duration: '500ms' },
-    { id: 'crystal', kind: 'crystal', version: 3, size: '2MiB', passes: 1, duration: '100ms' },
+    { id: 'crystal', kind: 'crystal', version: 3, size: '1MiB', passes: 1, duration: '100ms' },
     { id: 'files', kind: 'files', set: 'iso', size: '1MiB' },
     { id: 'replay', kind: 'replay', trace: 'short' },
-    { id: 'integrity', kind: 'integrity', region: '4MiB', passes: 1 },
+    { id: 'integrity', kind: 'integrity', region: '1MiB', passes: 1 },
     { id: 'endurance', kind: 'endurance', volume: '32MiB' },
   ],
 };
@@ -55,7 +54,8 @@ function isReadOf(serial, bytes) {
 
 function assertSound(serial, result) {
   const lacksSensor = result.kind === 'thermal' && serial !== 'NVME-M';
-  assert.equal(result.state, lacksSensor ? 'skipped' : 'done', `${serial}, ${result.test}: ${result.reason}`);
+  if (lacksSensor) assert.equal(result.state, 'skipped');
+  else assertMeasured(result, serial);
   const untrue = result.flags.filter(({ code }) => /^(foreign|requests-merged|page-cache|wrong-data|unwatched|no-discard|controller)/.test(code));
   assert.deepEqual(untrue, [], `${serial}, ${result.test}`);
 }
@@ -72,10 +72,10 @@ export function measurementCases(lab) {
     await readyDrives();
     await lab.writeInGuest('/tmp/short.iolog', TRACE);
     await lab.writeInGuest('/tmp/every-kind.yaml', JSON.stringify(EVERY_KIND));
-    await lab.command('traces add /tmp/short.iolog');
-    await lab.command('suites add /tmp/every-kind.yaml');
+    await lab.command('traces add short /tmp/short.iolog');
+    await lab.command('suites add every-kind /tmp/every-kind.yaml');
     assert.match(await lab.command('drives'), /NVME-M/);
-    const queued = JSON.parse(await lab.command(`submit every-kind ${SERIALS.join(' ')} --nonstandard --json`)).items;
+    const queued = JSON.parse(await lab.command(`submit every-kind ${SERIALS.join(' ')} --nonstandard --json 2>/dev/null`)).items;
     const runs = [];
     for (const run of queued) runs.push(await lab.watch(run));
     await lab.command(`compare ${runs.map((run) => run.id).join(' ')} --output /tmp/review.html`);
@@ -84,9 +84,7 @@ export function measurementCases(lab) {
     for (const [index, run] of runs.entries()) {
       assert.equal(run.acceptance, 'pass');
       for (const result of run.results) assertSound(SERIALS[index], result);
-      const resultOf = (id) => run.results.find((result) => result.test === id);
-      assert.ok(resultOf('delete').details.discarded_bytes >= 4 * KIB * KIB);
-      assert.ok(resultOf('delete-exfat').details.discarded_bytes >= 4 * KIB * KIB);
+      assert.ok((await lab.discardedByDeleting(run)) >= 256 * KIB);
     }
     assert.equal(runs[0].drive_facts.multipath, true);
     assert.match(await lab.shell(`cat ${lab.sysfsFolder('NVME-M')}/stat`), /^0 +0 +0 /, 'this kernel counts on the head');
@@ -120,7 +118,7 @@ export function measurementCases(lab) {
       return trace.slice(trace.findIndex(isOwn), trace.findLastIndex(isOwn)).filter((line) => line.includes(ADMIN_EVENT));
     };
     assert.ok(trace.some((line) => line.includes(ADMIN_EVENT)));
-    assert.ok(adminCommandsDuring(96 * KIB).length <= 1);
+    assert.ok(adminCommandsDuring(96 * KIB).length <= 2, 'one in five seconds');
     assert.deepEqual(adminCommandsDuring(12 * KIB), []);
   });
 

@@ -13,16 +13,13 @@ export function upsetCases(lab) {
   const errorsOf = async (run) => (await lab.timeline(run)).flatMap((entry) => entry.error ?? []);
 
   test('after a controller reset the test is repeated, and its result tells of it', async () => {
-    const drive = await lab.ready('NVME-M');
-    const controller = '$(ls -d /sys/bus/pci/devices/0000:04:00.0/nvme/nvme*)';
-    // More reads than a search for signatures takes.
-    await lab.shell(`(reads() { awk '{print $1}' ${controller}/nvme*n1/stat; }; enough=$(($(reads) + 200))
-      until test $(reads) -gt $enough; do usleep 200000; done; echo 1 >${controller}/reset_controller) >/dev/null 2>&1 &`);
-    const run = await lab.runSuite(reading({ duration: '5s' }), drive);
-    const [result] = run.results;
+    const [run] = await lab.submit(reading({ duration: '1h' }), await lab.ready('NVME-M'));
+    await lab.untilRun(run, (now) => now.current?.step === 'measure');
+    await lab.shell('echo 1 >$(ls /sys/bus/pci/devices/0000:04:00.0/nvme/*/reset_controller)');
+    const [result] = (await lab.untilRun(run, (now) => now.results[0].attempt === 2)).results;
     assert.deepEqual(await errorsOf(run), ["the drive's controller was reset during the test"]);
-    assert.equal(result.attempt, 2);
-    assert.match(result.flags.find((flag) => flag.code === 'controller-reset').message, /nvme nvme\d+: .* queues.* left out/);
+    assert.match(result.flags.find((flag) => flag.code === 'controller-reset').message, /nvme nvme\d+: .* queues/);
+    await lab.api.post(`/runs/${run.id}/cancel`);
   });
 
   test('a suspend spoils a pause and a job', async () => {

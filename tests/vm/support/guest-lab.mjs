@@ -94,6 +94,11 @@ export class GuestLab extends Lab {
     return (await this.timeline(run)).flatMap((entry) => entry.steps ?? []).find((step) => step.kind === kind);
   }
 
+  async discardedByDeleting(run) {
+    const steps = (await this.timeline(run)).flatMap((entry) => entry.steps ?? []);
+    return steps.find((step) => 'discarded_bytes' in step.facts).facts.discarded_bytes;
+  }
+
   // By their serials.
   async listDisks() {
     const disks = JSON.parse(await this.shell('ssdlab-agent list --json'));

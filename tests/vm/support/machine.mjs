@@ -12,6 +12,8 @@ import { makeImage } from './image.mjs';
 
 const END_MARK = /^end of command (\d+)$/;
 const PATIENCE_MS = 180_000;
+// All but the first three only save the emulated processor time.
+const COMMAND_LINE = 'console=ttyS0 quiet panic=-1 cryptomgr.notests mitigations=off init_on_alloc=0 transparent_hugepage=never apparmor=0 audit=0';
 
 const linesOf = (input) => readline.createInterface({ input })[Symbol.asyncIterator]();
 
@@ -32,7 +34,7 @@ export class Machine {
     const socket = path.join(this.folder, 'monitor');
     this.#qemu = spawn('qemu-system-x86_64', [
       ...['-machine', 'q35', '-accel', 'tcg', '-m', '768', '-nodefaults', '-nic', 'none', '-display', 'none'],
-      ...['-no-reboot', '-kernel', kernel, '-initrd', initrd, '-append', 'console=ttyS0 quiet panic=-1 cryptomgr.notests'],
+      ...['-no-reboot', '-kernel', kernel, '-initrd', initrd, '-append', COMMAND_LINE],
       ...['-serial', `file:${path.join(this.folder, 'console')}`, '-serial', 'stdio'],
       ...['-qmp', `unix:${socket},server,nowait`, '-D', this.#traceFile, ...hardware],
     ]);

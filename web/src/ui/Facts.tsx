@@ -31,7 +31,7 @@ const SUFFIXES: [RegExp, (value: number) => string][] = [
   [/_percent$/, (percent) => `${percent}%`],
 ];
 
-const ACRONYMS = /\b(cpus?|os|ram|pcie?|aspm|nvme|sata|usb|wwid|wwn|crc|io|id|numa|bios|apst|smart)\b/gi;
+const ACRONYMS = /\b(cpus?|os|ram|pcie?|aspm|nvme|sata|usb|wwid|wwn|crc|io|id|iommu|numa|bios|apst|smart)\b/gi;
 
 export function factName(key: string): string {
   const suffix = SUFFIXES.find(([pattern]) => pattern.test(key))?.[0];

@@ -6,6 +6,7 @@ import { Badge, StateBadge } from '../../ui/badges';
 import { Icon } from '../../ui/Icon';
 import { Panel } from '../../ui/layout';
 import { Table, TwoLines, type Column } from '../../ui/Table';
+import { StepFacts } from './StepFacts';
 
 type Phase = TimelineItem['phase'];
 
@@ -76,11 +77,14 @@ function describeSteps(entry: TimelineItem): string {
 function PhaseCell({ entry }: { entry: TimelineItem }) {
   if (entry.state === 'pending') return <div class="muted">about {formatDuration(entry.planned_s)}</div>;
   return (
-    <TwoLines below={entry.phase === 'pause' ? `at least ${formatDuration(entry.planned_s)}` : describeSteps(entry)}>
-      {formatDuration(entry.length_s)}
-      {isFinishedPause(entry) &&
-        (isCutShort(entry) ? <Badge tone="bad">Short</Badge> : <Badge tone="good">Kept</Badge>)}
-    </TwoLines>
+    <>
+      <TwoLines below={entry.phase === 'pause' ? `at least ${formatDuration(entry.planned_s)}` : describeSteps(entry)}>
+        {formatDuration(entry.length_s)}
+        {isFinishedPause(entry) &&
+          (isCutShort(entry) ? <Badge tone="bad">Short</Badge> : <Badge tone="good">Kept</Badge>)}
+      </TwoLines>
+      <StepFacts steps={entry.steps ?? []} />
+    </>
   );
 }
 
