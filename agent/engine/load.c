@@ -106,7 +106,7 @@ static bool hire_workers(struct load *load, struct stream *stream, const struct 
         worker->crew = &stream->crew;
         worker->meter = &stream->sampler->meters[stream->hired];
         worker->pattern = pattern_for_thread(step, stream->hired);
-        worker->pace = pace_for_thread(&step->load, stream->hired);
+        worker->cadence = cadence_for_thread(&step->load, stream->hired);
         worker->cpus = cores_for_thread(cores, load->hired);
         atomic_fetch_add(&load->gate.preparing, 1);
         if (!start_thread(&worker->thread, worker_run, worker, error)) {

@@ -41,6 +41,12 @@ static void avoid_kernel_threads(int descriptor)
         fcntl(descriptor, F_SETFL, fcntl(descriptor, F_GETFL) | O_NONBLOCK);
 }
 
+/* Otherwise the kernel reads its clock for each read. Only an owner or root may ask. */
+static void avoid_access_times(int descriptor)
+{
+    fcntl(descriptor, F_SETFL, fcntl(descriptor, F_GETFL) | O_NOATIME);
+}
+
 bool queue_open(struct queue *queue, int descriptor, const struct step_load *load,
                 struct error *error)
 {
@@ -53,6 +59,7 @@ bool queue_open(struct queue *queue, int descriptor, const struct step_load *loa
         queue->order[i] = &queue->slots[i];
 
     avoid_kernel_threads(descriptor);
+    avoid_access_times(descriptor);
     /* Each only saves time, and may be refused: buffers count against the locked-memory limit. */
     struct iovec all = {queue->pool.memory, queue->pool.memory_bytes};
     queue->buffers_registered = io_uring_register_buffers(&queue->ring, &all, 1) == 0;

@@ -51,11 +51,11 @@ static void add_due_requests(struct worker *worker, struct queue *queue, uint64_
 {
     struct request request;
     while (queue->pending<queue->depth && * writes_until_flush> 0) {
-        request.due_ns = worker->crew->timetable->start_ns + pace_due_ns(&worker->pace);
+        request.due_ns = worker->crew->timetable->start_ns + cadence_due_ns(&worker->cadence);
         if (request.due_ns > now_ns || !pattern_next(&worker->pattern, &request))
             return;
         queue_add(queue, &request);
-        pace_count(&worker->pace, request.length_bytes);
+        cadence_count(&worker->cadence, request.length_bytes);
         *writes_until_flush -= request.is_write;
     }
 }
@@ -74,7 +74,7 @@ static bool flush(struct worker *worker)
 
 static uint64_t next_request_ns(const struct worker *worker, uint64_t now_ns)
 {
-    uint64_t due_ns = worker->crew->timetable->start_ns + pace_due_ns(&worker->pace);
+    uint64_t due_ns = worker->crew->timetable->start_ns + cadence_due_ns(&worker->cadence);
     uint64_t stop_at_ns = atomic_load(&worker->crew->stop_at_ns);
     return MIN(MIN(due_ns, stop_at_ns), now_ns + longest_sleep_ns);
 }
@@ -83,11 +83,11 @@ static void count_unserved(struct worker *worker)
 {
     const struct crew *crew = worker->crew;
     const struct step_load *load = &crew->step->load;
-    uint64_t due_ns = crew->timetable->start_ns + pace_due_ns(&worker->pace);
+    uint64_t due_ns = crew->timetable->start_ns + cadence_due_ns(&worker->cadence);
     uint64_t end_ns = MIN(worker->ended_ns, atomic_load(&crew->stop_at_ns));
     if (load_has_rate(load) && worker->pattern.left_bytes > 0 && due_ns < end_ns)
-        pace_add_unserved(&worker->response, load_offered_iops(load) / (double)load->threads,
-                          end_ns - due_ns);
+        cadence_add_unserved(&worker->response, load_offered_iops(load) / (double)load->threads,
+                             end_ns - due_ns);
 }
 
 /* For a load with a rate, or with flushes. */

@@ -4,8 +4,8 @@
 
 #include <pthread.h>
 
+#include "agent/engine/cadence.h"
 #include "agent/engine/control.h"
-#include "agent/engine/pace.h"
 #include "agent/engine/queue.h"
 
 /* What the threads of all loads that run together share. */
@@ -29,7 +29,7 @@ struct worker {
     struct crew *crew;
     struct meter *meter;
     struct pattern pattern;
-    struct pace pace;
+    struct cadence cadence;
     cpu_set_t cpus;
     pthread_t thread;
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <sys/param.h>
 
-#include "agent/engine/pace.h"
+#include "agent/engine/cadence.h"
 #include "agent/sim/wear.h"
 #include "proto/clock.h"
 
@@ -133,8 +133,8 @@ static void add_unserved(const struct stream *stream)
 {
     const struct step_load *load = &stream->playback->step->load;
     if (stream->backlog >= 1 && stream->requests < most_requests(load))
-        pace_add_unserved(histogram_at(&stream->playback->report->response),
-                          load_offered_iops(load), (uint64_t)lateness_ns(load, stream->backlog));
+        cadence_add_unserved(histogram_at(&stream->playback->report->response),
+                             load_offered_iops(load), (uint64_t)lateness_ns(load, stream->backlog));
 }
 
 void sim_play_streams(struct playback *playback)

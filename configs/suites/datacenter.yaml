@@ -6,7 +6,7 @@ description: >
 method: {fills: 1, trim: true, pause: 15m}
 tests:
   - id: jesd219
-    title: JESD219-style mix
+    title: JESD219-style
     kind: workload
     precondition: steady
     warm_up: 5m
@@ -42,6 +42,7 @@ tests:
       - {name: commits, read_percent: 0, block: 4KiB, region: 100%, flush_every: 1}
   - id: latency-under-load
     title: Latency under load
+    headline: false
     kind: workload
     precondition: steady
     warm_up: 30s

@@ -25,9 +25,13 @@ extern const struct metric_spec *const counterpart_ratios[COUNTERPART_ROLES];
     &metric_bytes_per_s, &metric_iops, LATENCY_METRICS, DIRECTION_METRICS, &metric_read_bytes,     \
         &metric_write_bytes
 
-/* The members of a table_spec, for a kind's layout. */
-#define LOAD_DIRECTIONS_TABLE                                                                      \
-    "directions", "latency of reads and of writes", METRICS(DIRECTION_METRICS), .of_mixes = true
+/* Rows of a kind's table_specs. */
+#define DIRECTION_MEANS_TABLE                                                                      \
+    "directions", "mean latency of reads and of writes",                                           \
+        METRICS(&metric_read_latency_mean, &metric_write_latency_mean), .of_mixes = true
+#define DIRECTION_TAILS_TABLE                                                                      \
+    "directions-p99", "99th percentile of reads and of writes",                                    \
+        METRICS(&metric_read_latency_p99, &metric_write_latency_p99), .of_mixes = true
 
 /* The settings along which timed loads form curves, for a kind's layout. */
 extern const struct axis_spec load_axes[];

@@ -4,11 +4,13 @@ import { alternate, atLeast, atMost, ratios, report, within } from './support/fi
 import { fileInRam, inEmptyLab, inLab, resultOf } from './support/machine.mjs';
 import { against, deviceInRam, each, FIO_BATCHING, load, loadByAgent, loadByBareLoop, loadByFio, runFio, slowDevice } from './support/peers.mjs';
 
+const limitsFastDrives = ({ blockKiB, depth }) => blockKiB === 4 && depth === 32;
+
 function takeTurns(lab, drive, shape, rounds) {
   return alternate(rounds, {
     agent: () => loadByAgent(lab, drive, shape, 1),
     fio: () => loadByFio(drive.path, shape, 1, shape.depth > 1 ? FIO_BATCHING : []),
-    bare: () => loadByBareLoop(lab, drive.path, shape, 1),
+    ...(limitsFastDrives(shape) && { bare: () => loadByBareLoop(lab, drive.path, shape, 1) }),
   });
 }
 
@@ -28,7 +30,7 @@ export function measureBlockLayer({ short }) {
       const { agent, fio, bare } = await takeTurns(lab, drive, shape, short ? 1 : 5);
       report(shape.title, each(agent, 'iops'), 'IOPS');
       report(`${shape.title}: against fio`, against(agent, fio, 'iops'), 'times', atLeast(target));
-      if (shape.blockKiB !== 4 || shape.depth !== 32) continue;
+      if (!limitsFastDrives(shape)) continue;
       report(`${shape.title}: processor time a request`, each(agent, 'cpu_ns'), 'ns');
       report(`${shape.title}: that against fio`, against(agent, fio, 'cpu_ns'), 'times', atMost(0.75));
       report(`${shape.title}: that against a bare loop`, against(agent, bare, 'cpu_ns'), 'times', atMost(1.15));

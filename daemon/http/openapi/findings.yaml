@@ -19,6 +19,9 @@ components:
           trace: {type: string}
           set: {type: string, description: The set of files.}
           filesystem: {type: string}
+          stream: {type: string, description: 'workload: its name'}
+          offered_iops: {type: integer, description: 'workload: in a sweep, the rate of the first stream that is swept'}
+          offered_bytes_per_s: {type: integer, description: Likewise.}
         occupied_percent: {type: integer, description: 'How full the drive was; absent if it was empty.'}
         idle_ns: {type: integer, description: 'cache-recovery: the idle time between its two writes'}
         unit: {type: string, description: Of an imported figure that is of none of the lab's kinds.}
@@ -53,6 +56,14 @@ components:
         set_version: {type: integer}
         share_preparation: {type: boolean}
         region_written: {type: boolean}
+        streams:
+          type: array
+          description: 'workload: all that ran together, each with the keys that a suite gives a stream'
+          items: {type: object, additionalProperties: true, optional: [], properties: {name: {type: string}}}
+        rate: {type: string, examples: [20000iops, 50MiB/s], description: 'workload: of this stream'}
+        flush_every: {type: integer}
+        warm_up: *time
+        precondition: {type: string, enum: [none, steady]}
     Phase:
       type: object
       description: A stretch of a step's samples that the analysis told apart. Times and bytes count from the step's start.

@@ -138,7 +138,8 @@ static const struct section_spec *choose_section(const struct point *point, cons
     return &io_sections[point->access.pattern == PATTERN_SEQUENTIAL ? SEQUENTIAL : RANDOM];
 }
 
-static const struct table_spec io_tables[] = {{LOAD_DIRECTIONS_TABLE}, {0}};
+static const struct table_spec io_tables[] = {
+    {DIRECTION_MEANS_TABLE}, {DIRECTION_TAILS_TABLE}, {0}};
 
 const struct kind io_kind = {
     .title = "Synthetic load",

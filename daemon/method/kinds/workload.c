@@ -348,7 +348,8 @@ static const struct axis_spec axes[] = {
 
 static const struct table_spec tables[] = {
     {"mean", "mean latency", METRICS(&metric_latency_mean), .of_sweeps = true},
-    {LOAD_DIRECTIONS_TABLE},
+    {DIRECTION_MEANS_TABLE},
+    {DIRECTION_TAILS_TABLE},
     {0},
 };
 

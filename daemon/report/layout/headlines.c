@@ -24,7 +24,8 @@ void headlines_add_line(struct report *report, const struct sweep *sweep, size_t
         const char *title = line->title;
         if (sweep->ambiguous)
             title = arena_format(report->arena, "%s (%s)", title, line->test);
-        if (sweep->lead == NULL && row->own_unit == NULL)
+        /* A speed explains itself; a time does not. */
+        if (sweep->lead == NULL ? row->own_unit == NULL : sweep->lead->unit == METRIC_NS)
             title = arena_format(report->arena, "%s: %s", title, row->metric->title);
         *ARENA_APPEND(report->arena, *headlines, *count) =
             (struct headline){sweep, place, row, title};

@@ -109,6 +109,7 @@ static const char *describe_load(struct arena *arena, const json_t *point, const
         buffer_format(&text, ", %d%% full", (int)json_get_count(point, "occupied_percent"));
     json_auto_t *said = json_pack("{s:n,s:n,s:n,s:n,s:n,s:n}", "pattern", "read_percent",
                                   "block_bytes", "depth", "threads", "occupied_percent");
+    json_object_set_new(said, swept, json_null());
     settings_add_all(&text, point, said);
     return arena_copy(arena, text.data);
 }

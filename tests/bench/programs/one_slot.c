@@ -40,7 +40,7 @@ static void send(struct bench *bench, struct event event)
 {
     CLEANUP(effects_free) struct effects effects = {0};
     event.bench = BENCH;
-    event.clock_ns = event.ended_ns = bench->now_ns;
+    event.clock_ns = event.end.ended_ns = bench->now_ns;
     schedule_step(bench->scheduler, &event, bench->now_ns, &effects);
     for (size_t i = 0; i < effects.count; i++) {
         const struct effect *effect = &effects.items[i];

@@ -1,4 +1,4 @@
-#include "agent/engine/pace.h"
+#include "agent/engine/cadence.h"
 #include "agent/engine/pattern.h"
 #include "proto/clock.h"
 #include "proto/features.h"
@@ -101,17 +101,17 @@ static void a_share_of_random_requests_follows_on(void **state)
 static void threads_take_turns_at_a_rate(void **state)
 {
     struct step_load load = {.block_bytes = MIB, .threads = 4, .rate_bytes_per_s = 100 * MIB};
-    struct pace pace = pace_for_thread(&load, 1);
-    assert_near(pace_due_ns(&pace), 10 * NS_PER_MS, 1e-6);
+    struct cadence cadence = cadence_for_thread(&load, 1);
+    assert_near(cadence_due_ns(&cadence), 10 * NS_PER_MS, 1e-6);
     for (int i = 0; i < 25; i++)
-        pace_count(&pace, MIB);
-    assert_near(pace_due_ns(&pace), 1010 * NS_PER_MS, 1e-6);
+        cadence_count(&cadence, MIB);
+    assert_near(cadence_due_ns(&cadence), 1010 * NS_PER_MS, 1e-6);
 }
 
 static void requests_that_were_never_made_count_their_wait(void **state)
 {
     AUTO_FREE struct histogram *response = memory_new(1, sizeof *response);
-    pace_add_unserved(response, 50000, 2 * NS_PER_S);
+    cadence_add_unserved(response, 50000, 2 * NS_PER_S);
     assert_int_equal(response->count, 100000);
     assert_near(response->sum_ns / response->count, NS_PER_S, 0.001);
     assert_near(response->max_ns, 2 * NS_PER_S, 0.001);

@@ -5,26 +5,26 @@
 #include "proto/histogram.h"
 #include "proto/step_load.h"
 
-struct pace {
+struct cadence {
     double first_ns;    /* threads take turns */
     double ns_per_unit; /* 0 without a rate */
     bool counts_bytes;
     uint64_t units; /* requests or bytes so far */
 };
 
-struct pace pace_for_thread(const struct step_load *load, uint64_t thread);
+struct cadence cadence_for_thread(const struct step_load *load, uint64_t thread);
 
 /* Of the next request; always 0 without a rate. */
-static inline uint64_t pace_due_ns(const struct pace *pace)
+static inline uint64_t cadence_due_ns(const struct cadence *cadence)
 {
-    return (uint64_t)(pace->first_ns + (double)pace->units * pace->ns_per_unit);
+    return (uint64_t)(cadence->first_ns + (double)cadence->units * cadence->ns_per_unit);
 }
 
-static inline void pace_count(struct pace *pace, uint64_t request_bytes)
+static inline void cadence_count(struct cadence *cadence, uint64_t request_bytes)
 {
-    pace->units += pace->counts_bytes ? request_bytes : 1;
+    cadence->units += cadence->counts_bytes ? request_bytes : 1;
 }
 
 /* Adds the requests that fell due in a load's last behind_ns and were never made, each with its
  * wait so far. Without them a stall at the end would not show. */
-void pace_add_unserved(struct histogram *response, double iops, uint64_t behind_ns);
+void cadence_add_unserved(struct histogram *response, double iops, uint64_t behind_ns);

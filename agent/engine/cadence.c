@@ -1,4 +1,4 @@
-#include "agent/engine/pace.h"
+#include "agent/engine/cadence.h"
 
 #include <math.h>
 #include <sys/param.h>
@@ -7,17 +7,17 @@
 
 enum { MOST_UNSERVED_GROUPS = 1000 };
 
-struct pace pace_for_thread(const struct step_load *load, uint64_t thread)
+struct cadence cadence_for_thread(const struct step_load *load, uint64_t thread)
 {
     if (!load_has_rate(load))
-        return (struct pace){0};
+        return (struct cadence){0};
     uint64_t units_per_s = load->rate_bytes_per_s + load->rate_ios_per_s;
-    return (struct pace){.first_ns = (double)thread * NS_PER_S / load_offered_iops(load),
-                         .ns_per_unit = (double)load->threads * NS_PER_S / (double)units_per_s,
-                         .counts_bytes = load->rate_bytes_per_s > 0};
+    return (struct cadence){.first_ns = (double)thread * NS_PER_S / load_offered_iops(load),
+                            .ns_per_unit = (double)load->threads * NS_PER_S / (double)units_per_s,
+                            .counts_bytes = load->rate_bytes_per_s > 0};
 }
 
-void pace_add_unserved(struct histogram *response, double iops, uint64_t behind_ns)
+void cadence_add_unserved(struct histogram *response, double iops, uint64_t behind_ns)
 {
     uint64_t count = (uint64_t)ceil(iops * (double)behind_ns / NS_PER_S);
     uint64_t groups = MIN(count, MOST_UNSERVED_GROUPS);
