@@ -100,5 +100,13 @@ int main(int count, char **words)
     printf("{\"iops\": %.0f, \"cpu_ns\": %.1f}\n",
            (double)completed * NS_PER_S / (double)(clock_boot_ns() - began_ns),
            (double)(clock_thread_cpu_ns() - cpu_before_ns) / (double)completed);
+    /* The kernel takes a ring down in the background, and would keep the device claimed. */
+    for (unsigned left = loop.depth; left > 0; left--) {
+        struct io_uring_cqe *done;
+        io_uring_submit(&loop.ring);
+        if (io_uring_wait_cqe(&loop.ring, &done) == 0)
+            io_uring_cqe_seen(&loop.ring, done);
+    }
+    io_uring_unregister_files(&loop.ring);
     return 0;
 }
