@@ -113,7 +113,7 @@ static void requests_that_were_never_made_count_their_wait(void **state)
     AUTO_FREE struct histogram *response = memory_new(1, sizeof *response);
     cadence_add_unserved(response, 50000, 2 * NS_PER_S);
     assert_int_equal(response->count, 100000);
-    assert_near(response->sum_ns / response->count, NS_PER_S, 0.001);
+    assert_near(histogram_mean_ns(response), NS_PER_S, 0.001);
     assert_near(response->max_ns, 2 * NS_PER_S, 0.001);
 }
 
