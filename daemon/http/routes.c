@@ -30,7 +30,7 @@ const struct route routes[] = {
     {"GET", "/tags", ROLE_VIEWER, .read = handle_list_tags},
     {"GET", "/drives", ROLE_VIEWER, .read = handle_list_drives,
      .query = "after limit state search " SELECTION_QUERY},
-    {"GET", "/drives/{id}", ROLE_VIEWER, .read = handle_get_drive, .editable = "label spec"},
+    {"GET", "/drives/{id}", ROLE_VIEWER, .read = handle_get_drive, .editable = "label spec model capacity_bytes"},
     {"GET", "/drives/{id}/live", ROLE_VIEWER, .read = handle_get_drive_live},
     {"GET", "/drives/{id}/health", ROLE_VIEWER, .read = handle_get_drive_health},
     {"PATCH", "/drives/{id}", ROLE_OPERATOR, .write = handle_edit_drive, .body = BODY_JSON,

@@ -10,7 +10,7 @@ import { LeaguePage } from '../views/conclusions/LeaguePage';
 import { DrivePage } from '../views/drives/DrivePage';
 import { DrivesPage } from '../views/drives/DrivesPage';
 import { LabPage } from '../views/lab/LabPage';
-import { ImportsPage } from '../views/library/ImportsPage';
+import { ImportsPage } from '../views/imports/ImportsPage';
 import { TracePage } from '../views/library/TracePage';
 import { TracesPage } from '../views/library/TracesPage';
 import { NewRunPage } from '../views/queue/NewRunPage';

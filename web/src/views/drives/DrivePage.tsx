@@ -12,6 +12,7 @@ import { canTakeRuns, QueueButton } from '../queue/actions';
 import { RunList } from '../runs/RunList';
 import { AdmitButton } from './AdmitButton';
 import { HealthHistory } from './HealthHistory';
+import { ImportedDriveActions } from './ImportedDrive';
 import { SpecSheet } from './SpecSheet';
 
 const HISTORY: Column<DriveDetail['history'][number]>[] = [
@@ -92,6 +93,7 @@ export function DrivePage({ id }: { id: number }) {
         now && (
           <>
             <AdmitButton drive={now} />
+            {drive && <ImportedDriveActions drive={drive} />}
             {canTakeRuns(now) && <QueueButton query={{ drives: id }} />}
           </>
         )

@@ -13,18 +13,21 @@ import { Panel } from '../../ui/layout';
 import { FieldError } from '../../ui/refusals';
 import { Callout } from '../../ui/states';
 import { toast } from '../../ui/Toasts';
+import { BecameSuite, OpenFile } from './JobFile';
 import { SuiteText, type Mistake } from './SuiteText';
 import { createSuite, replaceSuite, type SeenSuite } from './Versions';
 
 interface Checked {
   mistake?: Mistake;
   warnings: Remark[];
+  /** What a fio job file becomes. */
+  yaml?: string;
 }
 
 async function checkText(text: string, signal: AbortSignal): Promise<Checked> {
   try {
-    const { warnings = [] } = await ask<Suite>('PUT', '/suites/draft?dry_run=true', text, { signal });
-    return { warnings };
+    const suite = await ask<Suite>('PUT', '/suites/draft?dry_run=true', text, { signal });
+    return { warnings: suite.warnings ?? [], yaml: suite.job_file_notes && suite.text };
   } catch (error) {
     if (!(error instanceof ApiError) || ![400, 413, 422].includes(error.status)) throw error;
     return { mistake: { line: error.line, message: capitalise(error.message) }, warnings: [] };
@@ -114,10 +117,11 @@ export function SuiteEditor({ name, suggestedName = '', original }: Props) {
         onCancel={() => void discard()}
       >
         {!name && (
-          <div class="fields">
+          <div class="fields wide">
             <Field label="Name">
               <input name="name" required defaultValue={suggestedName} autocomplete="off" />
             </Field>
+            <OpenFile onText={setText} />
           </div>
         )}
         {name && original.version !== seen.version && (
@@ -127,6 +131,7 @@ export function SuiteEditor({ name, suggestedName = '', original }: Props) {
         )}
         <SuiteText text={text} onInput={setText} mistake={checked?.mistake} />
         {checked ? <Outcome {...checked} /> : <Callout tone="neutral">{check.error?.message ?? 'Checking…'}</Callout>}
+        {checked?.yaml && <BecameSuite yaml={checked.yaml} onEdit={() => setText(checked.yaml ?? text)} />}
       </Form>
     </Panel>
   );
