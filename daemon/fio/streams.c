@@ -162,6 +162,18 @@ static void set_place(const struct stream *stream, bool is_random)
         set(stream, option_of(stream, "numjobs"), "share_region", "true");
 }
 
+/* A share cannot be over 100%, so a larger one is written in loops. */
+static void set_volume(const struct stream *stream, struct extent volume)
+{
+    const struct fio_option *source = option_of(stream, "io_size");
+    if (source == NULL)
+        source = option_of(stream, "size");
+    double loops = fmin(fmax(1, ceil(volume.percent / 100)), UINT32_MAX);
+    set(stream, source, "volume", yaml_extent(extent_times(volume, 1 / loops)).text);
+    if (loops > 1)
+        set_count(stream, option_of(stream, "loops"), "loops", (uint64_t)loops);
+}
+
 static void set_limits(const struct stream *stream)
 {
     const struct job_extents *extents = &stream->extents;
@@ -173,10 +185,8 @@ static void set_limits(const struct stream *stream)
                                     : text_format("%" PRIu64 "iops", rate);
         set(stream, stream->rate_option, "rate", value);
     }
-    const struct fio_option *source = option_of(stream, "io_size");
     if (extent_is_set(extents->volume))
-        set(stream, source != NULL ? source : option_of(stream, "size"), "volume",
-            yaml_extent(extent_times(extents->volume, clones)).text);
+        set_volume(stream, extent_times(extents->volume, clones));
     if (extents->runtime_ns > 0)
         set(stream, option_of(stream, "runtime"), "duration", yaml_time(extents->runtime_ns).text);
     else if (stream->context->duration != NULL)

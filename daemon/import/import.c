@@ -48,6 +48,7 @@ static const struct {
     {"fio version 2 iolog", "this is a trace, not a result: add it as a trace"},
     {"fio version 3 iolog", "this is a trace, not a result: add it as a trace"},
     {"'TEST SETUP", "this is Iometer's configuration: import the CSV of its results"},
+    {"\"Time of Day\",\"Process Name\"", "this is a trace, not a result: add it as a trace"},
     {"%PDF-", "this is a PDF: import the text or table that it was made from"},
 };
 

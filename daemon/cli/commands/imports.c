@@ -107,6 +107,7 @@ static bool import_files(const struct invocation *call, struct error *error)
         const char *file = call->arguments[i];
         if (!call->json)
             terminal_say(stdout, "%s:", file);
+        fflush(stdout);
         if (import_one(call, &call->arguments[i], 1, error))
             continue;
         if (!text_starts_with(error->message, file))

@@ -13,6 +13,7 @@ enum {
     MOST_THREADS = 256,
     MOST_IOPS = 100000000,
     MOST_FLUSH_EVERY = 1000000,
+    MOST_LOOPS = 10000,
     PERCENT = MIX_WHOLE / 100,
     /* Three thirds may be written as 33.3% each. */
     SHARES_SLACK = PERCENT / 10,
@@ -217,6 +218,7 @@ static const struct setting_spec stream_settings[] = {
     {"rate", .parse = parse_rate, .list = true},
     {"flush_every", SETTING_COUNT, NULL, 1, MOST_FLUSH_EVERY},
     {SIZE_SETTING("volume", NULL)},
+    {"loops", SETTING_COUNT, NULL, 1, MOST_LOOPS},
     {TIME_SETTING("duration", NULL)},
     {INTERVAL_SETTING(NULL)},
     {EVICT_SETTING(NULL)},
@@ -240,6 +242,9 @@ static bool check_stream(const struct node *map, const json_t *stream, struct er
             return false;
     if (setting_number(stream, "read_percent") == 100 &&
         !refuse_key(map, "flush_every", "it counts writes, and this stream only reads", error))
+        return false;
+    if (setting_extent(stream, "volume").percent == 0 &&
+        !refuse_key(map, "loops", "it repeats a volume that is a share, such as 100%", error))
         return false;
     const json_t *rates = json_object_get(stream, "rate");
     bool counts_bytes = stream_read_rate(json_array_get(rates, 0)).bytes_per_s > 0;

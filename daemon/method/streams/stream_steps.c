@@ -97,6 +97,7 @@ struct step stream_plan_load(const struct plan *plan, const json_t *stream)
     load->flush_every = setting_number(stream, "flush_every");
     if (json_object_get(stream, "volume") != NULL) {
         uint64_t volume_bytes = plan_bytes(plan, stream, "volume");
+        volume_bytes *= MAX(setting_number(stream, "loops"), 1);
         load->limit_bytes = MAX(volume_bytes, load->block_bytes * load->threads);
     }
     return step;

@@ -102,6 +102,7 @@ static void ends_by_volume_or_time(void **state)
 {
     assert_becomes(ONCE "[a]\nsize=1g\nloops=3\nnumjobs=2\nruntime=30\n",
                    "volume: 6GiB duration: 30s");
+    assert_becomes(ONCE "[a]\nsize=95%\nloops=2\nnumjobs=2\n", "volume: 95% loops: 4");
     assert_becomes(ONCE "[a]\nsize=1g\nio_limit=200%\n", "region: 1GiB volume: 2GiB");
     assert_becomes(ONCE "[a]\nnumber_ios=256\nramp_time=5\n", "warm_up: 5s");
     assert_becomes(ONCE "[a]\nnumber_ios=256\n", "volume: 1MiB");
