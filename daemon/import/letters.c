@@ -1,33 +1,22 @@
 #include "daemon/import/letters.h"
 
-#include <locale.h>
-#include <pthread.h>
 #include <string.h>
-#include <wchar.h>
-#include <wctype.h>
+#include <unicode/unorm2.h>
+#include <unicode/ustring.h>
 
-static locale_t unicode;
-
-static void load_unicode(void)
-{
-    unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
-}
+/* No step makes text longer than this many times its UTF-8. */
+enum { MOST_GROWTH = 4 };
 
 char *letters_lower(const char *text)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_unicode);
-    locale_t usual = uselocale(unicode);
-    size_t room = strlen(text) + 1;
-    AUTO_FREE wchar_t *wide = memory_new(room, sizeof *wide);
-    size_t count = mbstowcs(wide, text, room);
-    char *lower = NULL;
-    if (count != (size_t)-1) {
-        for (size_t i = 0; i < count; i++)
-            wide[i] = (wchar_t)towlower((wint_t)wide[i]);
-        lower = memory_new(count + 1, MB_CUR_MAX);
-        wcstombs(lower, wide, count * MB_CUR_MAX);
-    }
-    uselocale(usual);
-    return lower != NULL ? lower : memory_copy_text(text);
+    int32_t room = MOST_GROWTH * (int32_t)strlen(text) + 1;
+    AUTO_FREE UChar *written = memory_new(room, sizeof *written);
+    AUTO_FREE UChar *composed = memory_new(room, sizeof *composed);
+    AUTO_FREE char *lower = memory_new(room, 1);
+    UErrorCode status = U_ZERO_ERROR;
+    u_strFromUTF8(written, room, NULL, text, -1, &status);
+    unorm2_normalize(unorm2_getNFCInstance(&status), written, -1, composed, room, &status);
+    u_strToLower(composed, room, composed, -1, "", &status);
+    u_strToUTF8(lower, room, NULL, composed, -1, &status);
+    return U_SUCCESS(status) ? TAKE(lower) : memory_copy_text(text);
 }

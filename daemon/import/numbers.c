@@ -138,3 +138,13 @@ const struct known_unit *unit_find(const char *text)
             return &units[i];
     return NULL;
 }
+
+const struct known_unit *unit_after_number(const char *text)
+{
+    double value = NAN;
+    char unit[32];
+    struct error unused;
+    if (!isdigit((unsigned char)text[0]) || strchr(text, ' ') == NULL)
+        return NULL;
+    return number_parse_with_unit(text, MARK_POINT, &value, unit, &unused) ? unit_find(unit) : NULL;
+}

@@ -32,3 +32,5 @@ struct known_unit {
 
 /* In any letter case, but Mb/s and its like are bits and so unknown. NULL if it is unknown. */
 const struct known_unit *unit_find(const char *text);
+/* That of "901 MB/s". NULL for a bare number, and for what is not a number and a known unit. */
+const struct known_unit *unit_after_number(const char *text);

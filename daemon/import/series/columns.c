@@ -14,9 +14,14 @@ enum { MAX_COLUMNS = 1000, LISTED_BYTES = 400, SHOWN_ROWS = 8 };
 
 const struct known_unit unit_percent = {"%", QUANTITY_SIZE, NAN};
 
+static bool is_amount(const char *text)
+{
+    return number_fits(text) || unit_after_number(text) != NULL;
+}
+
 static bool is_figure(const char *text)
 {
-    return number_fits(text) || clock_fits(text);
+    return is_amount(text) || clock_fits(text);
 }
 
 static int width_of(const struct grid *grid, size_t row)
@@ -43,14 +48,17 @@ static bool is_like_next(const struct grid *grid, size_t row)
     return true;
 }
 
-/* A first row that lacks its time or its speed must not pass for a title or the header. */
+/* A first row whose time or speed is missing or spoilt must not pass for a title or the header. */
 static bool starts_data(const struct grid *grid, size_t row)
 {
     if (is_figure(grid_cell(grid, row, 0)) && grid->rows[row].cell_count >= 2)
         return true;
     if (row + 1 == grid->row_count || count_figures(grid, row) == 0)
         return false;
-    return count_figures(grid, row + 1) >= 2 && is_like_next(grid, row);
+    bool follows_header = row > 0 && count_figures(grid, row - 1) == 0 &&
+                          width_of(grid, row - 1) >= width_of(grid, row + 1) &&
+                          count_figures(grid, row) + 1 >= count_figures(grid, row + 1);
+    return count_figures(grid, row + 1) >= 2 && (follows_header || is_like_next(grid, row));
 }
 
 static bool holds_only_units(const struct grid *grid, size_t row)
@@ -93,14 +101,22 @@ static char *heading_of(const struct series_table *table, int column)
     return text_format(strchr("([", unit[0]) != NULL ? "%s %s" : "%s (%s)", name, unit);
 }
 
-/* A cell of the column that is not empty, if the first rows have one. */
+/* A cell of the column that is a figure, if one of the first two is. */
 static const char *example_of(const struct series_table *table, int column)
 {
     const char *first = grid_cell(table->grid, table->first_row, column);
     bool has_second = table->first_row + 1 < table->grid->row_count;
-    if (number_is_absent(first) && has_second)
+    if (!is_figure(first) && has_second)
         return grid_cell(table->grid, table->first_row + 1, column);
     return first;
+}
+
+/* From its heading, or else from its cells. */
+static const struct known_unit *unit_of(const struct series_table *table, int column)
+{
+    AUTO_FREE char *heading = heading_of(table, column);
+    const struct known_unit *unit = heading_unit(heading);
+    return unit != NULL ? unit : unit_after_number(example_of(table, column));
 }
 
 static bool ask_for_column(const struct series_table *table, const char *problem, const char *role,
@@ -149,7 +165,7 @@ static int rate_as_time(const struct series_table *table, int column)
     const char *example = example_of(table, column);
     if (clock_fits(example))
         return 3;
-    if (!number_fits(example) && !number_is_absent(example))
+    if (!is_amount(example) && !number_is_absent(example))
         return 0;
     if (heading_names_time(heading))
         return heading_unit(heading) != NULL ? 4 : 2;
@@ -185,10 +201,10 @@ static bool find_time(const struct series_table *table, const struct import_opti
 static int rate_as_speed(const struct series_table *table, int column, const char *model)
 {
     AUTO_FREE char *heading = heading_of(table, column);
-    const struct known_unit *unit = heading_unit(heading);
+    const struct known_unit *unit = unit_of(table, column);
     enum speed_match match = heading_match_speed(heading, model);
     const char *example = example_of(table, column);
-    bool is_numeric = number_fits(example) || number_is_absent(example);
+    bool is_numeric = is_amount(example) || number_is_absent(example);
     if (match == SPEED_OF_OTHER || !is_numeric || (unit != NULL && unit->quantity > QUANTITY_IOPS))
         return 0;
     if (unit == NULL)
@@ -223,7 +239,7 @@ static bool choose_time_unit(const struct series_table *table, const char *told,
                              struct series_columns *columns, struct error *error)
 {
     AUTO_FREE char *heading = heading_of(table, columns->time);
-    const struct known_unit *unit = told != NULL ? unit_find(told) : heading_unit(heading);
+    const struct known_unit *unit = told != NULL ? unit_find(told) : unit_of(table, columns->time);
     if (unit == NULL && strchr(told != NULL ? told : heading, '%') != NULL)
         unit = &unit_percent;
     bool fits =
@@ -250,7 +266,7 @@ static bool choose_speed_unit(const struct series_table *table,
     if (!series_told_unit(options, &told, error))
         return false;
     AUTO_FREE char *heading = heading_of(table, columns->speed);
-    const struct known_unit *named = heading_unit(heading);
+    const struct known_unit *named = unit_of(table, columns->speed);
     if (named != NULL && named->quantity > QUANTITY_IOPS)
         named = NULL;
     if (told != NULL && named != NULL && told != named && options->speed_column == NULL)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "daemon/import/formats.h"
+#include "daemon/import/letters.h"
 #include "daemon/import/series/clock.h"
 #include "daemon/import/series/columns.h"
 #include "daemon/import/series/history.h"
@@ -61,11 +62,32 @@ static bool check_one_drive(const struct reader *reader, size_t row, struct erro
     const char *own = grid_cell(grid, row, reader->drive_column);
     if (own[0] == '\0' || text_equal(own, first))
         return true;
+    AUTO_FREE char *lower_own = letters_lower(own), *lower_first = letters_lower(first);
+    if (text_equal(lower_own, lower_first))
+        return true;
     return error_at_line(
         error, grid->rows[row].line,
         "this row is of \"%.60s\" and the first of \"%.60s\": keep the rows of one "
         "drive",
         own, first);
+}
+
+/* In the column's unit, which may be NULL. The cell may name one of its own. */
+static bool read_amount(const struct grid *grid, size_t row, int column,
+                        const struct known_unit *unit, double *amount, struct error *error)
+{
+    const char *text = grid_cell(grid, row, column);
+    const struct known_unit *own = unit != NULL ? unit_after_number(text) : NULL;
+    bool has_own = own != NULL && own->quantity == unit->quantity;
+    char name[32];
+    bool is_read = has_own ? number_parse_with_unit(text, grid->mark, amount, name, error)
+                           : number_parse(text, grid->mark, amount, error);
+    if (!is_read)
+        return error_at_line(error, grid->rows[row].line, "column %d: %s", column + 1,
+                             error->message);
+    if (has_own)
+        *amount *= own->scale / unit->scale;
+    return true;
 }
 
 static bool read_place(struct reader *reader, size_t row, double *place, struct error *error)
@@ -75,7 +97,8 @@ static bool read_place(struct reader *reader, size_t row, double *place, struct 
     if (reader->count == 0)
         reader->has_clock = clock_fits(text);
     if (!reader->has_clock || number_is_absent(text))
-        return grid_number(grid, row, reader->columns.time, "time", place, error);
+        return read_amount(grid, row, reader->columns.time, reader->columns.time_unit, place,
+                           error);
     if (!clock_read(&reader->clock, text, reader->columns.time_unit, place, error))
         return error_at_line(error, grid->rows[row].line, "%s", error->message);
     return true;
@@ -86,11 +109,13 @@ static bool read_row(struct reader *reader, size_t row, struct error *error)
     const struct grid *grid = reader->table.grid;
     const struct known_unit *unit = reader->columns.unit;
     struct reading reading = {.line = grid->rows[row].line};
-    if (!check_width(&reader->table, row, error) || !check_one_drive(reader, row, error))
+    if (!check_width(&reader->table, row, error))
         return false;
     if (!read_place(reader, row, &reading.place, error))
         return false;
-    if (!grid_number(grid, row, reader->columns.speed, "speed", &reading.bytes_per_s, error))
+    if (!read_amount(grid, row, reader->columns.speed, unit, &reading.bytes_per_s, error))
+        return false;
+    if (!check_one_drive(reader, row, error))
         return false;
     if (isnan(reading.place) || isnan(reading.bytes_per_s))
         return error_at_line(

@@ -90,6 +90,9 @@ static void drops_no_first_row(void **state)
                 "line 2: the time or the speed is missing");
     assert_says("Drive,s,MB/s\nA,1,\nA,2,500\n", SERIES(),
                 "line 2: the time or the speed is missing");
+    assert_says("s,MB/s\n#DIV/0!,500\n2,500\n", SERIES(),
+                "line 2: column 1: \"#DIV/0!\" is not a number");
+    assert_gives("Time,Speed\n1 s,500 MB/s\n2 s,0.5 GB/s\n", SERIES(), TWO_ROWS);
     assert_gives("Block,4096,Depth,32\ns,MB/s\n1,500\n2,500\n", SERIES(), TWO_ROWS);
 }
 
