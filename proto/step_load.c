@@ -62,8 +62,8 @@ bool load_check(const struct step_load *load, struct error *error)
 bool load_is_plain(const struct step_load *load)
 {
     return load_keeps_queue_full(load) && !load->with_next && !load->shares_range &&
-           !load_has_mixed_sizes(load) && load->zones.count == 0 && load->align_bytes == 0 &&
-           load->sequential_percent == 0;
+           !load->has_own_positions && !load_has_mixed_sizes(load) && load->zones.count == 0 &&
+           load->align_bytes == 0 && load->sequential_percent == 0;
 }
 
 bool load_has_rate(const struct step_load *load)

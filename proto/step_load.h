@@ -55,8 +55,9 @@ struct step_load {
     struct step_disturbance disturbance;
 
     /* The rest needs the feature `streams`, unless it is all zero. */
-    bool with_next;                     /* the next step is a load that runs at the same time */
-    bool shares_range;                  /* each thread goes through all of it, instead of a slice */
+    bool with_next;         /* the next step is a load that runs at the same time */
+    bool shares_range;      /* each thread goes through all of it, instead of a slice */
+    bool has_own_positions; /* reads and writes each follow on from their own last request */
     struct mix read_sizes, write_sizes; /* none: block_bytes */
     struct mix zones;                   /* of random requests; none: evenly */
     uint64_t align_bytes;        /* of random requests; 0: the block in whole pages, or a page */

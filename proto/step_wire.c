@@ -43,6 +43,7 @@ static const struct field load_fields[] = {
     STEP_FIELD("victim_files", load.disturbance.files, FIELD_COUNT, NULL),
     STEP_FIELD("with_next", load.with_next, FIELD_FLAG, NULL),
     STEP_FIELD("shares_range", load.shares_range, FIELD_FLAG, NULL),
+    STEP_FIELD("own_positions", load.has_own_positions, FIELD_FLAG, NULL),
     STEP_FIELD("read_sizes", load.read_sizes, FIELD_MIX, NULL),
     STEP_FIELD("write_sizes", load.write_sizes, FIELD_MIX, NULL),
     STEP_FIELD("zones", load.zones, FIELD_MIX, NULL),

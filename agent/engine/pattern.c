@@ -59,7 +59,8 @@ static uint64_t limit_for_thread(const struct step *step, uint64_t thread)
 
 bool pattern_check(const struct step *step, struct error *error)
 {
-    bool needs_block = step->load.pattern == PATTERN_RANDOM || load_has_mixed_sizes(&step->load);
+    bool needs_block = step->load.pattern == PATTERN_RANDOM || load_has_mixed_sizes(&step->load) ||
+                       step->load.has_own_positions;
     if (!needs_block || step->length_bytes >= step->load.block_bytes)
         return true;
     return error_set(error, ERROR_INVALID, "a range of %s holds no block of %s",
@@ -109,14 +110,15 @@ static void lay_out_slice(struct pattern *pattern, uint64_t thread)
     if (pattern->end == pattern->first)
         pattern->end++;
     pattern->at = pattern->first;
-    pattern->cursor_bytes = pattern->first * load->block_bytes;
+    pattern->cursors_bytes[0] = pattern->first * load->block_bytes;
+    pattern->cursors_bytes[1] = pattern->cursors_bytes[0];
 }
 
 struct pattern pattern_for_thread(const struct step *step, uint64_t thread)
 {
     const struct step_load *load = &step->load;
     struct pattern pattern = {.load = load,
-                              .is_varied = load_has_mixed_sizes(load),
+                              .is_varied = load_has_mixed_sizes(load) || load->has_own_positions,
                               .order = load->pattern,
                               .start_bytes = step->offset_bytes,
                               .length_bytes = step->length_bytes,
@@ -176,19 +178,20 @@ static size_t roll_part(struct pattern *pattern, const struct mix *mix)
     return part;
 }
 
-static uint64_t next_in_slice(const struct pattern *pattern, uint64_t length_bytes)
+static uint64_t next_in_slice(const struct pattern *pattern, uint64_t cursor_bytes,
+                              uint64_t length_bytes)
 {
-    bool fits = pattern->cursor_bytes + length_bytes <= pattern->end * pattern->block_bytes;
-    return fits ? pattern->cursor_bytes : pattern->first * pattern->block_bytes;
+    bool fits = cursor_bytes + length_bytes <= pattern->end * pattern->block_bytes;
+    return fits ? cursor_bytes : pattern->first * pattern->block_bytes;
 }
 
-static uint64_t next_in_zones(struct pattern *pattern, uint64_t length_bytes)
+static uint64_t next_in_zones(struct pattern *pattern, uint64_t cursor_bytes, uint64_t length_bytes)
 {
     const struct step_load *load = pattern->load;
-    bool may_follow = load->sequential_percent > 0 &&
-                      pattern->cursor_bytes + length_bytes <= pattern->length_bytes;
+    bool may_follow =
+        load->sequential_percent > 0 && cursor_bytes + length_bytes <= pattern->length_bytes;
     if (may_follow && roll_below(pattern, 100) < load->sequential_percent)
-        return pattern->cursor_bytes;
+        return cursor_bytes;
     const struct zone *zone = &pattern->zones[roll_part(pattern, &load->zones)];
     return (zone->first + roll_below(pattern, zone->count)) * pattern->stride_bytes;
 }
@@ -200,10 +203,11 @@ static void make_varied_request(struct pattern *pattern, struct request *request
     const struct mix *sizes = request->is_write ? &load->write_sizes : &load->read_sizes;
     request->length_bytes = sizes->count > 0 ? sizes->parts[roll_part(pattern, sizes)].size
                                              : (uint32_t)load->block_bytes;
+    uint64_t *cursor_bytes = &pattern->cursors_bytes[load->has_own_positions && request->is_write];
     request->offset_bytes = pattern->order == PATTERN_RANDOM
-                                ? next_in_zones(pattern, request->length_bytes)
-                                : next_in_slice(pattern, request->length_bytes);
-    pattern->cursor_bytes = request->offset_bytes + request->length_bytes;
+                                ? next_in_zones(pattern, *cursor_bytes, request->length_bytes)
+                                : next_in_slice(pattern, *cursor_bytes, request->length_bytes);
+    *cursor_bytes = request->offset_bytes + request->length_bytes;
 }
 
 bool pattern_next(struct pattern *pattern, struct request *request)

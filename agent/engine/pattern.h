@@ -26,8 +26,10 @@ struct pattern {
     uint64_t first, end, at; /* this thread's turns in a pass, and the next of them */
     uint64_t left_bytes;     /* of this thread's share of the limit */
     uint64_t dice;
-    uint64_t shuffle_key;  /* the same for all threads in the same pass */
-    uint64_t cursor_bytes; /* of a varied load: where its last request ended */
+    uint64_t shuffle_key; /* the same for all threads in the same pass */
+    /* Of a varied load: where its last request ended, or with own positions its last read and
+     * write. */
+    uint64_t cursors_bytes[2];
     struct zone zones[MIX_MAX_PARTS];
 };
 

@@ -233,6 +233,11 @@ static bool add_stream(const struct stream *stream, struct error *error)
         return false;
     if (is_random && !set_randomness(stream, is_uniform, error))
         return false;
+    if (fio_load_is_mixed(load) && load->random_percent[FIO_READ] < 100)
+        set(stream, option_of(stream, "rw"), "own_positions", "true");
+    if (is_random && !is_uniform && !fio_options_is_on(&stream->job->options, "norandommap"))
+        note(stream, "The block sizes keep their shares, as with norandommap. Without it fio "
+                     "shortens requests to fit the gaps that are left.");
     set_count(stream, option_of(stream, "iodepth"), "depth", load->depth);
     if (load->jobs != 1)
         set_count(stream, option_of(stream, "numjobs"), "threads", load->jobs);

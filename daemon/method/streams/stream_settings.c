@@ -214,6 +214,7 @@ static const struct setting_spec stream_settings[] = {
     {"offset", SETTING_EXTENT, "0B"},
     {SIZE_SETTING("region", NULL)},
     {"share_region", SETTING_FLAG},
+    {"own_positions", SETTING_FLAG},
     {"hot", .parse = parse_hot},
     {"rate", .parse = parse_rate, .list = true},
     {"flush_every", SETTING_COUNT, NULL, 1, MOST_FLUSH_EVERY},
@@ -263,6 +264,8 @@ static void drop_defaults(json_t *stream)
         json_object_del(stream, "sequential_percent");
     if (!json_get_flag(stream, "share_region"))
         json_object_del(stream, "share_region");
+    if (!json_get_flag(stream, "own_positions"))
+        json_object_del(stream, "own_positions");
 }
 
 static json_t *parse_stream(const struct node *map, size_t number, struct error *error)

@@ -92,6 +92,7 @@ struct step stream_plan_load(const struct plan *plan, const json_t *stream)
     load->zones = stream_read_zones(json_object_get(stream, "hot"));
     load->sequential_percent = setting_number(stream, "sequential_percent");
     load->shares_range = json_get_flag(stream, "share_region");
+    load->has_own_positions = json_get_flag(stream, "own_positions");
     load->rate_ios_per_s = rate.ios_per_s;
     load->rate_bytes_per_s = rate.bytes_per_s;
     load->flush_every = setting_number(stream, "flush_every");

@@ -134,6 +134,20 @@ static void a_range_must_lie_on_the_drive_in_whole_sectors(void **state)
     assert_false(pattern_check(&step, &error));
 }
 
+static void reads_and_writes_can_each_keep_their_position(void **state)
+{
+    struct step step = one_pass(PATTERN_SEQUENTIAL, MIB, 1);
+    step.load.read_percent = 70;
+    step.load.has_own_positions = true;
+    struct pattern pattern = pattern_for_thread(&step, 0);
+    uint64_t next_bytes[2] = {MIB, MIB};
+    for (struct request request; pattern_next(&pattern, &request);) {
+        assert_int_equal(request.offset_bytes, next_bytes[request.is_write]);
+        next_bytes[request.is_write] += request.length_bytes;
+    }
+    assert_near(next_bytes[false] - MIB, 0.7 * MIB, 0.15);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -141,6 +155,7 @@ int main(void)
         cmocka_unit_test(a_shuffled_pass_is_out_of_order),
         cmocka_unit_test(a_timed_thread_wraps_in_its_slice_with_whole_blocks),
         cmocka_unit_test(random_requests_are_aligned_uniform_and_mixed_as_asked),
+        cmocka_unit_test(reads_and_writes_can_each_keep_their_position),
         cmocka_unit_test(the_seed_and_the_thread_decide_the_offsets),
         cmocka_unit_test(a_range_must_lie_on_the_drive_in_whole_sectors),
     };

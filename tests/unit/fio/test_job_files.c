@@ -62,7 +62,7 @@ static void has_the_units_of_fio(void **state)
 static void mixes_blocks_for_each_direction(void **state)
 {
     assert_becomes(TIMED "[a]\nrw=rw\nrwmixread=10\nrwmixwrite=30\nbs=4k,64k\n",
-                   "read_percent: 70 block: 4KiB write_block: 64KiB");
+                   "read_percent: 70 block: 4KiB write_block: 64KiB own_positions: true");
     assert_becomes(TIMED "[a]\nrw=write\nbs=8k,\n", "block: 4KiB");
     assert_becomes(TIMED "[a]\nbssplit=4k/50:8k/:16k/\nbs=1m\n",
                    "block: {4KiB: 50%, 8KiB: 25%, 16KiB: 25%}");
