@@ -9,6 +9,7 @@
 
 #include "daemon/cli/child.h"
 #include "daemon/cli/command.h"
+#include "daemon/cli/demo_programme.h"
 #include "daemon/cli/terminal.h"
 #include "daemon/cli/watch.h"
 #include "proto/clock.h"
@@ -18,20 +19,6 @@
 
 enum { STARTING_POLL_MS = 20, OPEN_FOLDERS = 16 };
 static const off_t scratch_bytes = GIB;
-static const struct {
-    const char *profile, *suite;
-    json_int_t rated_bytes; /* for its data sheet, or 0 */
-} simulated[] = {
-    {"small-cache", "review-2018"},
-    {"throttling", "review-2018"},
-    {"gentle-drop", "review-2018"},
-    {"two-stage", "review-2018"},
-    {"sawtooth", "review-2018"},
-    {"huge-cache", "review-2018"},
-    {"counterfeit", "incoming"},
-    {"bad-blocks", "incoming"},
-    {"short-lived", "endurance", 6000000000000},
-};
 
 struct demo_flags {
     const char *listen;
@@ -50,7 +37,7 @@ static const struct option_spec options[] = {
 
 const struct command_spec demo_spec = {
     .name = "ssdlab demo",
-    .summary = "Start a lab with nine simulated drives and a scratch file, and test them.\n"
+    .summary = "Start a lab with simulated drives and a scratch file, and test them.\n"
                "It touches no real drive, and Ctrl-C removes all of it.",
     .examples = "  ssdlab demo\n"
                 "  ssdlab demo --simulation-speed 0 --keep\n",
@@ -141,11 +128,11 @@ static bool start_agent(struct demo *demo, struct error *error)
     const char *fixed[] = {
         program, "run",     "--daemon", demo->url, "--token-file", token_file,           "--state",
         state,   "--bench", "demo",     "--drive", scratch,        "--simulation-speed", speed};
-    const char *words[COUNT_OF(fixed) + 2 * COUNT_OF(simulated) + 1] = {0};
+    const char *words[COUNT_OF(fixed) + 2 * (size_t)DEMO_SIMULATED_DRIVES + 1] = {0};
     memcpy(words, fixed, sizeof fixed);
-    for (size_t i = 0; i < COUNT_OF(simulated); i++) {
+    for (size_t i = 0; i < DEMO_SIMULATED_DRIVES; i++) {
         words[COUNT_OF(fixed) + 2 * i] = "--simulate";
-        words[COUNT_OF(fixed) + 2 * i + 1] = simulated[i].profile;
+        words[COUNT_OF(fixed) + 2 * i + 1] = demo_profile(i);
     }
     return child_start(&demo->agent, "agent", demo->folder, words, error);
 }
@@ -154,48 +141,10 @@ static json_t *await_drives(struct demo *demo, struct error *error)
 {
     do {
         json_auto_t *drives = client_list(&demo->client, "/drives", 0, error);
-        if (drives == NULL || json_array_size(drives) > COUNT_OF(simulated))
+        if (drives == NULL || json_array_size(drives) > DEMO_SIMULATED_DRIVES)
             return json_incref(drives);
     } while (wait_a_moment(demo, STARTING_POLL_MS, error));
     return NULL;
-}
-
-/* The id of the drive with this profile; with NULL, of the scratch file, which has none. */
-static int64_t find_drive(const json_t *drives, const char *profile)
-{
-    AUTO_FREE char *path = text_format("sim:%s", profile != NULL ? profile : "");
-    for (size_t i = 0; i < json_array_size(drives); i++) {
-        const json_t *drive = json_array_get(drives, i);
-        const char *found = json_get_text_or_empty(drive, "path");
-        if (profile != NULL ? text_equal(found, path) : !text_starts_with(found, path))
-            return json_get_integer(drive, "id");
-    }
-    return 0;
-}
-
-/* Appends the run. */
-static bool queue_suite(struct demo *demo, int64_t drive, const char *suite, json_t *runs,
-                        struct error *error)
-{
-    json_auto_t *request = json_pack("{s:s, s:[I], s:b}", "suite", suite, "drives",
-                                     (json_int_t)drive, "nonstandard", text_equal(suite, "quick"));
-    json_auto_t *answer = client_call(&demo->client, "POST", "/runs", request, error);
-    return json_array_extend(runs, json_object_get(answer, "items")) == 0;
-}
-
-static bool queue_simulated(struct demo *demo, const json_t *drives, size_t index, json_t *runs,
-                            struct error *error)
-{
-    int64_t drive = find_drive(drives, simulated[index].profile);
-    if (simulated[index].rated_bytes > 0) {
-        AUTO_FREE char *path = text_format("/drives/%" PRId64, drive);
-        json_auto_t *sheet =
-            json_pack("{s:{s:I}}", "spec", "tbw_bytes", simulated[index].rated_bytes);
-        json_auto_t *answer = client_call(&demo->client, "PATCH", path, sheet, error);
-        if (answer == NULL)
-            return false;
-    }
-    return queue_suite(demo, drive, simulated[index].suite, runs, error);
 }
 
 static void print_welcome(const struct demo *demo)
@@ -206,10 +155,8 @@ static void print_welcome(const struct demo *demo)
            "    export SSDLAB_DAEMON=%s SSDLAB_TOKEN_FILE=%s/data/operator.token\n"
            "    %s drives\n\n",
            demo->url, demo->folder, demo->program);
-    printf("Six simulated drives are running review-2018, and a scratch file the suite quick.\n"
-           "Two more are being inspected, one of them a counterfeit, and one is written to death.\n"
-           "Ctrl-C stops the lab%s.\n\n",
-           demo->flags.keep ? "" : " and removes its files");
+    demo_describe_programme();
+    printf("Ctrl-C stops the lab%s.\n\n", demo->flags.keep ? "" : " and removes its files");
     fflush(stdout);
 }
 
@@ -220,14 +167,8 @@ static void run_lab(struct demo *demo, struct error *error)
         return;
     json_auto_t *drives = await_drives(demo, error);
     AUTO_WATCH struct watch watch = {.runs = json_array()};
-    if (drives == NULL)
+    if (drives == NULL || !demo_queue_runs(&demo->client, drives, watch.runs, error))
         return;
-    for (size_t i = 0; i < COUNT_OF(simulated); i++)
-        if (!queue_simulated(demo, drives, i, watch.runs, error))
-            return;
-    /* Where io_uring or direct I/O is not to be had, the simulated drives still make a demo. */
-    if (!queue_suite(demo, find_drive(drives, NULL), "quick", watch.runs, error))
-        terminal_say(stderr, "The scratch file is left out: %s", error->message);
     print_welcome(demo);
 
     uint64_t start_ns = clock_boot_ns();
@@ -235,10 +176,9 @@ static void run_lab(struct demo *demo, struct error *error)
         if (!watch_update(&watch, &demo->client, error) ||
             !wait_a_moment(demo, WATCH_INTERVAL_MS, error))
             return;
-    printf("\nAll runs have ended, after %s. Compare them:\n\n"
-           "    %s/compare?runs=1,2,3,4,5,6\n    %s compare 1 2 3 4 5 6 --sections headline\n\n",
-           units_format_duration((double)(clock_boot_ns() - start_ns)).text, demo->url,
-           demo->program);
+    printf("\nAll runs have ended, after %s.\n\n",
+           units_format_duration((double)(clock_boot_ns() - start_ns)).text);
+    demo_point_to_results(demo->url, demo->program);
     fflush(stdout);
     while (wait_a_moment(demo, WATCH_INTERVAL_MS, error))
         continue;

@@ -22,7 +22,7 @@ function isRunning(pid) {
   }
 }
 
-test('the demo tests ten drives on a free port, and Ctrl-C leaves nothing', async (t) => {
+test('the demo tests its drives on a free port, and Ctrl-C leaves nothing', async (t) => {
   // If this fails the usual port is taken already, which serves as well.
   const squatter = net.createServer();
   await new Promise((resolve) => squatter.on('error', resolve).listen(8440, '127.0.0.1', resolve));
@@ -31,10 +31,10 @@ test('the demo tests ten drives on a free port, and Ctrl-C leaves nothing', asyn
   const { lab, demo, children, api } = await startDemo(t, []);
   assert.doesNotMatch(api.url, /:8440$/);
   const runs = (await api.list('/runs')).reverse();
-  const qualifying = ['incoming', 'incoming', 'endurance'].map((suite) => `${suite} simulated true`);
+  const qualifying = ['incoming', 'incoming', 'endurance', ...Array(8).fill('incoming')].map((suite) => `${suite} simulated true`);
   const expected = [...Array(6).fill('review-2018 simulated true'), ...qualifying, 'quick stand-in false'];
   assert.deepEqual(runs.map((run) => `${run.suite} ${run.target} ${run.standard}`), expected);
-  assert.equal(new Set(runs.map((run) => run.model)).size, 10);
+  assert.equal(new Set(runs.map((run) => run.model)).size, 11);
   await until(async () => (await api.get('/runs/1')).results[0].metrics?.bytes_per_s > 0);
 
   const { code, stderr } = await demo.stop('SIGINT');

@@ -140,7 +140,7 @@ before(async () => {
 after(() => lab.close());
 
 test('every built-in profile has its figures here, or in the tests of qualification', () => {
-  const qualified = ['counterfeit', 'bad-blocks', 'forgetful', 'short-lived', 'long-lived'];
+  const qualified = ['odd-one', 'counterfeit', 'bad-blocks', 'forgetful', 'short-lived', 'long-lived'];
   const files = fs.readdirSync(new URL('../../configs/profiles', import.meta.url));
   assert.deepEqual(files.sort(), [...Object.keys(PUBLISHED), ...qualified].map((name) => `${name}.yaml`).sort());
 });
