@@ -17,9 +17,9 @@ tests:
   - {id: block-write, kind: io, pattern: random, read_percent: 0, depth: 4, headline: false,
      block: [512B, 1KiB, 2KiB, 4KiB, 8KiB, 16KiB, 32KiB, 64KiB, 128KiB, 256KiB]}
   - {id: sequential-mixed, kind: io, pattern: sequential, block: 128KiB, depth: 1, threads: 2,
-     read_percent: [100, 80, 60, 40, 20, 0], headline: false}
+     read_percent: [100, 80, 60, 40, 20, 0], headline: {read_percent: [80]}}
   - {id: random-mixed, kind: io, pattern: random, block: 4KiB, depth: 1, threads: 4,
-     read_percent: [100, 80, 60, 40, 20, 0], headline: false}
+     read_percent: [100, 80, 60, 40, 20, 0], headline: {read_percent: [80]}}
   - {id: linear-write, kind: linear-write}
   - {id: degradation, kind: degradation, idle: 15m}
   - {id: trim-stall, kind: trim-stall, size: 32GiB, via: delete, files: 1, pattern: random,

@@ -35,7 +35,7 @@ test('a review of three drives', async (t) => {
     assert.equal((await viewer.get(`/compare/charts/${weakness.chart}?runs=${ids}`)).type, 'bars');
     for (const format of ['csv', 'md', 'html']) {
       const text = String(await fetchBytes(`/compare?runs=${ids}&format=${format}`));
-      assert.ok(text.includes(verdict) && text.indexOf(verdict) < text.indexOf('Random read'), format);
+      assert.ok(text.includes(verdict) && text.indexOf(verdict) < text.indexOf('Random read,'), format);
     }
     const workbook = unzip(await fetchBytes(`/compare?runs=${ids}&format=xlsx`));
     assert.match(workbook['xl/workbook.xml'], /<sheets><sheet name="Conclusions"/);

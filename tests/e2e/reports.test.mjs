@@ -67,7 +67,7 @@ test('comparisons of simulated drives', async (t) => {
     const charts = await viewer.list(`/compare/charts?${query}&points=200`);
     const byId = Object.fromEntries(charts.map((chart) => [chart.id, chart]));
     assert.equal(Object.keys(byId).length, charts.length);
-    assert.equal(charts[0].section, 'headline');
+    assert.equal(charts[0].section, 'conclusions');
     assert.ok(charts.every((chart) => chart.series.every(({ y }) => y.length <= 200)));
     assert.deepEqual(byId['wear-recovery'].categories, ['Clean', 'Saturated', 'After idling', 'After TRIM']);
     assert.ok(Math.abs(byId[`linear-run-${ids[0]}`].bands[0].to - 3) < 0.1, 'the 3 GiB cache is marked');
@@ -130,7 +130,7 @@ test('comparisons of simulated drives', async (t) => {
       ['/compare?runs=1,1', 422, /1 is given twice/],
       ['/compare?runs=1,999', 404, /no such run: 999/],
       ['/compare?runs=1&reference=2', 422, /not among/],
-      ['/compare?runs=1&sections=speed', 422, /"speed" is not one of headline/],
+      ['/compare?runs=1&sections=speed', 422, /"speed" is not one of conclusions/],
       ['/compare?runs=1&format=pdf', 422, /xlsx/],
       ['/compare?name=none', 404, /no such comparison/],
       ['/compare/tables/none?runs=1', 404, /no table/],

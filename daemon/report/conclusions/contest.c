@@ -16,30 +16,26 @@
 enum { LEAST_FIELD_WITH_A_MIDDLE = 4 };
 
 struct superlatives {
-    const char *best, *worst, *better, *worse, *good, *bad;
+    const char *best, *worst, *better, *worse;
 };
+
+static bool is_speed(const struct row *row)
+{
+    enum metric_unit unit = row->metric->unit;
+    return row->own_unit == NULL && (unit == METRIC_IOPS || unit == METRIC_BYTES_PER_S);
+}
 
 static struct superlatives choose_words(const struct row *row)
 {
-    static const struct superlatives speed = {"fastest", "slowest", "faster",
-                                              "slower",  "Fast",    "Slow"};
-    static const struct superlatives size = {"largest", "smallest", "larger",
-                                             "smaller", "A large",  "A small"};
-    static const struct superlatives time = {"shortest", "longest", "shorter",
-                                             "longer",   "A short", "A long"};
-    static const struct superlatives heat = {"coolest", "hottest", "cooler",
-                                             "hotter",  "Cool",    "Hot"};
-    static const struct superlatives other = {"best", "worst", "better", "worse", "Good", "Poor"};
-    const struct metric_spec *metric = row->metric;
-    if (row->own_unit != NULL)
-        return other;
-    if (metric->unit == METRIC_IOPS || metric->unit == METRIC_BYTES_PER_S)
-        return speed;
-    if (metric->unit == METRIC_CELSIUS)
-        return heat;
-    if (metric->phrase == NULL)
-        return other;
-    return metric->direction == HIGHER_IS_BETTER ? size : time;
+    if (is_speed(row))
+        return (struct superlatives){"fastest", "slowest", "faster", "slower"};
+    if (row->metric->phrase == NULL)
+        return (struct superlatives){"best", "worst", "better", "worse"};
+    if (row->metric->unit == METRIC_CELSIUS)
+        return (struct superlatives){"coolest", "hottest", "cooler", "hotter"};
+    if (row->metric->direction == HIGHER_IS_BETTER)
+        return (struct superlatives){"largest", "smallest", "larger", "smaller"};
+    return (struct superlatives){"shortest", "longest", "shorter", "longer"};
 }
 
 static const char *choose_phrase(struct report *report, const struct headline *figure,
@@ -126,9 +122,7 @@ static const char *word_against(const struct contest *contest, const struct cell
                                 const struct cell *other, const char *whose)
 {
     struct arena *arena = contest->report->arena;
-    enum metric_unit unit = contest->figure->row->metric->unit;
-    bool is_speed = unit == METRIC_IOPS || unit == METRIC_BYTES_PER_S;
-    if (!is_speed || contest->figure->row->own_unit != NULL || other->value <= 0)
+    if (!is_speed(contest->figure->row) || other->value <= 0)
         return arena_format(arena, ", against %s's %s", whose, word_figure(contest, other));
     return arena_format(arena, ", %s %s's speed", phrase_share(own->value / other->value).text,
                         whose);
@@ -141,7 +135,7 @@ static const char *word_opening(const struct contest *contest, bool is_good, boo
     struct arena *arena = contest->report->arena;
     const char *superlative = is_good ? words.best : words.worst;
     if (!is_extreme)
-        return is_good ? words.good : words.bad;
+        return is_good ? "Fast" : "Slow";
     if (!is_alone)
         return arena_format(arena, "Jointly the %s", superlative);
     if (contest->count == 2)
@@ -157,6 +151,14 @@ static const char *word_standing(const struct contest *contest, const struct cel
                         contest->has_flagged ? " (flagged figures aside)" : "");
 }
 
+/* Only a speed is worth a word in the middle of the field. */
+static bool stands_out_between(const struct contest *contest, double margin)
+{
+    if (!is_speed(contest->figure->row) || contest->count < LEAST_FIELD_WITH_A_MIDDLE)
+        return false;
+    return fabs(margin) >= log(WELL_APART);
+}
+
 static const char *praise(const struct contest *contest, size_t position, double margin)
 {
     const struct cell *const *field = contest->field;
@@ -165,7 +167,7 @@ static const char *praise(const struct contest *contest, size_t position, double
     bool is_alone = position == 0 && are_apart(contest, own, field[1]);
     if (!are_apart(contest, own, median))
         return NULL;
-    if (!leads && (margin < log(WELL_APART) || contest->count < LEAST_FIELD_WITH_A_MIDDLE))
+    if (!leads && !stands_out_between(contest, margin))
         return NULL;
     const char *next = contest->count == 2 ? "the other" : "the runner-up";
     const char *ending = is_alone ? word_against(contest, own, field[1], next)
@@ -182,7 +184,7 @@ static const char *blame(const struct contest *contest, size_t position, double 
     bool is_alone = position == last && are_apart(contest, field[last - 1], own);
     if (!are_apart(contest, find_median_rival(contest, position), own))
         return NULL;
-    if (!trails && (-margin < log(WELL_APART) || contest->count < LEAST_FIELD_WITH_A_MIDDLE))
+    if (!trails && !stands_out_between(contest, margin))
         return NULL;
     const char *leader = contest->count == 2 ? "the other" : "the leader";
     return word_standing(contest, own, word_opening(contest, false, trails, is_alone),

@@ -35,14 +35,32 @@ static int order_by_margin(const void *a, const void *b)
     return first->figure > second->figure ? 1 : -1;
 }
 
-/* The other depths of a test, or its other figures, would tell the same story again. */
+/* The other depths of a test, or a second test of heat, would tell the same story again. */
+static bool tell_one_story(const struct headline *a, const struct headline *b)
+{
+    bool is_one_figure = a->row->metric == b->row->metric && a->row->metric->phrase != NULL;
+    return a->sweep == b->sweep || is_one_figure;
+}
+
 static bool repeats_earlier(const struct candidate *candidates, size_t place)
 {
     const struct candidate *own = &candidates[place];
     for (const struct candidate *other = candidates; other < own; other++)
-        if (other->figure->sweep == own->figure->sweep &&
+        if (tell_one_story(other->figure, own->figure) &&
             (other->standing.margin > 0) == (own->standing.margin > 0))
             return true;
+    return false;
+}
+
+/* A test whose verdict is a fault earns no praise. */
+static bool has_fault(const struct headline *figure, size_t run)
+{
+    const struct line *line = figure->sweep->lines[figure->line];
+    for (const struct row *row = line->rows; row < line->rows + line->row_count; row++) {
+        const struct verdict_word *word = row->cells[run].word;
+        if (word != NULL && (word->weakness != NULL || word->fails))
+            return true;
+    }
     return false;
 }
 
@@ -53,8 +71,9 @@ static void add_figures(const struct contest *contests, size_t count, size_t run
     size_t found = 0, strengths = 0, weaknesses = 0;
     for (size_t i = 0; i < count; i++) {
         struct standing standing = contest_judge(&contests[i], run);
-        if (standing.text != NULL)
-            candidates[found++] = (struct candidate){contests[i].figure, standing};
+        if (standing.text == NULL || (standing.margin > 0 && has_fault(contests[i].figure, run)))
+            continue;
+        candidates[found++] = (struct candidate){contests[i].figure, standing};
     }
     qsort(candidates, found, sizeof *candidates, order_by_margin);
 

@@ -61,9 +61,9 @@ static void sum_up_leaders(struct report *report, const struct score **order, st
     if (leaders.count > 1)
         buffer_add_text(out, " share the first place overall.");
     else
-        buffer_format(out, " is the best overall: it scores %s, and %s %s.",
-                      word_score(order[0]->overall.value).text, order[1]->run->label,
-                      word_score(order[1]->overall.value).text);
+        buffer_format(out, " is the best overall, with %s points against the %s of %s.",
+                      word_score(order[0]->overall.value).text,
+                      word_score(order[1]->overall.value).text, order[1]->run->label);
 }
 
 static bool opens_currency(const struct score **order, size_t place)
@@ -216,10 +216,11 @@ const char *paragraphs_state_formula(struct report *report)
             buffer_format(&factors, "^%g", weight);
         total += weight;
     }
-    return arena_format(report->arena,
-                        "Score = (%s)^(1/%g). Each part is the geometric mean of its headline "
-                        "figures, with those of %s as 100",
-                        buffer_text(&factors), total, scores->base->run->label);
+    return arena_format(
+        report->arena,
+        "The score is (%s)^(1/%g), and each part the geometric mean of its headline "
+        "figures, with those of %s as 100",
+        buffer_text(&factors), total, scores->base->run->label);
 }
 
 static const char *quote_titles(struct report *report, const char *opening,

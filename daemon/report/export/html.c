@@ -146,8 +146,11 @@ static void put_charts(struct buffer *out, const struct section *section)
     buffer_add_text(out, "<div class=\"charts\">");
     for (size_t i = 0; i < section->chart_count; i++) {
         const struct chart *chart = section->charts[i];
-        markup_add_between(out, "<figure id=\"chart-", chart->id, "\">");
-        picture_add_svg(chart, chart->report->options.pictures, out);
+        struct picture_options options = chart->report->options.pictures;
+        options.compact = !chart_is_crowded(chart);
+        markup_add_between(out, "<figure id=\"chart-", chart->id,
+                           options.compact ? "\">" : "\" class=\"wide\">");
+        picture_add_svg(chart, options, out);
         buffer_add_text(out, "</figure>");
     }
     buffer_add_text(out, "</div>");

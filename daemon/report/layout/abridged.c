@@ -14,6 +14,9 @@ void abridge_tables(struct report *report)
         section_of(report, i)->table_count = 0;
         section_of(report, i)->finding_count = 0;
     }
+    struct section *participants = report_find_section(report, "participants");
+    if (participants->table_count > 1)
+        participants->table_count = 1;
 }
 
 static bool shows_all_samples(const struct chart *chart)

@@ -1,6 +1,7 @@
 /* How a chart is drawn as a picture. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum {
@@ -18,4 +19,5 @@ struct picture_options {
     unsigned height_px; /* 0 for as tall as the chart needs */
     int64_t highlight;  /* a run that stands out while the others fade; 0 for none */
     enum picture_layout layout;
+    bool compact; /* with larger type, for a picture that is printed half a page wide */
 };

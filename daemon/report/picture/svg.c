@@ -4,7 +4,7 @@
 #include "daemon/report/export/markup.h"
 #include "daemon/report/picture/canvas.h"
 
-enum { DEFAULT_WIDTH = 720, WIDEST_CANVAS = 20 * DEFAULT_WIDTH };
+enum { DEFAULT_WIDTH = 720, COMPACT_WIDTH = 500, WIDEST_CANVAS = 20 * DEFAULT_WIDTH };
 
 static void add_part(struct buffer *text, const char *part)
 {
@@ -87,7 +87,8 @@ struct picture_size picture_add_svg(const struct chart *chart, struct picture_op
         options.highlight = 0;
     AUTO_TYPESETTER struct typesetter *typesetter = typesetter_new();
     AUTO_BUFFER struct buffer body = {0};
-    struct canvas canvas = {chart, options, typesetter, &body, DEFAULT_WIDTH};
+    struct canvas canvas = {chart, options, typesetter, &body,
+                            options.compact ? COMPACT_WIDTH : DEFAULT_WIDTH};
     struct picture_size size = {options.width_px, options.height_px};
     if (size.width_px == 0)
         size.width_px = DEFAULT_WIDTH;

@@ -7,31 +7,33 @@ import { Swatch } from '../ui/badges';
 import { axisTitle, ticksUpTo } from './geometry';
 
 /** What a name covers, in percent of the plot. */
-const NAME = { width: 34, height: 7 };
+const NAME = { width: 34, height: 5 };
 
 interface Point {
   series: ChartSeries;
   left: number;
   bottom: number;
+  /** Where its name stands, if there is room for it. */
+  side?: 'rightwards' | 'leftwards';
 }
 
-const isNamedLeftwards = ({ left }: Point) => left > 100 - NAME.width;
+const nameStart = ({ left }: Point, side: Point['side']) => (side === 'leftwards' ? left - NAME.width : left);
 
-function nameCovers(point: Point, other: Point, otherIsNamed: boolean): boolean {
-  const span = (one: Point) => (isNamedLeftwards(one) ? one.left - NAME.width : one.left);
-  if (Math.abs(point.bottom - other.bottom) >= NAME.height) return false;
-  if (otherIsNamed) return Math.abs(span(point) - span(other)) < NAME.width;
-  return !point.series.marked && other.left > span(point) && other.left < span(point) + NAME.width;
+function hasRoom(point: Point, side: Point['side'], points: Point[]): boolean {
+  const start = nameStart(point, side);
+  const isInTheWay = (other: Point) => {
+    if (other === point || Math.abs(point.bottom - other.bottom) >= NAME.height) return false;
+    if (other.side && Math.abs(start - nameStart(other, other.side)) < NAME.width) return true;
+    return !point.series.marked && other.left > start && other.left < start + NAME.width;
+  };
+  return start >= 0 && start + NAME.width <= 100 && !points.some(isInTheWay);
 }
 
 /** The marked points get their names first. */
-function chooseNamed(points: Point[]): Point[] {
-  const named: Point[] = [];
+function placeNames(points: Point[]) {
   for (const point of [...points].sort((a, b) => Number(b.series.marked) - Number(a.series.marked))) {
-    const others = points.filter((other) => other !== point);
-    if (!others.some((other) => nameCovers(point, other, named.includes(other)))) named.push(point);
+    point.side = (['rightwards', 'leftwards'] as const).find((side) => hasRoom(point, side, points));
   }
-  return named;
 }
 
 function Ticks({ ticks, side }: { ticks: number[]; side: 'left' | 'bottom' }) {
@@ -47,14 +49,14 @@ function Ticks({ ticks, side }: { ticks: number[]; side: 'left' | 'bottom' }) {
 }
 
 export function Scatter({ chart }: { chart: Chart }) {
-  const ticksOf = (axis: 'x' | 'y') => ticksUpTo(1.05 * Math.max(...chart.series.map((one) => one[axis][0] ?? 0)));
+  const ticksOf = (axis: 'x' | 'y') => ticksUpTo(Math.max(...chart.series.map((one) => one[axis][0] ?? 0)));
   const [across, up] = [ticksOf('x'), ticksOf('y')];
-  const points = chart.series.map((series) => ({
+  const points = chart.series.map((series): Point => ({
     series,
     left: (100 * (series.x[0] ?? 0)) / (across.at(-1) ?? 1),
     bottom: (100 * (series.y[0] ?? 0)) / (up.at(-1) ?? 1),
   }));
-  const named = chooseNamed(points);
+  placeNames(points);
   const describe = ({ label, x, y, note }: ChartSeries) =>
     joinParts(label, withUnit(x[0], chart.x.unit ?? ''), `${axisTitle(chart.y)} ${formatNumber(y[0] ?? null)}`, note);
   return (
@@ -66,18 +68,18 @@ export function Scatter({ chart }: { chart: Chart }) {
         {points.map((point, index) => (
           <span
             key={index}
-            class={classes('point', point.series.marked && 'marked', isNamedLeftwards(point) && 'leftwards')}
+            class={classes('point', point.series.marked && 'marked', point.side)}
             style={{ left: `${point.left}%`, bottom: `${point.bottom}%`, color: paletteColour(point.series.colour) }}
             title={describe(point.series)}
           >
-            {named.includes(point) && <span>{point.series.label}</span>}
+            {point.side && <span>{point.series.label}</span>}
           </span>
         ))}
       </div>
       <span class="axis-title across">{axisTitle(chart.x)}</span>
       <ul class="scatter-key">
         {points
-          .filter((point) => !named.includes(point))
+          .filter((point) => !point.side)
           .map(({ series }, index) => (
             <li key={index}>
               <Swatch colour={paletteColour(series.colour)} /> {describe(series)}

@@ -60,6 +60,7 @@ export function LeaguePage({ suite }: { suite: string }) {
     everyMs: 15_000,
   });
   const isEmpty = league.error instanceof ApiError && league.error.status === 404;
+  const target = league.data && !isEmpty ? `${league.data.comparison.runs[0]?.target} ` : '';
   const actions = (
     <>
       <Select
@@ -75,7 +76,7 @@ export function LeaguePage({ suite }: { suite: string }) {
   return (
     <Page
       title={`League table of ${suite}`}
-      subtitle="Every drive that has run this suite, by its newest finished run."
+      subtitle={`Every ${target}drive that has run this suite, by its newest finished run.`}
       parent={{ title: 'Compare', href: '/compare' }}
       actions={actions}
     >
