@@ -61,6 +61,7 @@ static void describe_spoiling(const struct drive *drive, json_t *json)
         return;
     json_set_count(json, "spoiled_job", drive->last_job);
     json_set_text(json, "spoiled_reason", reason);
+    json_set_flag(json, "was_written", drive->was_written);
 }
 
 static json_t *describe_drive(struct drive *drive)

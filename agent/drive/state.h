@@ -81,7 +81,7 @@ struct drive {
     struct counters seen; /* up to here its I/O has been accounted for */
     uint64_t last_job, last_job_ended_ns;
     char spoiled[256]; /* what has happened to it since */
-    bool was_unplugged;
+    bool was_written;  /* by another program, since its last job or its arrival */
 
     uint64_t unmap_bytes; /* above 0 if its USB bridge takes discards that the kernel left off */
     struct link link;     /* as the last job began */

@@ -151,7 +151,8 @@ static void take_values(struct comparison *comparison, struct line *line, struct
         find_metric_row(comparison, line, outcome->values[i].metric, i);
     for (size_t i = 0; i < outcome->verdict_count; i++)
         find_verdict_row(comparison, line, outcome->verdicts[i].verdict);
-    if (!reading->done)
+    /* A test that lasts for weeks has figures while it runs, though they are not ranked. */
+    if (!reading->done && reading->source->state != RESULT_RUNNING)
         return;
     reading->value_count = line->row_count;
     reading->values = arena_new(&comparison->arena, line->row_count, sizeof *reading->values);

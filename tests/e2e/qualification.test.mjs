@@ -69,21 +69,32 @@ test('a hold outlives restarts, and what changed meanwhile is found to the page'
 });
 
 for (const sectorBytes of [512, 4096]) {
-  test(`a sound drive with sectors of ${sectorBytes} is not accused through kills and others' writes`, needsRoot, async () => {
+  test(`a sound drive with sectors of ${sectorBytes} is not accused through kills`, needsRoot, async () => {
     const bytes = 16 * MiB + sectorBytes;
     const device = lab.loopDevice(`sound-${sectorBytes}`, bytes, { sectorBytes });
     let agent = await lab.startAgent({ bench: `sound-${sectorBytes}`, drives: [device.path] });
     const wear = { id: 'wear', kind: 'endurance', load: 'jesd219', volume: '40MiB' };
-    const [run] = await lab.submit(suiteOf('integrity', { passes: 12, hold: '1500ms' }, wear), agent.drives);
+    const [run] = await lab.submit(suiteOf('integrity', { passes: 12, hold: '500ms' }, wear), agent.drives);
     for (let kill = 0; kill < 4; kill++) agent = await agent.restart();
-    await lab.untilRun(run, ({ waiting, results }) => waiting?.remaining_s > 0.5 || results[0].state === 'done');
-    if ((await lab.api.get(`/runs/${run.id}`)).waiting?.remaining_s > 0.5) patch(device.path, MiB, Buffer.alloc(4 * KiB, 7));
     const { results, acceptance } = await lab.finished(run);
     assert.deepEqual(results.map(({ verdicts }) => verdicts), [{ integrity: 'intact' }, { endurance: 'survived' }]);
     assert.deepEqual([results[0].metrics.checked_bytes, acceptance], [bytes, 'pass']);
     await agent.stop();
   });
 }
+
+test("another program's write during a hold is not held against the drive", async () => {
+  const file = lab.scratchFile('shared', 4 * MiB);
+  const agent = await lab.startAgent({ bench: 'shared', drives: [file] });
+  const [run] = await lab.submit(suiteOf('integrity', { passes: 1, hold: '1h' }), agent.drives);
+  await resting(run);
+  patch(file, MiB, Buffer.alloc(4 * KiB, 7));
+  const { results } = await lab.untilRun(run, (now) => now.results[0].flags.some(({ code }) => code === 'written-again'));
+  assert.equal(results[0].verdicts.integrity, 'undecided');
+  assert.notDeepEqual(fs.readFileSync(file).subarray(MiB, MiB + 4 * KiB), Buffer.alloc(4 * KiB, 7));
+  await lab.api.post(`/runs/${run.id}/cancel`);
+  await agent.stop();
+});
 
 test('endurance ends at its volume exactly, or after its time', async () => {
   const drive = simulated['long-lived'];
@@ -132,6 +143,9 @@ test('an open-ended run must be confirmed, and has figures while it runs and aft
   const running = await lab.untilRun(run, (now) => cyclesOf(now) > 1);
   assert.deepEqual([running.results[0].state, running.progress, running.remaining_s], ['running', null, null]);
   assert.ok((await lab.api.list(`/results/${running.results[0].id}/charts`)).some(({ title }) => title.endsWith('speed')));
+  const { rows } = await lab.api.get(`/compare?runs=${run.id}`);
+  const [cell] = rows.find(({ metric }) => metric === 'written_bytes').cells;
+  assert.deepEqual([cell.value > 0, cell.rank, cell.reason], [true, null, 'Still running']);
   agent = await agent.restart('SIGTERM');
   const sofar = cyclesOf(await lab.api.get(`/runs/${run.id}`));
   await lab.untilRun(run, (now) => cyclesOf(now) > sofar);

@@ -6,6 +6,7 @@ import { controlCases } from './cases/controls.mjs';
 import { identityCases } from './cases/identity.mjs';
 import { measurementCases } from './cases/measurement.mjs';
 import { pluggingCases } from './cases/plugging.mjs';
+import { qualificationCases } from './cases/qualification.mjs';
 import { upsetCases } from './cases/upsets.mjs';
 import { Bench } from './support/bench.mjs';
 
@@ -18,5 +19,6 @@ describe('emulated drives', () => {
   measurementCases(lab);
   controlCases(lab);
   pluggingCases(lab);
+  qualificationCases(lab);
   upsetCases(lab);
 });

@@ -52,9 +52,8 @@ bool account_attest(struct drive *drive, const struct drive_job *job, json_t *fl
     if (!counters_read(&drive->job.disk, &now))
         now = drive->seen;
     watch_note_counters(drive, &now);
-    bool was_written = drive->last_job != 0 && drive->spoiled[0] != '\0' && !drive->was_unplugged;
-    if (job->needs_data && was_written)
-        return error_set(error, ERROR_CONFLICT, "%s", drive->spoiled);
+    if (job->needs_data && drive->was_written)
+        return error_set(error, ERROR_CONFLICT, "another program wrote to the drive");
     if (job->after_job == 0)
         return true;
     if (job->after_job != drive->last_job)
@@ -82,7 +81,7 @@ void account_begin_job(struct drive *drive)
     LOCK_SET(drive->set);
     drive->last_job = 0;
     drive->spoiled[0] = '\0';
-    drive->was_unplugged = false;
+    drive->was_written = false;
 }
 
 static bool is_lent(const struct drive *drive)

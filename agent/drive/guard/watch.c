@@ -17,6 +17,8 @@
 #include "proto/units.h"
 
 #define RETRY_UNREADABLE_NS NS_PER_MINUTE
+/* The first counters tell of the past, and a killed agent's last writes may still be landing. */
+#define SETTLING_NS (5 * NS_PER_S)
 #define QUIET_NS (NS_PER_S / 2)
 #define LONGEST_UNPROBED_NS (30 * NS_PER_S)
 
@@ -64,7 +66,6 @@ void watch_let_go(struct drive *drive)
 void watch_note_gone(struct drive *drive)
 {
     drive->present = false;
-    drive->was_unplugged = true;
     text_copy(drive->spoiled, sizeof drive->spoiled, "the drive was unplugged");
     forget_content(drive);
     watch_let_go(drive);
@@ -101,6 +102,8 @@ void watch_note_counters(struct drive *drive, const struct counters *now)
         snprintf(drive->spoiled, sizeof drive->spoiled, "another program %s %s %s the drive",
                  wrote ? "wrote" : "discarded", units_format_size((double)bytes, UNITS_BINARY).text,
                  wrote ? "to" : "of");
+    bool has_had_job = drive->last_job_ended_ns > drive->appeared_ns;
+    drive->was_written |= has_had_job || clock_boot_ns() >= drive->appeared_ns + SETTLING_NS;
     drive->seen = *now;
     plan_probe(drive);
 }
