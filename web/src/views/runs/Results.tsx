@@ -3,6 +3,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import type { Kind, Result } from '../../api/types';
 import { groupBy, toggled } from '../../lib/collections';
 import { capitalise, plural } from '../../lib/format';
+import { usePreferences } from '../../lib/preferences';
 import { changeQuery, parseIds, useQuery } from '../../lib/router';
 import { Badge, StateBadge } from '../../ui/badges';
 import { Icon } from '../../ui/Icon';
@@ -41,7 +42,8 @@ function ResultItem({
   toggle: () => void;
 }) {
   const figures = metricsOf(result, kind).filter((metric) => metric.main);
-  const sentence = result.reason ?? result.sentence;
+  const { units } = usePreferences();
+  const sentence = result.reason ?? (units === 'decimal' ? result.sentence_decimal : result.sentence);
   return (
     <li class={isOpen ? 'result open' : 'result'}>
       <button class="result-line" aria-expanded={isOpen} onClick={toggle}>
