@@ -2,6 +2,25 @@
  * the version of each kind that uses it. */
 #pragma once
 
+/* Noise, and the segments that stand out from it */
+#define NOISE_WINDOW 96 /* noise differs between phases, so it is estimated in this many samples   \
+                         */
+#define LEAST_FOR_SECOND_LAG 24
+#define LEAST_NOISE 0.005
+#define LEAST_WANDER_WINDOWS 8
+/* Rounding makes neighbours differ in opposite ways, so differences show this much more of it. */
+#define ROUNDING_AS_SEEN 1.5
+/* Of the variance that is seen, at least this share is taken for noise and not for rounding. */
+#define LEAST_OF_SEEN 0.25
+/* Added to each speed, as a share of the highest, so that a stall has a logarithm. */
+#define SPEED_OFFSET 0.01
+/* The smallest 70% of a normal variable's squares average this share of its variance. */
+#define KEPT_SHARE 0.7
+#define KEPT_VARIANCE 0.3095
+#define NOISE_OUTLIER_DEVIATIONS 3.5
+/* Noise alone reaches about sqrt(2 ln n) deviations somewhere among n samples. */
+#define MARGIN_DEVIATIONS 0.8
+
 /* Falls in speed */
 #define LASTING_DROP 0.08       /* the least that ends a cache */
 #define DOUBTFUL_DROP 0.05      /* from here, noise may hide that it is as large as that */
@@ -32,11 +51,13 @@
 #define CONSISTENCY_WINDOW_S 30.0
 #define RECOVERED_OF_CACHE 0.1 /* less is no recovery */
 #define RESERVE_OF_CACHE 1.15  /* more, and half a sample more, is a reserve */
+#define EDGE_LEVEL_SAMPLES 4   /* before the end of a recovery, that give its speed */
 #define TRIM_RECOVERY_FULL 0.9
 
 /* Reads from the cache */
 #define READ_BOOST 0.03
-#define READ_DISORDER 0.08 /* how much slower idled data may read than evicted data */
+#define READ_IDLE_SHARE 0.5 /* of the loss: with more of it after idling, the boost ends there */
+#define READ_DISORDER 0.08  /* how much slower idled data may read than evicted data */
 
 /* TRIM stalls, as shares of the baseline */
 #define TRIM_STOP 0.05

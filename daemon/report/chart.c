@@ -238,12 +238,16 @@ void chart_add_band(struct chart *chart, const char *title, double from, double 
             (struct annotation){arena_copy(arena, title), from, to};
 }
 
+/* They are kept in order, so that each title can be placed beside its line. */
 void chart_add_mark(struct chart *chart, const char *title, double x)
 {
     struct arena *arena = chart->report->arena;
-    if (!isnan(x))
-        *ARENA_APPEND(arena, chart->marks, chart->mark_count) =
-            (struct annotation){arena_copy(arena, title), x, x};
+    if (isnan(x))
+        return;
+    struct annotation *place = ARENA_APPEND(arena, chart->marks, chart->mark_count);
+    for (; place > chart->marks && place[-1].from > x; place--)
+        place[0] = place[-1];
+    *place = (struct annotation){arena_copy(arena, title), x, x};
 }
 
 const char *axis_caption(const struct chart *chart, const struct axis *axis)

@@ -111,7 +111,7 @@ static struct place find_regained(const struct write *first, const struct write 
 }
 
 static void report_regained(const struct write *first, const struct write *second,
-                            struct figure idle, struct outcome *outcome)
+                            struct figure idle, double free_bytes, struct outcome *outcome)
 {
     struct place end = find_regained(first, second);
     outcome_metric(outcome, &recovered_bytes, round(end.bytes));
@@ -129,6 +129,11 @@ static void report_regained(const struct write *first, const struct write *secon
                 say_metric(&metric_slc_bytes).text, idle.text, say_metric(&recovered_bytes).text);
     if (outlasted)
         leave_unknown(outcome, "The second write ended in the cache, so it regained at least this");
+    double room_share = 1 - curve_end(&first->curve).bytes / free_bytes;
+    double share = end.bytes / first->cache.end.bytes;
+    if (share < SIZING_STATIC && share >= SIZING_STATIC * room_share &&
+        share <= SIZING_DYNAMIC * room_share)
+        outcome_say(outcome, " A dynamic cache has room for no more beside the first write.");
 }
 
 static void analyse_recovery(const struct trial_record *record, size_t result,
@@ -159,7 +164,7 @@ static void analyse_recovery(const struct trial_record *record, size_t result,
                     say_metric(&metric_slc_bytes).text, idle.text, second.cache.doubt);
         leave_unknown(outcome, "The second write does not tell");
     } else {
-        report_regained(&first, &second, idle, outcome);
+        report_regained(&first, &second, idle, record_free_bytes(record), outcome);
     }
     throttling_report(&first.throttling, &first.curve, outcome);
     throttling_report(&second.throttling, &second.curve, outcome);

@@ -89,7 +89,7 @@ static const struct verdict_word *judge_boost(double idle_loss, double evicted_l
         outcome_say(outcome, "the cache does not boost reads.");
         return &boost_words[BOOST_NONE];
     }
-    bool until_idle = idle_loss > evicted_loss / 2;
+    bool until_idle = idle_loss > READ_IDLE_SHARE * evicted_loss;
     outcome_say(outcome, "data loses %s of its speed once %s.", say_roughly(&lost_by_eviction).text,
                 until_idle ? "the drive has idled" : "it is pushed out of the cache");
     return &boost_words[until_idle ? BOOST_UNTIL_IDLE : BOOST_UNTIL_EVICTED];

@@ -52,12 +52,13 @@ void cache_sizing_relate(struct result *result, const struct run_results *result
         return;
     double kept = cache_bytes(result) / cache_bytes(emptier);
     double free_kept = point_free_share(result->point) / point_free_share(emptier->point);
-    double free_bytes = point_free_share(result->point) * (double)results->capacity_bytes;
+
     if (free_kept > 1 - SIZING_LEAST_FILL)
         conclude(result, emptier, "undecided",
                  "these levels are too close to tell a static cache from a dynamic one");
-    else if (kept == 0 && cache_bytes(emptier) >= STEADY_CLIFF_OF_DRIVE * free_bytes)
-        conclude(result, emptier, "undecided", "the free space may be too small to show its end");
+    else if (kept == 0)
+        conclude(result, emptier, "undecided",
+                 "it has either shrunk away or was not freed in the pause");
     else if (kept >= SIZING_STATIC)
         conclude(result, emptier, "static", "it is static");
     else if (kept <= SIZING_DYNAMIC * free_kept)

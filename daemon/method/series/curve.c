@@ -2,9 +2,8 @@
 
 #include <math.h>
 
+#include "daemon/method/thresholds.h"
 #include "proto/clock.h"
-
-enum { LEAST_WANDER_WINDOWS = 8 };
 
 struct curve curve_of(const struct step_record *step)
 {

@@ -5,8 +5,6 @@
 #include "daemon/method/results/finding.h"
 #include "daemon/method/thresholds.h"
 
-enum { EDGE_LEVEL_SAMPLES = 4 };
-
 #define NOT_STEADY "Did not reach steady state"
 
 const struct metric_spec metric_slc_iops = {"slc_iops", "In the cache", METRIC_IOPS,
@@ -77,6 +75,34 @@ static struct saturation find_phases(const struct curve *curve, double capacity_
     return found;
 }
 
+/* How many of the first samples are, taken together, farthest above this speed. */
+static size_t count_fast_samples(const struct curve *probe, double divide)
+{
+    size_t best = 0;
+    double best_lead = 0;
+    for (size_t i = 1; i <= probe->count; i++) {
+        double lead = probe->places[i].bytes - divide * probe->places[i].seconds;
+        if (lead > best_lead) {
+            best_lead = lead;
+            best = i;
+        }
+    }
+    return best;
+}
+
+/* Throttling on and off has falls of its own, so the last cliff is where it leaves that level. */
+static struct place find_steady_start(const struct saturation *whole, const struct curve *curve,
+                                      double held_bytes_per_s)
+{
+    double steady_bytes_per_s = curve_speed(curve, whole->tail);
+    size_t count = count_fast_samples(curve, (held_bytes_per_s + steady_bytes_per_s) / 2);
+    bool lower = steady_bytes_per_s < held_bytes_per_s * (1 - LASTING_DROP);
+    if (!lower || count > whole->tail.from ||
+        curve->places[count].seconds < whole->steady_start.seconds)
+        return whole->steady_start;
+    return curve->places[count];
+}
+
 /* The cache and the direct writes are found before the drive throttles. Steady state writes less,
  * so the drive may cool and show that after all. */
 struct saturation saturation_find(const struct step_record *step, const struct curve *curve,
@@ -93,7 +119,7 @@ struct saturation saturation_find(const struct step_record *step, const struct c
     if (whole.steady &&
         throttling_is_over(&throttling, step, curve->places[whole.tail.from].seconds)) {
         found.steady = true;
-        found.steady_start = whole.steady_start;
+        found.steady_start = find_steady_start(&whole, curve, throttling.held_bytes_per_s);
         found.tail = whole.tail;
     }
     return found;
@@ -143,6 +169,18 @@ static void add_consistency(const struct curve *curve, const char *phase, struct
     json_array_append_new(list, entry);
 }
 
+static void say_heat(const struct saturation *found, const struct curve *curve,
+                     struct outcome *outcome)
+{
+    outcome_say(outcome, ".");
+    throttling_report(&found->throttling, curve, outcome);
+    if (found->steady)
+        outcome_say(outcome, " Later it cools, and settles at %s.",
+                    say_roughly(&metric_steady_iops).text);
+    else
+        outcome_say(outcome, " That hides its steady state.");
+}
+
 static void say_phases(const struct saturation *found, const struct curve *curve,
                        struct outcome *outcome)
 {
@@ -158,11 +196,9 @@ static void say_phases(const struct saturation *found, const struct curve *curve
         outcome_say(outcome, "%s at %s, then ", say_metric(&metric_slc_bytes).text,
                     say_roughly(&metric_slc_iops).text);
     outcome_say(outcome, "at %s", say_roughly(&metric_direct_iops).text);
-    if (saturation_is_hidden(found))
-        outcome_say(outcome, " until heat slows it, which hides its steady state.");
-    else if (found->steady_start.seconds > found->direct_end.seconds)
-        outcome_say(outcome, " until heat slows it. It cools again, and settles at %s.",
-                    say_roughly(&metric_steady_iops).text);
+    bool cooled = found->steady_start.seconds > found->direct_end.seconds;
+    if (saturation_is_hidden(found) || cooled)
+        say_heat(found, curve, outcome);
     else if (found->steady)
         outcome_say(outcome, " up to %s, and settles at %s.",
                     say_size(found->direct_end.bytes).text, say_roughly(&metric_steady_iops).text);
@@ -212,21 +248,6 @@ void saturation_report(const struct saturation *saturation, const struct curve *
         outcome_explain(outcome, &metric_slc_iops, CACHE_IS_UNDECIDED);
     say_phases(saturation, curve, outcome);
     throttling_report(&saturation->throttling, curve, outcome);
-}
-
-/* How many of the first samples are, taken together, farthest above this speed. */
-static size_t count_fast_samples(const struct curve *probe, double divide)
-{
-    size_t best = 0;
-    double best_lead = 0;
-    for (size_t i = 1; i <= probe->count; i++) {
-        double lead = probe->places[i].bytes - divide * probe->places[i].seconds;
-        if (lead > best_lead) {
-            best_lead = lead;
-            best = i;
-        }
-    }
-    return best;
 }
 
 struct place saturation_find_recovery(const struct saturation *saturation,

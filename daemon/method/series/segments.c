@@ -1,23 +1,9 @@
 #include "daemon/method/series/segments.h"
 
+#include "daemon/method/thresholds.h"
+
 #include <math.h>
 #include <string.h>
-
-/* Noise differs between phases, so it is estimated in windows of about this many samples. */
-enum { NOISE_WINDOW = 96, LEAST_FOR_SECOND_LAG = 24 };
-
-static const double LEAST_NOISE = 0.005;
-/* Rounding makes neighbours differ in opposite ways, so differences show this much more of it. */
-static const double ROUNDING_AS_SEEN = 1.5;
-/* Of the variance that is seen, at least this share is taken for noise and not for rounding. */
-static const double LEAST_OF_SEEN = 0.25;
-/* Added to each speed, as a share of the highest, so that a stall has a logarithm. */
-static const double SPEED_OFFSET = 0.01;
-/* The smallest 70% of a normal variable's squares average this share of its variance. */
-static const double KEPT_SHARE = 0.7, KEPT_VARIANCE = 0.3095;
-static const double OUTLIER_DEVIATIONS = 3.5;
-/* Noise alone reaches about sqrt(2 ln n) deviations somewhere among n samples. */
-static const double MARGIN_DEVIATIONS = 0.8;
 
 /* Running totals, one more than there are samples. */
 struct signal {
@@ -50,7 +36,8 @@ static double estimate_variance(const double *values, size_t count, size_t lag)
     size_t kept = (size_t)fmax(1, floor(KEPT_SHARE * (double)count));
     for (size_t i = 0; i < kept; i++)
         sum += squares[i];
-    double limit = OUTLIER_DEVIATIONS * OUTLIER_DEVIATIONS * sum / (double)kept / KEPT_VARIANCE;
+    double limit =
+        NOISE_OUTLIER_DEVIATIONS * NOISE_OUTLIER_DEVIATIONS * sum / (double)kept / KEPT_VARIANCE;
     while (kept < count && squares[kept] <= limit)
         sum += squares[kept++];
     return sum / (double)kept / 2;

@@ -45,6 +45,14 @@ static void add_columns(struct table *table, const struct line *burst, const cha
     }
 }
 
+static const char *label_burst(struct arena *arena, const struct sweep *sweep, size_t line)
+{
+    int percent = (int)sweep->lines[line]->point->occupied_percent;
+    if (percent == 0)
+        return sweep->labels[line];
+    return arena_format(arena, "%s, %d%% full", sweep->labels[line], percent);
+}
+
 void tables_add_burst_against_sustained(struct report *report)
 {
     struct section *section = NULL;
@@ -57,7 +65,7 @@ void tables_add_burst_against_sustained(struct report *report)
             continue;
         section = own;
         for (size_t line = 0; line < sweep->count; line++)
-            add_columns(table, sweep->lines[line], sweep->labels[line]);
+            add_columns(table, sweep->lines[line], label_burst(report->arena, sweep, line));
     }
     if (section != NULL)
         table_finish(table, section);

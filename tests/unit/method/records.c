@@ -71,6 +71,16 @@ static void make_unsaturated(struct bench *bench)
     degrade(bench, PIECES({64, 60}, {100, 8}), PIECES({50, 60}));
 }
 
+static void make_hot_degradation(struct bench *bench)
+{
+    *bench = (struct bench){bench->kind, .capacity_mib = 100000, .noise = 0.01};
+    struct step_record *load = bench_load(
+        bench, "saturate", 0,
+        PIECES({4000, 800}, {40000, 400}, {36000, 200}, {12000, 400}, {8000, 200}, {30000, 50}));
+    bench_warm(load, (struct warming){50, 105, 75, 60});
+    json_set_number(load->report.facts, "throttle_c", 75);
+}
+
 static void make_boosted_reads(struct bench *bench)
 {
     bench->noise = 0.005;
@@ -179,6 +189,7 @@ const struct made_record made_records[] = {
     {"cache-recovery", "in part", make_recovery},
     {"degradation", "three phases", make_three_phases},
     {"degradation", "never saturated", make_unsaturated},
+    {"degradation", "hot at first", make_hot_degradation},
     {"slc-read", "boosted", make_boosted_reads},
     {"trim-stall", "a stop", make_trim_stop},
     {"thermal", "hot", make_hot_load},

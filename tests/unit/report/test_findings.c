@@ -149,7 +149,7 @@ static void a_fuller_drive_tells_a_static_cache_from_a_dynamic_one(void **state)
         {"{\"slc_bytes\":4.9e9}", "The cache was 5 GB with the drive empty, so it is static."},
         {"{\"slc_bytes\":3.7e9}", "so it is partly static and partly dynamic."},
         {"{\"slc_bytes\":2.6e9}", "so it is dynamic"},
-        {"{\"slc_bytes\":0}", "so it is dynamic"},
+        {"{\"slc_bytes\":0}", "either shrunk away or was not freed"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         AUTO_COMPARISON struct comparison *comparison = make_comparison("[{}]", 0);
