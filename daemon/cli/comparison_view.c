@@ -128,8 +128,9 @@ void comparison_view_print_table(const json_t *source)
 {
     const json_t *notes = json_object_get(source, "notes");
     const char *subtitle = json_get_text_or_empty(source, "subtitle");
-    terminal_say(stdout, "%s%s%s", json_get_text_or_empty(source, "title"),
-                 subtitle[0] != '\0' ? ": " : "", subtitle);
+    terminal_say(stdout, "%s", json_get_text_or_empty(source, "title"));
+    if (subtitle[0] != '\0')
+        terminal_say(stdout, "%s", subtitle);
     print_to_fit(source);
     for (size_t i = 0; i < json_array_size(notes); i++)
         terminal_say(stdout, "[%zu] %s", i + 1, json_string_value(json_array_get(notes, i)));
@@ -215,7 +216,10 @@ void comparison_view_print(const json_t *comparison)
     const json_t *item;
     json_array_foreach (runs, index, item) {
         AUTO_BUFFER struct buffer marks = {0};
-        describe_marks(&marks, item);
+        const json_t *words = json_object_get(item, "marks");
+        for (size_t i = 0; i < json_array_size(words); i++)
+            buffer_format(&marks, "%s%s", i > 0 ? ", " : "",
+                          json_string_value(json_array_get(words, i)));
         if (marks.size > 0)
             terminal_say(stdout, "%s: %s", drive_name(item), marks.data);
     }

@@ -67,7 +67,7 @@ void pooled_values_sort(struct pooled_values *values)
 static void find_oddities(struct arena *arena, struct cell_spread *spread, const double *sorted,
                           struct pooled_values values)
 {
-    struct fences fences = lot_find_fences(sorted, values.count);
+    struct fences fences = lot_find_fences(sorted, values.count, 1);
     for (size_t i = 0; i < values.count; i++)
         if (values.items[i].value < fences.low || values.items[i].value > fences.high)
             *ARENA_APPEND(arena, spread->outliers.items, spread->outliers.count) = values.items[i];

@@ -22,12 +22,12 @@ static double find_robust_deviation(const double *sorted, size_t count, size_t s
     return MAD_TO_DEVIATION * sorted_median(distances, count);
 }
 
-struct fences lot_find_fences(const double *sorted, size_t count)
+struct fences lot_find_fences(const double *sorted, size_t count, size_t figures)
 {
     if (count < LEAST_LOT)
         return (struct fences){-INFINITY, INFINITY};
     /* Among 200 sound drives, one would pass 3.5 deviations in every eighth lot. */
-    double by_chance = normal_critical(OUTLIER_LOT_CHANCE / (double)count);
+    double by_chance = normal_critical(OUTLIER_LOT_CHANCE / (double)(count * figures));
     double deviations = fmax(OUTLIER_DEVIATIONS, by_chance);
     double median = sorted_median(sorted, count);
     double reach = fmax(deviations * find_robust_deviation(sorted, count, 0),

@@ -9,8 +9,9 @@ struct fences {
     double low, high;
 };
 
-/* A lot that is too small has them at the infinities. */
-struct fences lot_find_fences(const double *sorted, size_t count);
+/* A lot that is too small has them at the infinities. The more figures a drive is judged by, the
+ * further out they lie. */
+struct fences lot_find_fences(const double *sorted, size_t count, size_t figures);
 /* If the lot falls into two populations, how many are in the lower one; else 0. */
 size_t lot_find_split(const double *sorted, size_t count);
 /* The chance that `drawn` drives, picked blindly from `count`, are all among a certain `marked`. */

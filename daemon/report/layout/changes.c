@@ -5,6 +5,7 @@
 #include "daemon/report/layout/decisions.h"
 #include "daemon/report/layout/figures.h"
 #include "daemon/report/pooling.h"
+#include "proto/text.h"
 
 /* Among more, a table for each would bury the report; the cells still have their changes. */
 enum { MOST_TABLES = 12 };
@@ -96,6 +97,8 @@ static const char *sum_up(const struct ledger *ledger)
                       "better stand",
                       ledger->tested, count_changes(ledger, CHANGE_WORSE, true),
                       count_changes(ledger, CHANGE_BETTER, true));
+    if (ledger->tested > 0)
+        buffer_add_text(&text, ". From and To are the 95% interval of a change");
     if (ledger->pairs > 0)
         buffer_format(&text, ". The runs are paired by the %zu drives that ran both",
                       ledger->pairs);
@@ -112,7 +115,7 @@ static const char *word_change(const struct ledger *ledger, const struct entry *
                                                                  : "perhaps by chance");
 }
 
-enum { VERDICT, BASE, OWN, UNIT, CHANGE, LOW, HIGH, COLUMNS };
+enum { VERDICT, BASE, OWN, CHANGE, LOW, HIGH, COLUMNS };
 
 static void fill_row(struct table *table, const struct ledger *ledger, size_t row)
 {
@@ -123,8 +126,10 @@ static void fill_row(struct table *table, const struct ledger *ledger, size_t ro
     struct scale scale = figure_scale(ledger->report, figure);
     struct table_column **columns = table->columns;
     table->rows[row].title = figure->title;
+    if (scale.unit[0] != '\0')
+        table->rows[row].title =
+            arena_format(ledger->report->arena, "%s (%s)", figure->title, scale.unit);
     table_set_text(columns[VERDICT], row, word_change(ledger, entry));
-    table_set_text(columns[UNIT], row, scale.unit);
     table_set_value(table, columns[BASE], row, difference->base, scale);
     table_set_value(table, columns[OWN], row, difference->base + difference->amount, scale);
     table_note_result(table, columns[BASE], row, &figure_line(figure)->results[ledger->base]);
@@ -135,6 +140,16 @@ static void fill_row(struct table *table, const struct ledger *ledger, size_t ro
     table_set_value(table, columns[CHANGE], row, difference->amount * to_percent, in_percent);
     table_set_value(table, columns[LOW], row, difference->low * to_percent, in_percent);
     table_set_value(table, columns[HIGH], row, difference->high * to_percent, in_percent);
+}
+
+/* The table's title has the whole labels. */
+static const char *name_side(const struct compared_run *run, const struct compared_run *other)
+{
+    const char *firmware = json_get_text_or_empty(run->document, "firmware");
+    bool tells_apart = firmware[0] != '\0' &&
+                       text_equal(run->members[0]->model, other->members[0]->model) &&
+                       !text_equal(firmware, json_get_text(other->document, "firmware"));
+    return tells_apart ? firmware : run->label;
 }
 
 static void add_table(struct report *report, struct section *section, const struct figures *figures,
@@ -151,11 +166,11 @@ static void add_table(struct report *report, struct section *section, const stru
     const char *id = arena_format(report->arena, "changes-run-%lld", (long long)own->id);
     struct table *table = table_new_list(report, id, title, "Figure", ledger.count);
     table->subtitle = sum_up(&ledger);
-    const char *titles[COLUMNS] = {"Outcome", own->base->label,    own->label, "Unit",
-                                   "Change",  "95% interval from", "to"};
+    const char *titles[COLUMNS] = {
+        "Outcome", name_side(own->base, own), name_side(own, own->base), "Change", "From", "To"};
     for (size_t i = 0; i < COLUMNS; i++) {
         struct table_column *column = table_add_column(table, titles[i]);
-        column->numeric = i != VERDICT && i != UNIT;
+        column->numeric = i != VERDICT;
         column->scale.unit = i >= CHANGE ? "%" : "";
     }
     for (size_t row = 0; row < ledger.count; row++)

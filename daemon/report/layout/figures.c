@@ -60,3 +60,21 @@ const char *figure_word_value(const struct report *report, const struct headline
     return arena_format(report->arena, "%s%s%s", units_format_number(value / scale.divisor).text,
                         scale.unit[0] != '\0' ? " " : "", scale.unit);
 }
+
+const struct cell_spread *figure_find_lot(const struct headline *figure, size_t column)
+{
+    const struct cell_spread *spread = figure->row->cells[column].spread;
+    if (spread == NULL || spread->basis != OVER_DRIVES)
+        return NULL;
+    /* Such as the size of a cache that none of them shows. */
+    bool is_void = figure->row->cells[column].reason != NULL && spread->summary.most == 0;
+    return is_void ? NULL : spread;
+}
+
+struct pooled_values figure_list_sorted(struct arena *arena, const struct headline *figure,
+                                        size_t column)
+{
+    struct pooled_values values = cell_list_values(arena, figure_line(figure), figure->row, column);
+    pooled_values_sort(&values);
+    return values;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/report/layout/headlines.h"
+#include "daemon/report/pooling.h"
 #include "daemon/report/table.h"
 
 struct figures {
@@ -16,3 +17,8 @@ struct scale figure_scale(const struct report *report, const struct headline *fi
 /* "2,000 IOPS" */
 NEVER_NULL const char *figure_word_value(const struct report *report, const struct headline *figure,
                                          double value);
+/* NULL unless several drives of this group have the figure. */
+const struct cell_spread *figure_find_lot(const struct headline *figure, size_t column);
+/* The values behind the group's cell, in rising order. */
+struct pooled_values figure_list_sorted(struct arena *arena, const struct headline *figure,
+                                        size_t column);

@@ -2,10 +2,8 @@
  * really two. */
 #include <math.h>
 
-#include "daemon/report/chart.h"
 #include "daemon/report/layout/decisions.h"
 #include "daemon/report/layout/figures.h"
-#include "daemon/report/layout/ids.h"
 #include "daemon/report/layout/suspects.h"
 #include "daemon/stats/lot.h"
 #include "daemon/stats/thresholds.h"
@@ -15,14 +13,9 @@ struct lot {
     struct section *section;
     const struct compared_run *run;
     size_t column;
-    struct figures figures; /* those that several of its drives have */
+    struct figures figures;         /* those that several of its drives have */
+    struct pooled_values *outliers; /* for each of those */
 };
-
-static const struct cell_spread *find_spread(const struct headline *figure, size_t column)
-{
-    const struct cell_spread *spread = figure->row->cells[column].spread;
-    return spread != NULL && spread->basis == OVER_DRIVES ? spread : NULL;
-}
 
 bool lots_are_wanted(const struct comparison *comparison)
 {
@@ -32,12 +25,42 @@ bool lots_are_wanted(const struct comparison *comparison)
     return false;
 }
 
-static struct pooled_values list_sorted(struct arena *arena, const struct headline *figure,
-                                        size_t column)
+/* From 0 to 1, whichever is the larger. */
+static double measure_distance(double one, double other)
 {
-    struct pooled_values values = cell_list_values(arena, figure_line(figure), figure->row, column);
-    pooled_values_sort(&values);
-    return values;
+    return fabs(one - other) / fmax(fabs(one), fabs(other));
+}
+
+/* Some figures jump between equal drives: a ratio may rest on one request, and a size or a time is
+ * a whole number of samples. */
+static bool tells_drives_apart(const struct headline *figure, double one, double other)
+{
+    enum metric_unit unit = figure->row->metric->unit;
+    if (unit == METRIC_RATIO ||
+        (unit == METRIC_SECONDS && fabs(one - other) <= SAMPLED_DIFFERENCE_S))
+        return false;
+    return (unit != METRIC_BYTES && unit != METRIC_SECONDS) ||
+           measure_distance(one, other) > SAMPLED_DIFFERENCE;
+}
+
+/* Those of its cell's outliers that remain when all the lot's figures are allowed for. */
+static struct pooled_values confirm_outliers(const struct lot *lot, const struct headline *figure)
+{
+    const struct cell_spread *spread = figure_find_lot(figure, lot->column);
+    struct pooled_values confirmed = {0};
+    if (spread->outliers.count == 0)
+        return confirmed;
+    AUTO_ARENA struct arena scratch = {0};
+    struct pooled_values values = figure_list_sorted(&scratch, figure, lot->column);
+    double *sorted = arena_new(&scratch, values.count, sizeof *sorted);
+    for (size_t i = 0; i < values.count; i++)
+        sorted[i] = values.items[i].value;
+    struct fences fences = lot_find_fences(sorted, values.count, lot->figures.count);
+    for (size_t i = 0; i < values.count; i++)
+        if ((sorted[i] < fences.low || sorted[i] > fences.high) &&
+            tells_drives_apart(figure, sorted[i], spread->summary.median))
+            *ARENA_APPEND(lot->report->arena, confirmed.items, confirmed.count) = values.items[i];
+    return confirmed;
 }
 
 static void add_distribution_table(const struct lot *lot)
@@ -55,7 +78,7 @@ static void add_distribution_table(const struct lot *lot)
     struct table_column **columns = table->columns;
     for (size_t row = 0; row < table->row_count; row++) {
         const struct headline *figure = &lot->figures.items[row];
-        const struct cell_spread *spread = find_spread(figure, lot->column);
+        const struct cell_spread *spread = figure_find_lot(figure, lot->column);
         const struct summary *summary = &spread->summary;
         struct scale scale = figure_scale(lot->report, figure);
         table->rows[row].title = figure->title;
@@ -68,7 +91,8 @@ static void add_distribution_table(const struct lot *lot)
         table_set_value(table, columns[DEVIATION], row, summary->deviation, scale);
         table_note_result(table, columns[MEAN], row, &figure_line(figure)->results[lot->column]);
         if (summary->count >= LEAST_LOT)
-            table_set_value(table, columns[OUTLIERS], row, (double)spread->outliers.count, counted);
+            table_set_value(table, columns[OUTLIERS], row, (double)lot->outliers[row].count,
+                            counted);
     }
     table_finish(table, lot->section);
 }
@@ -85,12 +109,6 @@ struct oddities {
     struct oddity *items;
     size_t count;
 };
-
-/* From 0 to 1, whichever is the larger. */
-static double measure_distance(double one, double other)
-{
-    return fabs(one - other) / fmax(fabs(one), fabs(other));
-}
 
 static void add_oddity(struct arena *arena, struct oddities *oddities, struct oddity found)
 {
@@ -116,10 +134,10 @@ static struct oddities find_oddities(const struct lot *lot)
 {
     struct oddities oddities = {0};
     for (size_t i = 0; i < lot->figures.count; i++) {
-        const struct cell_spread *spread = find_spread(&lot->figures.items[i], lot->column);
+        const struct cell_spread *spread = figure_find_lot(&lot->figures.items[i], lot->column);
         double median = spread->summary.median;
-        for (size_t odd = 0; odd < spread->outliers.count; odd++) {
-            struct pooled_value own = spread->outliers.items[odd];
+        for (size_t odd = 0; odd < lot->outliers[i].count; odd++) {
+            struct pooled_value own = lot->outliers[i].items[odd];
             add_oddity(lot->report->arena, &oddities,
                        (struct oddity){&lot->figures.items[i], own, median,
                                        measure_distance(own.value, median)});
@@ -167,13 +185,14 @@ static bool wants_less(const struct headline *figure)
 }
 
 /* The figure's outliers on its worse side. */
-static struct lot_part find_slow_outliers(const struct pooled_values *values,
-                                          const struct headline *figure, size_t column)
+static struct lot_part find_slow_outliers(const struct lot *lot, const struct pooled_values *values,
+                                          const struct headline *figure)
 {
-    const struct cell_spread *spread = find_spread(figure, column);
+    const struct pooled_values *outliers = &lot->outliers[figure - lot->figures.items];
+    double median = figure_find_lot(figure, lot->column)->summary.median;
     size_t count = 0;
-    for (size_t i = 0; i < spread->outliers.count; i++)
-        count += (spread->outliers.items[i].value > spread->summary.median) == wants_less(figure);
+    for (size_t i = 0; i < outliers->count; i++)
+        count += (outliers->items[i].value > median) == wants_less(figure);
     if (wants_less(figure))
         return (struct lot_part){values, values->count - count, values->count};
     return (struct lot_part){values, 0, count};
@@ -183,6 +202,24 @@ static void tell(const struct lot *lot, const char *title, const char *text)
 {
     if (text != NULL)
         section_add_finding(lot->report, lot->section, lot->run, title, text);
+}
+
+static const char *word_oddities(struct arena *arena, const struct oddities *oddities,
+                                 size_t drives)
+{
+    enum { MOST_NAMED = 8 };
+    AUTO_BUFFER struct buffer text = {0};
+    buffer_format(&text, "%zu of the %zu drives stand%s out", oddities->count, drives,
+                  oddities->count == 1 ? "s" : "");
+    for (size_t i = 0; oddities->count <= MOST_NAMED && i < oddities->count; i++) {
+        const struct member *member = oddities->items[i].own.member;
+        buffer_add_text(&text, i == 0 ? ": " : ", ");
+        if (member->serial != NULL)
+            buffer_add_text(&text, member->serial);
+        else
+            buffer_format(&text, "run %lld", (long long)member->id);
+    }
+    return arena_format(arena, "%s.", text.data);
 }
 
 /* Returns what there is to say of the bench, or NULL. */
@@ -201,12 +238,10 @@ static const char *tell_outliers(const struct lot *lot, const struct oddities *o
              arena_format(arena, "No single one of the %zu drives stands out.", drives));
         return NULL;
     }
-    tell(lot, "Outliers",
-         arena_format(arena, "%zu of the %zu drives stand%s out.", oddities->count, drives,
-                      oddities->count == 1 ? "s" : ""));
+    tell(lot, "Outliers", word_oddities(arena, oddities, drives));
     const struct headline *figure = oddities->items[0].figure;
-    struct pooled_values values = list_sorted(arena, figure, lot->column);
-    return suspects_blame_bench(arena, find_slow_outliers(&values, figure, lot->column));
+    struct pooled_values values = figure_list_sorted(arena, figure, lot->column);
+    return suspects_blame_bench(arena, find_slow_outliers(lot, &values, figure));
 }
 
 struct division {
@@ -226,8 +261,9 @@ static struct division find_division(const struct lot *lot)
     double widest = -1;
     for (size_t i = 0; i < lot->figures.count; i++) {
         const struct headline *figure = &lot->figures.items[i];
-        const struct cell_spread *spread = find_spread(figure, lot->column);
-        if (spread->split == 0)
+        const struct cell_spread *spread = figure_find_lot(figure, lot->column);
+        if (spread->split == 0 ||
+            !tells_drives_apart(figure, spread->lower_median, spread->upper_median))
             continue;
         division.figure_count++;
         double distance = measure_distance(spread->lower_median, spread->upper_median);
@@ -264,9 +300,9 @@ static void add_size_differences(struct buffer *text, const struct lot *lot,
         const struct headline *figure = &lot->figures.items[i];
         if (!is_size(figure) || figure == dividing)
             continue;
-        struct pooled_values values = list_sorted(lot->report->arena, figure, lot->column);
+        struct pooled_values values = figure_list_sorted(lot->report->arena, figure, lot->column);
         double one = find_median_of(&values, parts[0]), other = find_median_of(&values, parts[1]);
-        if (measure_distance(one, other) > SIZE_DIFFERENCE)
+        if (tells_drives_apart(figure, one, other))
             buffer_format(text, "%s%s (%s against %s)", text->size > 0 ? "; " : "", figure->title,
                           figure_word_value(lot->report, figure, one),
                           figure_word_value(lot->report, figure, other));
@@ -300,8 +336,8 @@ static const char *tell_populations(const struct lot *lot)
     const struct headline *figure = division.figure;
     if (figure == NULL)
         return NULL;
-    const struct cell_spread *spread = find_spread(figure, lot->column);
-    struct pooled_values values = list_sorted(report->arena, figure, lot->column);
+    const struct cell_spread *spread = figure_find_lot(figure, lot->column);
+    struct pooled_values values = figure_list_sorted(report->arena, figure, lot->column);
     struct lot_part parts[] = {{&values, 0, spread->split}, {&values, spread->split, values.count}};
     AUTO_BUFFER struct buffer text = {0}, differences = {0};
     buffer_format(
@@ -322,7 +358,7 @@ static const char *tell_populations(const struct lot *lot)
                                "controllers or flash may differ.");
     tell(lot, "Populations", arena_copy(report->arena, text.data));
     struct lot_part weaker = parts[wants_less(figure)];
-    struct lot_part listed = find_slow_outliers(&values, figure, lot->column);
+    struct lot_part listed = find_slow_outliers(lot, &values, figure);
     if (listed.to - listed.from < weaker.to - weaker.from)
         add_population_table(lot, figure, weaker);
     return suspects_blame_bench(report->arena, weaker);
@@ -333,10 +369,13 @@ static void add_lot(struct report *report, struct section *section, const struct
 {
     struct lot lot = {report, section, &report->comparison->runs[column], column};
     for (size_t i = 0; i < all->count; i++)
-        if (find_spread(&all->items[i], column) != NULL)
+        if (figure_find_lot(&all->items[i], column) != NULL)
             *ARENA_APPEND(report->arena, lot.figures.items, lot.figures.count) = all->items[i];
     if (lot.figures.count == 0)
         return;
+    lot.outliers = arena_new(report->arena, lot.figures.count, sizeof *lot.outliers);
+    for (size_t i = 0; i < lot.figures.count; i++)
+        lot.outliers[i] = confirm_outliers(&lot, &lot.figures.items[i]);
     struct oddities oddities = find_oddities(&lot);
     add_outliers_table(&lot, &oddities);
     add_distribution_table(&lot);
@@ -353,67 +392,4 @@ void tables_add_lots(struct report *report)
     struct figures figures = figures_list(report, false);
     for (size_t column = 0; column < report->comparison->run_count; column++)
         add_lot(report, section, &figures, column);
-}
-
-/* A dot for each drive, in rising order: an outlier falls off an end, and two populations make a
- * step. */
-static void add_distribution_plot(struct chart *chart, const struct headline *figure, size_t column)
-{
-    struct arena *arena = chart->report->arena;
-    struct pooled_values values = list_sorted(arena, figure, column);
-    struct plot *plot = chart_add_plot(chart, column, values.count);
-    double divisor = figure_scale(chart->report, figure).divisor;
-    double *x = arena_new(arena, values.count, sizeof *x);
-    double *y = arena_new(arena, values.count, sizeof *y);
-    for (size_t i = 0; i < values.count; i++) {
-        x[i] = 100 * ((double)i + 0.5) / (double)values.count;
-        y[i] = values.items[i].value / divisor;
-    }
-    plot->style = PLOT_DOTS;
-    plot_note_result(chart, plot, &figure_line(figure)->results[column]);
-    plot_set_thinned(chart, plot, x, y, values.count);
-}
-
-static void add_distribution_chart(struct report *report, struct section *section,
-                                   const struct headline *figure)
-{
-    const char *ending = arena_format(report->arena, "%s-lot", figure->row->metric->name);
-    struct chart *chart =
-        chart_new(report, CHART_SERIES, ids_name_line(report, figure->sweep, figure->line, ending),
-                  figure->title);
-    if (chart == NULL)
-        return;
-    chart->pools = true;
-    chart->subtitle = "A dot for each drive";
-    chart->direction = figure->row->metric->direction;
-    chart->x = (struct axis){"Drives, from the lowest figure to the highest", "%"};
-    chart->y = (struct axis){figure->row->metric->title, figure_scale(report, figure).unit};
-    for (size_t column = 0; column < report->comparison->run_count; column++)
-        if (find_spread(figure, column) != NULL)
-            add_distribution_plot(chart, figure, column);
-    chart_finish(chart, section);
-}
-
-static bool is_remarkable(const struct report *report, const struct headline *figure)
-{
-    for (size_t column = 0; column < report->comparison->run_count; column++) {
-        const struct cell_spread *spread = find_spread(figure, column);
-        if (spread != NULL && (spread->outliers.count > 0 || spread->split > 0))
-            return true;
-    }
-    return false;
-}
-
-/* The headline figures and those with something to see; any other is drawn when it is asked for. */
-void charts_add_lots(struct report *report)
-{
-    struct section *section = report_shown_section(report, "lots");
-    if (section == NULL)
-        return;
-    struct figures figures = figures_list(report, false);
-    for (const struct headline *figure = figures.items; figure < figures.items + figures.count;
-         figure++)
-        if (report->only_chart != NULL || sweep_is_headline(figure->sweep, figure->line) ||
-            is_remarkable(report, figure))
-            add_distribution_chart(report, section, figure);
 }

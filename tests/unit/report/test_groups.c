@@ -177,7 +177,7 @@ static void odd_drives_are_listed_and_their_bench_is_blamed(void **state)
     AUTO_COMPARISON struct comparison *comparison = make_lot(3, ",\"bench\":\"west\"");
     const char *text = write_markdown(comparison);
     assert_contains(text, "| S38    | 39  | west  | port-38 |");
-    assert_contains(text, "3 of the 40 drives stand out.");
+    assert_contains(text, "3 of the 40 drives stand out: S39, S37, S38.");
     assert_contains(text, "on the bench west, so the bench is the suspect");
     assert_null(strstr(text, "populations"));
 }
@@ -191,6 +191,19 @@ static void two_populations_are_told_with_what_else_differs(void **state)
                     "firmware (2 against 1); Linear write: Cache size (256 MiB against 1,024 MiB)");
     assert_contains(text, "M: the weaker population");
     assert_null(strstr(text, "suspect"));
+}
+
+static void a_sample_more_or_a_single_request_makes_no_drive_odd(void **state)
+{
+    AUTO_COMPARISON struct comparison *comparison =
+        make_grouped_comparison("[{},{},{},{},{},{},{},{},{},{},{},{}]", 0, GROUP_BY_MODEL);
+    for (size_t i = 0; i < comparison->member_count; i++)
+        ADD(i, "trim", "trim-stall", .point = "{}",
+            .metrics = i < 4 ? "{\"disturbed_s\":1.5,\"worst_latency_ratio\":27}"
+                             : "{\"disturbed_s\":1,\"worst_latency_ratio\":12}");
+    const char *text = write_markdown(comparison);
+    assert_contains(text, "No single one of the 12 drives stands out.");
+    assert_null(strstr(text, "populations"));
 }
 
 static void too_many_rows_are_refused(void **state)
@@ -215,6 +228,7 @@ int main(void)
         cmocka_unit_test(the_summary_allows_for_many_tests),
         cmocka_unit_test(odd_drives_are_listed_and_their_bench_is_blamed),
         cmocka_unit_test(two_populations_are_told_with_what_else_differs),
+        cmocka_unit_test(a_sample_more_or_a_single_request_makes_no_drive_odd),
         cmocka_unit_test(too_many_rows_are_refused),
 
     };

@@ -133,7 +133,7 @@ static void seldom_finds_fault_with_a_sound_lot(void **state)
             double values[MOST_VALUES];
             draw(values, counts[i], 100, 5);
             values_sort(values, counts[i]);
-            struct fences fences = lot_find_fences(values, counts[i]);
+            struct fences fences = lot_find_fences(values, counts[i], 1);
             with_outlier += values[0] < fences.low || values[counts[i] - 1] > fences.high;
             with_split += lot_find_split(values, counts[i]) > 0;
         }
@@ -149,10 +149,10 @@ static void finds_odd_drives_and_two_populations(void **state)
     draw(values, 197, 60000, 600);
     draw(values + 197, 3, 2000, 20);
     values_sort(values, 200);
-    struct fences fences = lot_find_fences(values, 200);
+    struct fences fences = lot_find_fences(values, 200, 1);
     assert_true(values[2] < fences.low && values[3] > fences.low && values[199] < fences.high);
     assert_int_equal(lot_find_split(values, 200), 0);
-    assert_true(isinf(lot_find_fences(values, 7).low));
+    assert_true(isinf(lot_find_fences(values, 7, 1).low));
 
     draw(values + 3, 60, 50000, 500);
     values_sort(values, 200);

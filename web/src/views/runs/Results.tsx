@@ -9,6 +9,7 @@ import { Badge, StateBadge } from '../../ui/badges';
 import { Icon } from '../../ui/Icon';
 import { Panel } from '../../ui/layout';
 import { Empty } from '../../ui/states';
+import { RepeatsPanel } from './Repeats';
 import { describeMetric, metricsOf } from './result';
 import { ResultDetail } from './ResultDetail';
 
@@ -23,6 +24,7 @@ function ResultMarks({ result }: { result: Result }) {
           {plural(result.flags.length, 'flag')}
         </Badge>
       )}
+      {(result.repeat > 1 || result.over_repeats) && <Badge>Repeat {result.repeat}</Badge>}
       {result.attempt > 1 && <Badge tone="warning">Attempt {result.attempt}</Badge>}
       {Object.keys(result.corrections ?? {}).length > 0 && <Badge tone="info">Corrected</Badge>}
       {result.excluded && <Badge tone="bad">Excluded</Badge>}
@@ -82,6 +84,7 @@ export function Results({ results, kinds }: { results: Result[]; kinds: Kind[] }
   if (results.length === 0) return <Empty icon="runs" title="This run has no results" />;
   return (
     <div ref={frame} class="stack tight">
+      <RepeatsPanel results={results} kinds={kinds} />
       {groups.map(([name, members]) => (
         <Panel key={name} flush>
           <ul>

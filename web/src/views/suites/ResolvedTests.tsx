@@ -18,6 +18,12 @@ export function ResolvedTests({ suite }: { suite: ResolvedSuite | null }) {
             <div class="muted small">{describeFacts(settings)}</div>
           </li>
         ))}
+        {suite.limits?.map((limit, index) => (
+          <li key={index} class="row tight">
+            <Badge tone="info">Limit</Badge>
+            <span class="muted small">{describeFacts(limit)}</span>
+          </li>
+        ))}
       </ul>
     </Panel>
   );
