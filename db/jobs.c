@@ -65,25 +65,32 @@ static bool count_cut_step(struct db *db, int64_t step, struct error *error)
     return count_written(db, step, end.written_bytes, error);
 }
 
+bool db_flag_job(struct db *db, int64_t id, const json_t *flags, struct error *error)
+{
+    json_auto_t *job = sql_object(db, "SELECT flags AS 'flags:json' FROM jobs WHERE id = ?",
+                                  SQL_ARGS(SQL_INT(id)), "job", error);
+    if (job == NULL)
+        return false;
+    if (json_array_size(flags) == 0)
+        return true;
+    json_merge_remarks(json_object_get(job, "flags"), flags);
+    return sql_run(db, "UPDATE jobs SET flags = ? WHERE id = ?",
+                   SQL_ARGS(SQL_DOC(json_object_get(job, "flags")), SQL_INT(id)), error);
+}
+
 bool db_end_job(struct db *db, int64_t id, const char *outcome, const char *cause,
                 const json_t *flags, int64_t now_ms, struct error *error)
 {
     struct job_cursor cursor;
-    json_auto_t *job = sql_object(db, "SELECT flags AS 'flags:json' FROM jobs WHERE id = ?",
-                                  SQL_ARGS(SQL_INT(id)), "job", error);
-    if (job == NULL || !db_load_cursor(db, id, &cursor, error) ||
+    if (!db_flag_job(db, id, flags, error) || !db_load_cursor(db, id, &cursor, error) ||
         !db_pack_samples(db, &cursor, error))
         return false;
-    json_merge_remarks(json_object_get(job, "flags"), flags);
     if (!sql_run(db, "DELETE FROM job_cursors WHERE job = ?", SQL_ARGS(SQL_INT(id)), error))
         return false;
     if (cursor.step != 0 && !count_cut_step(db, cursor.step, error))
         return false;
-    return sql_run(db,
-                   "UPDATE jobs SET outcome = ?, error = ?, flags = ?, ended_ms = ? WHERE id = ?",
-                   SQL_ARGS(SQL_STR(outcome), SQL_STR(cause),
-                            SQL_DOC(json_object_get(job, "flags")), SQL_INT(now_ms), SQL_INT(id)),
-                   error);
+    return sql_run(db, "UPDATE jobs SET outcome = ?, error = ?, ended_ms = ? WHERE id = ?",
+                   SQL_ARGS(SQL_STR(outcome), SQL_STR(cause), SQL_INT(now_ms), SQL_INT(id)), error);
 }
 
 json_t *db_list_attempt_jobs(struct db *db, int64_t trial, uint64_t attempt, struct error *error)

@@ -20,6 +20,8 @@ bool db_delete_job(struct db *db, int64_t trial, uint64_t number, struct error *
 /* From a job-start record. */
 bool db_start_job(struct db *db, int64_t id, const json_t *record, int64_t now_ms,
                   struct error *error);
+/* Adds those that it does not have. */
+bool db_flag_job(struct db *db, int64_t id, const json_t *flags, struct error *error);
 /* Packs what its cursor still holds, and drops the cursor. */
 bool db_end_job(struct db *db, int64_t id, const char *outcome, const char *cause,
                 const json_t *flags, int64_t now_ms, struct error *error);

@@ -14,7 +14,8 @@
     " r.written_bytes, " RUN_NEEDS_ATTENTION " AS 'needs_attention:flag', r.acknowledged_by,"      \
     " r.acknowledged_ms AS 'acknowledged_at:time',"                                                \
     " r.created_ms AS 'created_at:time', r.started_ms AS 'started_at:time',"                       \
-    " r.ended_ms AS 'ended_at:time' FROM runs r JOIN drives d ON d.id = r.drive"
+    " r.ended_ms AS 'ended_at:time'"                                                               \
+    " FROM runs r JOIN drives d ON d.id = r.drive AND r.state != 'draft'"
 
 int64_t db_add_run(struct db *db, const struct new_run *run, struct error *error)
 {
@@ -22,15 +23,17 @@ int64_t db_add_run(struct db *db, const struct new_run *run, struct error *error
         "INSERT INTO runs (drive, suite, suite_version, state, priority, note, submitter, "
         "deviations,"
         "  write_bytes, created_ms, target, bench, firmware, capacity_bytes)"
-        " SELECT ?1, ?2, ?3, 'queued', ?4, ?5, ?6, coalesce(?7, '[]'), ?8, ?9, d.target, b.name,"
+        " SELECT ?1, ?2, ?3, iif(?10, 'draft', 'queued'), ?4, ?5, ?6, coalesce(?7, '[]'), ?8, ?9, "
+        "d.target, b.name,"
         "  d.firmware, d.capacity_bytes"
         " FROM drives d LEFT JOIN benches b ON b.id = d.bench WHERE d.id = ?1";
-    int64_t id = sql_insert(
-        db, sql,
-        SQL_ARGS(SQL_INT(run->drive), SQL_STR(run->suite), SQL_ID(run->suite_version),
-                 SQL_INT(run->priority), SQL_STR(run->note), SQL_STR(run->submitter),
-                 SQL_DOC(run->deviations), SQL_INT(run->write_bytes), SQL_INT(run->now_ms)),
-        error);
+    int64_t id =
+        sql_insert(db, sql,
+                   SQL_ARGS(SQL_INT(run->drive), SQL_STR(run->suite), SQL_ID(run->suite_version),
+                            SQL_INT(run->priority), SQL_STR(run->note), SQL_STR(run->submitter),
+                            SQL_DOC(run->deviations), SQL_INT(run->write_bytes),
+                            SQL_INT(run->now_ms), SQL_INT(run->is_draft)),
+                   error);
     bool added = id != 0 && sql_run(db, "INSERT INTO run_facts (run, suite) VALUES (?, ?)",
                                     SQL_ARGS(SQL_INT(id), SQL_DOC(run->resolved_suite)), error);
     return added ? id : 0;

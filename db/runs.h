@@ -7,6 +7,7 @@
 
 struct new_run {
     int64_t drive;
+    bool is_draft; /* see drafts.h */
     const char *suite;
     int64_t suite_version; /* 0 for none */
     const json_t *resolved_suite;

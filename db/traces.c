@@ -26,8 +26,9 @@ static bool drop_unused_content(struct db *db, struct error *error)
         "DELETE FROM trace_chunks WHERE hash IN (SELECT hash FROM trace_chunks AS unnamed"
         " WHERE position = 0 AND hash NOT IN (SELECT hash FROM traces) AND NOT EXISTS"
         "  (SELECT 1 FROM runs JOIN trials ON trials.run = runs.id"
-        "   WHERE runs.state IN ('queued', 'running', 'held') AND trials.kind = 'replay'"
-        "   AND instr(trials.steps, unnamed.hash)))";
+        "   WHERE runs.state IN ('draft', 'queued', 'running', 'held') AND trials.kind = 'replay'"
+        "   AND instr(coalesce((SELECT steps FROM shared_steps WHERE id = trials.shared_steps),"
+        "    trials.steps), unnamed.hash)))";
     return sql_run(db, sql, NULL, error);
 }
 

@@ -4,7 +4,10 @@
 #include "db/db.h"
 #include "proto/json.h"
 
-/* From a trial of plan_run's, with its results as pending or skipped. Returns its id, or 0. */
+/* Takes the steps out of a planned trial's jobs, as they are stored. Gives their size. */
+size_t db_pack_planned_steps(json_t *planned);
+/* From a trial of plan_run's, packed if it has jobs, with its results as pending or skipped.
+ * Returns its id, or 0. */
 int64_t db_add_trial(struct db *db, int64_t run, size_t position, const json_t *planned,
                      const char *title, struct error *error);
 /* [{id, position, test, title, outline}] of those that have jobs. */

@@ -7,7 +7,7 @@
 #include "proto/buffer.h"
 #include "proto/text.h"
 
-enum { MAX_NESTING = 16, MAX_KEYS = 500, MAX_KEY_BYTES = 200 };
+enum { MAX_NESTING = 16, MAX_KEYS = 500, MAX_KEY_BYTES = 200, MAX_TAG_DIRECTIVES = 100 };
 
 struct reader {
     yaml_parser_t parser;
@@ -176,10 +176,28 @@ static void join_surrogates(const struct buffer *json, struct buffer *yaml)
     }
 }
 
+/* libyaml holds each against all before it, which for a file full of them takes many seconds. */
+static size_t count_tag_directives(const char *text, size_t size)
+{
+    static const char in_utf16[] = "%\0T\0A\0G";
+    size_t count = 0;
+    for (size_t at = 0; at < size; at++) {
+        size_t left = size - at;
+        count += left >= strlen("%TAG") && memcmp(text + at, "%TAG", strlen("%TAG")) == 0;
+        count += left >= sizeof in_utf16 && memcmp(text + at, in_utf16, sizeof in_utf16 - 1) == 0;
+    }
+    return count;
+}
+
 struct node *document_parse(const char *text, size_t size, struct error *error)
 {
     if (size > DOCUMENT_MAX_BYTES) {
         error_set(error, ERROR_TOO_LARGE, "the file is larger than the limit of 1 MiB");
+        return NULL;
+    }
+    if (count_tag_directives(text, size) > MAX_TAG_DIRECTIVES) {
+        error_set(error, ERROR_INVALID, "the file has more than %d %%TAG lines, and needs none",
+                  MAX_TAG_DIRECTIVES);
         return NULL;
     }
     AUTO_BUFFER struct buffer written = {0};

@@ -2,18 +2,20 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "proto/clock.h"
+#include "proto/text.h"
 
 static void write_line(const char *level, const char *format, va_list arguments)
 {
     char message[1536];
     vsnprintf(message, sizeof message, format, arguments);
     /* Text from users and drives must not forge a line or steer a terminal. */
-    for (char *at = message; *at != '\0'; at++)
-        if ((unsigned char)*at < ' ' || *at == 0x7f)
-            *at = ' ';
-    fprintf(stderr, "%s %s %s\n", clock_format(clock_wall_ms()).text, level, message);
+    AUTO_FREE char *line = text_repair_utf8(message, strlen(message));
+    for (char *at = line; *at != '\0'; at++)
+        memset(at, ' ', text_control_bytes(at));
+    fprintf(stderr, "%s %s %s\n", clock_format(clock_wall_ms()).text, level, line);
 }
 
 void log_info(const char *format, ...)

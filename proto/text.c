@@ -127,3 +127,17 @@ bool text_check_name(const char *name, const char *what, struct error *error)
                               "'.', starting with a letter or digit",
                               name, what, NAME_MAX_BYTES);
 }
+
+size_t text_control_bytes(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (bytes[0] < ' ' || bytes[0] == 0x7f)
+        return bytes[0] != '\0';
+    if (bytes[0] == 0xc2 && bytes[1] >= 0x80 && bytes[1] <= 0x9f)
+        return 2;
+    if (bytes[0] != 0xe2)
+        return 0;
+    bool overrides = bytes[1] == 0x80 && bytes[2] >= 0xaa && bytes[2] <= 0xae;
+    bool isolates = bytes[1] == 0x81 && bytes[2] >= 0xa6 && bytes[2] <= 0xa9;
+    return overrides || isolates ? 3 : 0;
+}

@@ -31,3 +31,6 @@ int text_find_word(const char *const words[], const char *word);
 NEVER_NULL char *text_join_words(const char *const words[]);
 /* A name that is safe in URLs and paths. `what` is for the message: "a suite's name". */
 bool text_check_name(const char *name, const char *what, struct error *error);
+/* The length of the character that starts here if it steers a terminal or reorders the text around
+ * it, as control characters and bidirectional overrides do; else 0. */
+size_t text_control_bytes(const char *text);

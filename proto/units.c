@@ -205,3 +205,13 @@ struct figure units_format_duration(double ns)
         return with_unit(ns / NS_PER_S, "s");
     return ns >= NS_PER_MS ? with_unit(ns / NS_PER_MS, "ms") : with_unit(ns / 1000, "µs");
 }
+
+bool units_is_figure(double value)
+{
+    return units_nearest_figure(value) == value;
+}
+
+double units_nearest_figure(double value)
+{
+    return value < 1e-12 ? 0 : fmin(value, 1e18);
+}

@@ -43,3 +43,9 @@ struct figure units_format_size(double bytes, enum unit_system system);
 struct figure units_format_speed(double bytes_per_s, enum unit_system system);
 /* 109 µs, 40 s, 15 min, 2 h 5 min. */
 struct figure units_format_duration(double ns);
+
+/* Whether people may enter it as a figure: 0, or within these. A ratio of any two is then finite.
+ */
+#define UNITS_FIGURE_RANGE "from 1e-12 to 1e18"
+bool units_is_figure(double value);
+double units_nearest_figure(double value);

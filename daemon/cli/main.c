@@ -30,6 +30,7 @@ static const struct entry entries[] = {
     {.client = &drives_capacity_command},
     {.client = &drives_merge_command},
     {.client = &drives_remove_command},
+    {.client = &drives_move_command},
     {"Testing", &submit_command},
     {.client = &watch_command},
     {.client = &hold_command},
@@ -46,6 +47,7 @@ static const struct entry entries[] = {
     {.client = &comparisons_save_command},
     {.client = &comparisons_remove_command},
     {.client = &import_command},
+    {.client = &samples_command},
     {.client = &analyse_command},
     {.client = &delete_command},
     {"Suites and traces", &suites_command},
@@ -60,6 +62,7 @@ static const struct entry entries[] = {
     {.client = &tokens_create_command},
     {.client = &tokens_revoke_command},
     {.client = &audit_command},
+    {.client = &store_command},
     {.client = &backup_command},
 };
 

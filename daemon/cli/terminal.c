@@ -21,18 +21,13 @@ struct winsize terminal_size(int descriptor, struct winsize fallback)
                : fallback;
 }
 
-static bool reorders_text(wchar_t character)
-{
-    return (character >= 0x202a && character <= 0x202e) ||
-           (character >= 0x2066 && character <= 0x2069);
-}
-
 /* The columns of the character, or -1 if it must not reach the terminal. */
 static int measure(const char *text, size_t bytes)
 {
     wchar_t character = 0;
     mbstate_t state = {0};
-    if (bytes == 0 || mbrtowc(&character, text, bytes, &state) != bytes || reorders_text(character))
+    if (bytes == 0 || mbrtowc(&character, text, bytes, &state) != bytes ||
+        text_control_bytes(text) > 0)
         return -1;
     return wcwidth(character);
 }
@@ -84,8 +79,20 @@ void terminal_print_document(const char *text, size_t size)
     }
 }
 
+/* JSON lets some control characters stand as they are, and these are escaped as well. */
 void terminal_print_json(const json_t *json)
 {
-    json_dumpf(json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15) | JSON_ENCODE_ANY);
+    AUTO_FREE char *text =
+        json_dumps(json, JSON_INDENT(2) | JSON_REAL_PRECISION(15) | JSON_ENCODE_ANY);
+    for (const char *at = text; at != NULL && *at != '\0';) {
+        size_t bytes = *at != '\n' ? text_control_bytes(at) : 0;
+        wchar_t character = 0;
+        if (bytes > 0 && mbrtowc(&character, at, bytes, &(mbstate_t){0}) == bytes) {
+            printf("\\u%04X", (unsigned)character);
+            at += bytes;
+        } else {
+            putchar(*at++);
+        }
+    }
     putchar('\n');
 }

@@ -7,9 +7,11 @@
 #include "daemon/http/handlers/history.h"
 #include "daemon/http/handlers/imports.h"
 #include "daemon/http/handlers/lab.h"
+#include "daemon/http/handlers/orders.h"
 #include "daemon/http/handlers/reports.h"
 #include "daemon/http/handlers/result_search.h"
 #include "daemon/http/handlers/saved_comparisons.h"
+#include "daemon/http/handlers/samples.h"
 #include "daemon/http/handlers/traces.h"
 #include "daemon/http/selection.h"
 #include "daemon/import/import.h"
@@ -69,7 +71,8 @@ const struct route routes[] = {
 
     {"GET", "/runs", ROLE_VIEWER, .read = handle_list_runs,
      .query = "after limit drive state acceptance attention search " SELECTION_QUERY},
-    {"POST", "/runs", ROLE_OPERATOR, .write = handle_submit_runs, .body = BODY_JSON,
+    {"POST", "/runs", ROLE_OPERATOR, .read = handle_plan_order, .heavy = true,
+     .is_small = order_is_small, .write = handle_queue_order, .body = BODY_JSON,
      .audit = "run.queue"},
     {"GET", "/runs/{id}", ROLE_VIEWER, .read = handle_get_run,
      .editable = "note own_label own_tags priority"},
@@ -92,17 +95,22 @@ const struct route routes[] = {
     {"GET", "/results/{id}", ROLE_VIEWER, .read = handle_get_result,
      .editable = "note excluded corrections"},
     {"GET", "/results/{id}/samples", ROLE_VIEWER, .read = handle_list_samples,
-     .query = "after limit"},
+     .query = "after limit points " SAMPLE_RANGE_QUERY},
     {"GET", "/results/{id}/cycles", ROLE_VIEWER, .read = handle_list_cycles,
      .query = "after limit"},
     {"PATCH", "/results/{id}", ROLE_OPERATOR, .write = handle_edit_result, .body = BODY_JSON,
      .audit = "result.edit"},
 
-    {"GET", "/results/{id}/samples.csv", ROLE_VIEWER, .read = handle_get_samples_csv},
+    {"GET", "/results/{id}/samples.csv", ROLE_VIEWER, .read = handle_get_samples_csv,
+     .query = SAMPLE_RANGE_QUERY},
+    {"GET", "/runs/{id}/samples", ROLE_VIEWER, .read = handle_get_run_samples,
+     .query = SAMPLE_RANGE_QUERY},
+    {"GET", "/runs/{id}/samples.csv", ROLE_VIEWER, .read = handle_get_run_samples_csv,
+     .query = SAMPLE_RANGE_QUERY},
     {"GET", "/results/{id}/charts", ROLE_VIEWER, .read = handle_get_result_charts,
      .query = "units points"},
     {"GET", "/results/{id}/charts/{chart}", ROLE_VIEWER, .read = handle_get_result_charts,
-     .heavy = true, .query = "units points format " PICTURE_QUERY},
+     .heavy = true, .query = "units points format " PICTURE_QUERY " " RANGE_QUERY},
     {"GET", "/compare", ROLE_VIEWER, .read = handle_compare, .heavy = true,
      .query = COMPARE_QUERY " format " PICTURE_QUERY},
     {"GET", "/compare/tables", ROLE_VIEWER, .read = handle_list_compared_tables, .heavy = true,
@@ -112,7 +120,7 @@ const struct route routes[] = {
     {"GET", "/compare/charts", ROLE_VIEWER, .read = handle_get_compared_charts, .heavy = true,
      .query = COMPARE_QUERY " format"},
     {"GET", "/compare/charts/{chart}", ROLE_VIEWER, .read = handle_get_compared_charts, .heavy = true,
-     .query = COMPARE_QUERY " format " PICTURE_QUERY},
+     .query = COMPARE_QUERY " format " PICTURE_QUERY " " RANGE_QUERY},
     {"GET", "/leagues", ROLE_VIEWER, .read = handle_list_leagues},
     {"GET", "/comparisons", ROLE_VIEWER, .read = handle_list_comparisons},
     {"GET", "/comparisons/{name}", ROLE_VIEWER, .read = handle_get_comparison,

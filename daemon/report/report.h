@@ -6,7 +6,13 @@
 #include "daemon/report/conclusions/weights.h"
 #include "daemon/report/picture/options.h"
 
-enum { CHART_LEAST_POINTS = 20, CHART_MOST_POINTS = 20000 };
+enum { CHART_LEAST_POINTS = 20, CHART_MOST_POINTS = 20000, REPORT_MOST_POINTS = 1000000 };
+
+/* Of a chart of samples, in the unit of its x axis. */
+struct chart_range {
+    bool given;
+    double from, to;
+};
 
 struct report_options {
     const char *name, *title; /* each may be NULL */
@@ -14,14 +20,26 @@ struct report_options {
     enum unit_system units;
     size_t points;       /* the most in a series of a chart; 0 to suit the number of runs */
     const char *weights; /* as weights_parse takes them */
+    struct chart_range range;
     bool without_rows, abridged;
     struct picture_options pictures;
 };
 
-/* Lends a result's measured steps, until the next call. */
+/* A part of a step, in nanoseconds or in bytes written, which may reach beyond it. */
+struct detail {
+    bool by_volume;
+    double from, to;
+    size_t steps; /* how many a chart wants the detail of */
+};
+
 struct sample_source {
-    bool (*load)(void *context, int64_t result, const struct step_record **steps, size_t *count,
-                 struct error *error);
+    /* Lends a result's measured steps, until the next call. Long ones come merged, and in outline
+     * coarsely. */
+    bool (*load)(void *context, int64_t result, bool in_outline, const struct step_record **steps,
+                 size_t *count, struct error *error);
+    /* Gives one of those other samples: as fine as can be in this part, and coarse around it. */
+    bool (*load_detail)(void *context, const struct step_record *step, struct detail detail,
+                        struct error *error);
     void *context;
 };
 
@@ -90,7 +108,7 @@ bool report_add_charts(struct report *report, const struct sample_source *source
                        struct error *error);
 /* For a comparison of one result: that result's own charts, in place of the above. */
 bool report_add_result_charts(struct report *report, const struct sample_source *source,
-                              struct error *error);
+                              const char *only, struct error *error);
 
 const struct table *report_find_table(const struct report *report, const char *id,
                                       struct error *error);

@@ -112,7 +112,8 @@ async function visitRuns(lab, contract) {
   const result = `/results/${standard.results[0].id}`;
   await api.patch(result, { note: 'n', corrections: { slc_bytes: { value: 1e9, note: 'by eye' } } });
   await api.post(`/runs/${standard.id}/analyse`);
-  await getAll(api, result, `${result}/samples?limit=5`, `${result}/cycles`, `/runs/${standard.id}/timeline`);
+  await getAll(api, result, `${result}/samples?limit=5`, `${result}/samples?points=5`, `${result}/cycles`, `/runs/${standard.id}/timeline`);
+  await getAll(api, `/runs/${standard.id}/samples?to_ms=2000`, `/runs/${standard.id}/samples.csv?to_ms=2000`);
   return standard;
 }
 

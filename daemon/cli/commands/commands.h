@@ -4,8 +4,8 @@
 #include "daemon/cli/command.h"
 
 /* drives.c */
-extern const struct command drives_command, drives_admit_command, benches_command,
-    benches_remove_command;
+extern const struct command drives_command, drives_admit_command, drives_move_command,
+    benches_command, benches_remove_command;
 /* The one drive in the list that goes by this name; NULL if there is not just one. */
 json_t *drives_find(const json_t *drives, const char *name, struct error *error);
 
@@ -40,6 +40,11 @@ extern const struct command traces_command, traces_add_command, traces_remove_co
 /* imports.c */
 extern const struct command import_command, drives_rename_command, drives_capacity_command,
     drives_merge_command, drives_remove_command;
+
+/* store.c */
+extern const struct command store_command, samples_command;
+/* On standard error, if the daemon's disk runs low. */
+void store_warn_if_low(struct client *client);
 
 /* administer.c */
 extern const struct command tokens_command, tokens_create_command, tokens_revoke_command,

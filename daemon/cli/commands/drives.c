@@ -105,6 +105,21 @@ static bool admit_drive(const struct invocation *call, struct error *error)
     return drive != NULL;
 }
 
+static bool move_drive(const struct invocation *call, struct error *error)
+{
+    json_auto_t *drives = client_list(call->client, "/drives", 0, error);
+    const json_t *named = drives != NULL ? drives_find(drives, call->arguments[0], error) : NULL;
+    if (named == NULL)
+        return false;
+    AUTO_FREE char *path = text_format("/drives/%" PRId64 "/move", json_get_integer(named, "id"));
+    json_auto_t *body = json_pack("{s:o}", "bench", json_text(call->arguments[1]));
+    json_auto_t *answer = client_call(call->client, "POST", path, body, error);
+    if (answer != NULL)
+        command_confirm(call, answer, "The drive moves to %s, where its queued runs will erase it.",
+                        call->arguments[1]);
+    return answer != NULL;
+}
+
 static bool list_benches(const struct invocation *call, struct error *error)
 {
     static const struct column columns[] = {
@@ -114,6 +129,7 @@ static bool list_benches(const struct invocation *call, struct error *error)
         {"BUSY", "busy_slots", COLUMN_NUMBER},
         {"VERSION", "version"},
         {"SEEN", "seen_at", COLUMN_TIME},
+        {"TROUBLE", "trouble"},
         {NULL},
     };
     return command_list(call, "/benches", 0, columns, "No agent has called yet.", error);
@@ -172,6 +188,15 @@ const struct command drives_admit_command = {
     .least_arguments = 1,
     .most_arguments = 1,
     .flags_bytes = sizeof(struct admit_flags),
+};
+
+const struct command drives_move_command = {
+    .spec = {"ssdlab drives move", "DRIVE BENCH",
+             "Confirm that a drive with work is now on another bench.",
+             "  ssdlab drives move 4 east\n"},
+    .run = move_drive,
+    .least_arguments = 2,
+    .most_arguments = 2,
 };
 
 const struct command benches_command = {

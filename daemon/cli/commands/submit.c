@@ -202,6 +202,7 @@ static bool submit(const struct invocation *call, struct error *error)
     json_auto_t *answer = client_call(call->client, "POST", "/runs", request, error);
     if (answer == NULL)
         return false;
+    store_warn_if_low(call->client);
     json_t *items = json_object_get(answer, "items");
     if (flags->watch && !flags->dry_run) {
         fputs("Queued. Ctrl-C ends the watching, not the runs.\n", stderr);

@@ -2,6 +2,7 @@
 
 #include "daemon/http/handlers/report_request.h"
 #include "daemon/lab/results/comparisons.h"
+#include "daemon/lab/results/sample_loader.h"
 #include "daemon/report/export/export.h"
 #include "daemon/report/picture/picture.h"
 
@@ -58,7 +59,7 @@ bool handle_get_result_charts(struct call *call, struct lab_context *lab, struct
         return false;
     AUTO_SAMPLE_LOADER struct sample_loader loader = {lab};
     struct sample_source source = sample_loader_source(&loader);
-    if (!report_add_result_charts(request.report, &source, error))
+    if (!report_add_result_charts(request.report, &source, call->name, error))
         return false;
     return reply_charts(call, request.report, error);
 }

@@ -6,6 +6,7 @@
 #include "daemon/lab/agents/identity.h"
 #include "daemon/lab/library/drives.h"
 #include "daemon/lab/library/suites.h"
+#include "daemon/lab/results/reanalysis.h"
 #include "daemon/lab/results/results.h"
 #include "daemon/lab/runs/runs.h"
 #include "daemon/method/limits/acceptance.h"
@@ -126,38 +127,6 @@ bool handle_list_runs(struct call *call, struct lab_context *lab, struct error *
     return reply_list(call, lab_list_runs(lab, &filter, &page, error), &page);
 }
 
-/* Written one at a time: as JSON values, hundreds of full runs would take hundreds of MiB. */
-static bool reply_runs(struct call *call, struct lab_context *lab, const json_t *ids,
-                       struct error *error)
-{
-    AUTO_BUFFER struct buffer list = {0};
-    buffer_add_text(&list, "{\"items\":[");
-    for (size_t i = 0; i < json_array_size(ids); i++) {
-        json_auto_t *run = lab_get_run(lab, json_integer_value(json_array_get(ids, i)), error);
-        if (run == NULL)
-            return false;
-        buffer_add_text(&list, i > 0 ? "," : "");
-        json_write(&list, run);
-    }
-    buffer_add_text(&list, "],\"next\":null}\n");
-    return reply_bytes(call, "application/json", &list);
-}
-
-bool handle_submit_runs(struct call *call, struct lab_context *lab, struct error *error)
-{
-    int64_t changes = lab_count_changes(lab);
-    json_auto_t *answers =
-        lab_submit_runs(lab, call->json, call->caller.name, call->idempotency_key, error);
-    /* Neither a dry run nor an order that is repeated under its key queues anything. */
-    call->changed_nothing = lab_count_changes(lab) == changes;
-    if (answers == NULL || json_get_flag(call->json, "dry_run"))
-        return reply_list(call, TAKE(answers), NULL);
-    call->audit_detail = json_deep_copy(call->json);
-    json_object_set(call->audit_detail, "runs", answers);
-    call->reply.status = 201;
-    return reply_runs(call, lab, answers, error);
-}
-
 bool handle_delete_run(struct call *call, struct lab_context *lab, struct error *error)
 {
     json_auto_t *run = lab_get_run_summary(lab, call->id, error);
@@ -192,7 +161,14 @@ bool handle_resume_run(struct call *call, struct lab_context *lab, struct error 
 
 bool handle_analyse_run(struct call *call, struct lab_context *lab, struct error *error)
 {
-    return reply_json(call, lab_analyse_run(lab, call->id, error));
+    if (call->state == NULL) {
+        call->state = memory_new(1, sizeof(struct reanalysis));
+        call->release_state = reanalysis_free;
+    }
+    json_auto_t *run = lab_get_run_summary(lab, call->id, error);
+    if (run == NULL || !lab_analyse_run(lab, call->id, call->state, error))
+        return false;
+    return reply_json(call, lab_get_run_summary(lab, call->id, error));
 }
 
 bool handle_edit_run(struct call *call, struct lab_context *lab, struct error *error)
@@ -215,13 +191,6 @@ bool handle_edit_result(struct call *call, struct lab_context *lab, struct error
     return reply_json(call, lab_edit_result(lab, call->id, call->json, error));
 }
 
-bool handle_list_samples(struct call *call, struct lab_context *lab, struct error *error)
-{
-    struct page page;
-    return call_page(call, &page, error) &&
-           reply_list(call, lab_list_samples(lab, call->id, &page, error), &page);
-}
-
 static const char *only_bench(const struct call *call)
 {
     return call->caller.bench[0] != '\0' ? call->caller.bench : NULL;
@@ -239,5 +208,9 @@ bool handle_take_poll(struct call *call, struct lab_context *lab, struct error *
 
 bool handle_take_report(struct call *call, struct lab_context *lab, struct error *error)
 {
-    return reply_json(call, lab_take_report(lab, only_bench(call), call->json, error));
+    if (call->state == NULL) {
+        call->state = memory_new(1, sizeof(struct reviews));
+        call->release_state = reviews_free;
+    }
+    return reply_json(call, lab_take_report(lab, only_bench(call), call->json, call->state, error));
 }

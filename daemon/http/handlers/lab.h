@@ -17,7 +17,6 @@ bool handle_list_suite_versions(struct call *call, struct lab_context *lab, stru
 bool handle_put_suite(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_delete_suite(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_list_runs(struct call *call, struct lab_context *lab, struct error *error);
-bool handle_submit_runs(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_delete_run(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_get_run(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_cancel_run(struct call *call, struct lab_context *lab, struct error *error);
@@ -28,7 +27,6 @@ bool handle_edit_run(struct call *call, struct lab_context *lab, struct error *e
 bool handle_get_timeline(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_get_result(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_edit_result(struct call *call, struct lab_context *lab, struct error *error);
-bool handle_list_samples(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_take_hello(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_take_poll(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_take_report(struct call *call, struct lab_context *lab, struct error *error);

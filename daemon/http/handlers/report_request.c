@@ -1,7 +1,11 @@
 #include "daemon/http/handlers/report_request.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "daemon/lab/results/comparisons.h"
 #include "daemon/lab/results/leagues.h"
+#include "daemon/lab/results/sample_loader.h"
 #include "daemon/lab/results/saved_comparisons.h"
 #include "daemon/report/numbers.h"
 #include "proto/text.h"
@@ -172,6 +176,32 @@ static bool read_picture_options(const struct call *call, const struct compariso
     return true;
 }
 
+static bool read_place(const struct call *call, const char *name, double *value,
+                       struct error *error)
+{
+    const char *text = call_text(call, name);
+    if (text == NULL)
+        return true;
+    char *end = NULL;
+    *value = strtod(text, &end);
+    if (*end != '\0' || !isfinite(*value))
+        return error_set(error, ERROR_INVALID, "%s: must be a number, in the unit of the x axis",
+                         name);
+    return true;
+}
+
+static bool read_range(const struct call *call, struct chart_range *range, struct error *error)
+{
+    *range = (struct chart_range){.from = -INFINITY, .to = INFINITY};
+    if (!read_place(call, "from", &range->from, error) ||
+        !read_place(call, "to", &range->to, error))
+        return false;
+    if (range->to <= range->from)
+        return error_set(error, ERROR_INVALID, "to: must be more than from");
+    range->given = isfinite(range->from) || isfinite(range->to);
+    return true;
+}
+
 bool report_request_lay_out(const struct call *call, struct report_request *request,
                             struct error *error)
 {
@@ -201,6 +231,8 @@ bool report_request_lay_out(const struct call *call, struct report_request *requ
         .abridged = form == SHORT_FORM,
     };
     if (!read_picture_options(call, request->comparison, &options.pictures, error))
+        return false;
+    if (!read_range(call, &options.range, error))
         return false;
     request->report = report_new(request->comparison, &options, error);
     return request->report != NULL;

@@ -5,6 +5,7 @@
 #include "daemon/http/selection.h"
 #include "daemon/report/report.h"
 
+#define RANGE_QUERY "from to"
 #define PICTURE_QUERY "width height highlight layout"
 #define COMPARE_QUERY                                                                              \
     "runs name league with " SELECTION_QUERY                                                       \

@@ -162,21 +162,6 @@ bool handle_get_compared_table(struct call *call, struct lab_context *lab, struc
     return reply_in_format(call, (enum format)format, table->id, &out);
 }
 
-bool handle_get_samples_csv(struct call *call, struct lab_context *lab, struct error *error)
-{
-    json_auto_t *result = lab_get_result(lab, call->id, error);
-    AUTO_SAMPLE_LOADER struct sample_loader loader = {lab};
-    struct sample_source source = sample_loader_source(&loader);
-    const struct step_record *steps;
-    size_t count;
-    if (result == NULL || !source.load(source.context, call->id, &steps, &count, error))
-        return false;
-    AUTO_BUFFER struct buffer out = {0};
-    export_samples_csv(steps, count, &out);
-    AUTO_FREE char *stem = text_format("result-%lld-samples", (long long)call->id);
-    return reply_in_format(call, FORMAT_CSV, stem, &out);
-}
-
 bool handle_list_leagues(struct call *call, struct lab_context *lab, struct error *error)
 {
     return reply_list(call, lab_list_leagues(lab, error), NULL);

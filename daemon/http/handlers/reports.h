@@ -6,6 +6,5 @@
 bool handle_compare(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_list_compared_tables(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_get_compared_table(struct call *call, struct lab_context *lab, struct error *error);
-bool handle_get_samples_csv(struct call *call, struct lab_context *lab, struct error *error);
 
 bool handle_list_leagues(struct call *call, struct lab_context *lab, struct error *error);

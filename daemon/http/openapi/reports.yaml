@@ -100,6 +100,8 @@ paths:
         [&chartId {name: chart, in: path, required: true, schema: {type: string}}, *runs, *name, *league, *with, *bench, *model, *firmware, *tag, *target, *suite, *since, *until, *all, *skipMissing, *group,
         *sections, *reference, *units, *rows, *points, *title, *weights, *form,
          *width, *height, *highlight, *layout,
+         &from {name: from, in: query, description: 'Of a chart of samples: where its x axis begins, in its unit. The points are spent on this part.', schema: {type: number}},
+         &to {name: to, in: query, description: Where it ends., schema: {type: number}},
          &chartFormat {name: format, in: query, schema: {type: string, enum: [json, svg, png], default: json}}]
       responses:
         '200': &chart
@@ -122,17 +124,8 @@ paths:
       operationId: getResultChart
       tags: [Results]
       summary: Get one of a result's charts
-      parameters: [*id, *chartId, *units, *points, *width, *height, *highlight, *layout, *chartFormat]
+      parameters: [*id, *chartId, *units, *points, *width, *height, *highlight, *layout, *from, *to, *chartFormat]
       responses: {'200': *chart, '404': *notFound}
-  /results/{id}/samples.csv:
-    get:
-      operationId: getSamplesCsv
-      tags: [Results]
-      summary: Get a result's raw samples as CSV
-      parameters: [*id]
-      responses:
-        '200': {description: A line for each sample., content: {text/csv: *text}}
-        '404': *notFound
   /comparisons:
     get:
       operationId: listComparisons

@@ -25,17 +25,6 @@ paths:
         '404': {$ref: '#/components/responses/NotFound'}
         '409': {$ref: '#/components/responses/Conflict'}
         '422': {$ref: '#/components/responses/Invalid'}
-  /results/{id}/samples:
-    get:
-      operationId: listSamples
-      tags: [Results]
-      summary: List the samples of a result's measured steps
-      parameters: [{$ref: '#/components/parameters/id'}, {$ref: '#/components/parameters/after'}, {$ref: '#/components/parameters/limit'}]
-      responses:
-        '200':
-          description: The samples, in order.
-          content: {application/json: {schema: {$ref: '#/components/schemas/SampleList'}}}
-        '404': {$ref: '#/components/responses/NotFound'}
 components:
   schemas:
     ResultState: {type: string, enum: [pending, running, done, skipped, failed]}
@@ -114,26 +103,3 @@ components:
             properties:
               value: {type: [number, string]}
               note: {type: string}
-    Sample:
-      type: object
-      description: With no completions its latencies are null.
-      optional: [temperatures_c]
-      properties:
-        step: {type: string}
-        t_ms: {type: number, description: 'The end of the interval, from the start of its step.'}
-        interval_ms: {type: number}
-        read_ios: {type: integer}
-        write_ios: {type: integer}
-        read_bytes: {type: integer}
-        write_bytes: {type: integer}
-        latency_mean_ns: {type: [number, 'null']}
-        latency_p99_ns: {type: [number, 'null']}
-        latency_max_ns: {type: [number, 'null']}
-        temperature_c: {type: [number, 'null']}
-        temperatures_c: {type: array, items: {type: number}, description: 'Each sensor, the main figure first.'}
-    SampleList:
-      type: object
-      required: [items, next]
-      properties:
-        items: {type: array, items: {$ref: '#/components/schemas/Sample'}}
-        next: {$ref: '#/components/schemas/Next'}

@@ -4,7 +4,6 @@
 #include "daemon/lab/agents/message.h"
 #include "daemon/lab/core/effects.h"
 #include "daemon/lab/lasting/jobs.h"
-#include "daemon/lab/results/analysis.h"
 #include "daemon/schedule/outlook.h"
 #include "db/jobs.h"
 #include "db/results.h"
@@ -22,6 +21,8 @@ struct intake {
     struct lab_context *context;
     const struct scheduled_run *run; /* NULL once the job has ended */
     struct live_job *job;
+    struct reviews *reviews;
+    bool awaits_review; /* so no further record is taken in this turn */
     struct job_cursor cursor;
     struct series samples; /* of the records just before, to be stored as one */
 };
@@ -145,17 +146,29 @@ static bool store_samples(struct intake *intake, struct error *error)
     return db_append_samples(intake->context->db, &intake->cursor, &samples, error);
 }
 
-static bool finish_if_complete(const struct intake *intake, struct error *error)
+static void ask_for_review(struct intake *intake, enum review_purpose purpose)
 {
     const struct scheduled_run *run = intake->run;
-    bool complete = false;
-    if (run->progress.stop != STOP_NONE)
+    intake->awaits_review = true;
+    reviews_ask(intake->reviews, intake->context,
+                (struct review){.job = run->progress.active_job,
+                                .purpose = purpose,
+                                .run = run->id,
+                                .trial = run->trials[run->progress.trial].id,
+                                .attempt = run->progress.retries + 1});
+}
+
+static bool finish_if_complete(const struct intake *intake, struct error *error)
+{
+    struct review *review =
+        reviews_find(intake->reviews, intake->run->progress.active_job, REVIEW_IF_COMPLETE);
+    if (review == NULL)
         return true;
-    return lab_trial_is_complete(intake->context, run->trials[run->progress.trial].id,
-                                 run->progress.retries + 1, &complete, error) &&
-           (!complete ||
-            effects_of_event(intake->context, &(struct event){.type = EVENT_FINISH, .run = run->id},
-                             error));
+    review->job = 0;
+    if (!review->is_complete)
+        return true;
+    struct event event = {.type = EVENT_FINISH, .run = intake->run->id};
+    return effects_of_event(intake->context, &event, error);
 }
 
 static bool take_step_end(struct intake *intake, const json_t *record, struct error *error)
@@ -177,9 +190,10 @@ static bool take_step_end(struct intake *intake, const json_t *record, struct er
     intake->cursor.step = 0;
     struct live_drive *drive = state_drive(intake->context->lab, intake->run->drive->id);
     drive->step_ended_ms = drive->step_started_ms + (int64_t)(report.elapsed_ns / NS_PER_MS);
-    /* Under the stored cursor, the samples just packed would be read a second time. */
-    return !intake->job->steps[intake->job->steps_begun - 1].checkpoint ||
-           (db_save_cursor(db, &intake->cursor, error) && finish_if_complete(intake, error));
+    bool is_checkpoint = intake->job->steps[intake->job->steps_begun - 1].checkpoint;
+    if (is_checkpoint && intake->run->progress.stop == STOP_NONE)
+        ask_for_review(intake, REVIEW_IF_COMPLETE);
+    return true;
 }
 
 /* The job's own record may be void, or be folded into a cycle, but the result must tell of it. */
@@ -228,6 +242,30 @@ static bool end_job(struct intake *intake, const json_t *record, enum job_outcom
     return effects_of_event(intake->context, &event, error);
 }
 
+/* A lasting trial is analysed without samples, which is quick. */
+static bool ends_with_analysis(const struct scheduled_run *run)
+{
+    bool is_last = run->progress.job + 1 == run->trials[run->progress.trial].job_count;
+    return is_last && outlook_next_job(run)->measures && !outlook_is_lasting(run);
+}
+
+/* The record is taken in the turn after its trial was analysed, and with it the outcomes. */
+static bool end_trial(struct intake *intake, const json_t *record, const char *cause,
+                      struct error *error)
+{
+    struct lab_context *context = intake->context;
+    const struct review *review =
+        reviews_find(intake->reviews, intake->run->progress.active_job, REVIEW_OUTCOMES);
+    if (review == NULL) {
+        intake->cursor.seq--;
+        ask_for_review(intake, REVIEW_OUTCOMES);
+        return db_flag_job(context->db, intake->job->id, json_object_get(record, "flags"), error);
+    }
+    context->analysed_trial = review->trial;
+    context->outcomes = review->outcomes;
+    return end_job(intake, record, JOB_DONE, cause, error);
+}
+
 static bool take_job_end(struct intake *intake, const json_t *record, struct error *error)
 {
     int outcome = text_find_word(outcome_names, json_get_text(record, "outcome"));
@@ -244,6 +282,8 @@ static bool take_job_end(struct intake *intake, const json_t *record, struct err
         cause = "the agent gave no cause";
     if (outcome == JOB_CANCELLED && cause == NULL)
         cause = "the job was stopped";
+    if (outcome == JOB_DONE && ends_with_analysis(intake->run))
+        return end_trial(intake, record, cause, error);
     return end_job(intake, record, outcome, cause, error);
 }
 
@@ -266,7 +306,8 @@ static bool take_by_type(struct intake *intake, const json_t *record, struct err
 
 static bool take_record(struct intake *intake, const json_t *record, struct error *error)
 {
-    if (intake->run == NULL || json_get_count(record, "seq") != intake->cursor.seq + 1)
+    if (intake->run == NULL || intake->awaits_review ||
+        json_get_count(record, "seq") != intake->cursor.seq + 1)
         return true;
     intake->cursor.seq++;
     if (take_by_type(intake, record, error))
@@ -280,15 +321,18 @@ static bool take_record(struct intake *intake, const json_t *record, struct erro
 /* The records from `first` up to `end` are of one job. */
 static json_t *take_job_records(struct lab_context *context, const struct scheduled_bench *bench,
                                 const json_t *records, size_t first, size_t end,
-                                struct error *error)
+                                struct reviews *reviews, struct error *error)
 {
     uint64_t number = json_get_count(json_array_get(records, first), "job");
-    struct intake intake = {.context = context, .run = message_find_run(bench, number)};
+    struct intake intake = {
+        .context = context, .run = message_find_run(bench, number), .reviews = reviews};
     if (intake.run != NULL) {
         struct event confirmation = {.type = EVENT_CONFIRMED, .run = intake.run->id};
         if ((intake.job = live_job_of(context, intake.run, error)) == NULL ||
             !db_load_cursor(context->db, intake.job->id, &intake.cursor, error) ||
             !effects_of_event(context, &confirmation, error))
+            return NULL;
+        if (!finish_if_complete(&intake, error))
             return NULL;
     }
     bool taken = true;
@@ -307,7 +351,7 @@ static json_t *take_job_records(struct lab_context *context, const struct schedu
 }
 
 json_t *lab_take_report(struct lab_context *context, const char *only_bench, const json_t *request,
-                        struct error *error)
+                        struct reviews *reviews, struct error *error)
 {
     AUTO_MESSAGE struct message message = {0};
     if (!message_read(context, only_bench, request, &message, error))
@@ -326,7 +370,7 @@ json_t *lab_take_report(struct lab_context *context, const char *only_bench, con
                json_get_count(json_array_get(records, end), "job") == job)
             end++;
         if (json_array_append_new(
-                acks, take_job_records(context, bench, records, first, end, error)) != 0)
+                acks, take_job_records(context, bench, records, first, end, reviews, error)) != 0)
             return NULL;
     }
     return json_pack("{s:O}", "acks", acks);

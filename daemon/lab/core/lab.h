@@ -30,6 +30,9 @@ struct lab_context {
     struct lab *lab;
     struct db *db;
     struct lab_task *task;
+    /* What a reader has worked out for this turn of a write; see results/analysis.h. */
+    int64_t analysed_trial;
+    const json_t *outcomes;
 };
 
 /* The caller owns it, zeroes it, sets run and done, and keeps it alive until done is called. */

@@ -73,7 +73,8 @@ struct lab {
     json_t *notices;
     json_t *damaged_runs; /* [{run, cause}] that could not be restored, and are to be failed */
     enum room room_told;
-    bool task_moved_on; /* the running task has changed this state, so it cannot be undone alone */
+    uint64_t drafted_ns; /* when an order last stored a part of itself, or 0 */
+    bool task_moved_on;  /* the running task has changed this state, so it cannot be undone alone */
     bool task_is_routine; /* it changes nothing that the revision stands for */
 
     struct task_queue writes, reads, heavy_reads, detours;

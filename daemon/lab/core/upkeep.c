@@ -1,5 +1,6 @@
 #include "daemon/lab/core/upkeep.h"
 
+#include "db/drafts.h"
 #include "db/results.h"
 #include "db/runs.h"
 #include "db/sample_levels.h"
@@ -7,6 +8,7 @@
 #include "proto/units.h"
 
 #define TURN_NS (10 * NS_PER_MS)
+#define ABANDONED_AFTER_NS NS_PER_MINUTE
 
 enum { PORTIONS_FROM_RESERVE = 8 };
 
@@ -30,8 +32,12 @@ bool upkeep_work(struct lab *lab, bool only_freeing, bool *more, struct error *e
     json_array_clear(lab->damaged_runs);
 
     uint64_t until_ns = clock_boot_ns() + TURN_NS;
+    bool drafts_are_abandoned =
+        lab->drafted_ns == 0 || until_ns > lab->drafted_ns + ABANDONED_AFTER_NS;
     for (unsigned portions = 1;; portions++) {
         if (!db_sweep_samples(lab->db, more, error))
+            return false;
+        if (!*more && drafts_are_abandoned && !db_sweep_draft(lab->db, more, error))
             return false;
         if (!*more && !only_freeing && !db_fold_samples(lab->db, more, error))
             return false;

@@ -5,7 +5,7 @@
 #include "daemon/lab/library/naming.h"
 #include "daemon/lab/library/spec_sheet.h"
 #include "daemon/lab/results/acceptance.h"
-#include "daemon/lab/results/results.h"
+#include "daemon/lab/results/samples.h"
 #include "daemon/lab/runs/activity.h"
 #include "daemon/schedule/outlook.h"
 #include "db/benches.h"
@@ -99,9 +99,11 @@ json_t *lab_get_drive_live(struct lab_context *context, int64_t id, struct error
         !db_load_samples(context->db, step, count > LIVE_SAMPLES ? count - LIVE_SAMPLES : 0,
                          LIVE_SAMPLES, &series, error))
         return NULL;
+    struct sample_origin origin = {
+        .step = name, .started_ms = json_get_integer(json_array_get(steps, 0), "started_ms")};
     json_t *samples = json_array();
     for (size_t i = 0; i < series.count; i++)
-        json_array_append_new(samples, lab_describe_sample(name, &series.items[i]));
+        json_array_append_new(samples, lab_describe_sample(&origin, &series.items[i]));
     const json_t *activity = json_object_get(drive, "activity");
     return json_pack("{s:O?, s:O?, s:O?, s:s?, s:o}", "run", json_object_get(activity, "run"),
                      "test", json_object_get(activity, "test"), "title",

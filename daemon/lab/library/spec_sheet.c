@@ -5,6 +5,7 @@
 
 #include "daemon/lab/library/naming.h"
 #include "proto/text.h"
+#include "proto/units.h"
 
 enum { MAX_TEXT_BYTES = 10000, MOST_EXTRAS = 50, EXTRA_NAME_BYTES = 100, EXTRA_TEXT_BYTES = 500 };
 
@@ -66,7 +67,9 @@ static const char *what_is_wanted(enum spec_type type, const json_t *value)
     case SPEC_FLAG:
         return json_is_boolean(value) ? NULL : "true or false";
     case SPEC_AMOUNT:
-        return json_number_value(value) > 0 ? NULL : "a number above 0";
+        if (json_number_value(value) <= 0)
+            return "a number above 0";
+        return units_is_figure(json_number_value(value)) ? NULL : "a number " UNITS_FIGURE_RANGE;
     case SPEC_CURRENCY:
         return json_string_length(value) == 3 && strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == 3
                    ? NULL

@@ -62,10 +62,21 @@ static bool names_trace(const json_t *resolved, const char *trace)
     return false;
 }
 
+/* One that an earlier release took must not hide all others. */
+static json_t *describe_unreadable(const json_t *source, const struct error *error)
+{
+    AUTO_FREE char *description = text_format("It cannot be read: %s", error->message);
+    return json_pack("{s:O, s:n, s:o, s:b, s:O, s:i}", "name", json_object_get(source, "name"),
+                     "title", "description", json_text(description), "built_in", false, "version",
+                     json_object_get(source, "version"), "tests", 0);
+}
+
 static bool add_summary(json_t *suites, const json_t *source, const char *trace,
                         struct error *error)
 {
     json_auto_t *suite = describe(source, error);
+    if (suite == NULL && error->kind == ERROR_INVALID)
+        suite = describe_unreadable(source, error);
     if (suite == NULL)
         return false;
     if (trace != NULL && !names_trace(json_object_get(suite, "resolved"), trace))

@@ -1,15 +1,17 @@
 #include "daemon/lab/results/analysis.h"
 
+#include "daemon/lab/results/sample_loader.h"
 #include "db/cycles.h"
 #include "db/jobs.h"
 #include "db/results.h"
-#include "db/samples.h"
 #include "db/trials.h"
 #include "proto/job_course.h"
 #include "proto/text.h"
 
 /* Enough for a smooth chart. */
 enum { CYCLES_ANALYSED = 256 };
+/* A trial with more is analysed from merged ones. */
+enum { MOST_SAMPLES_ANALYSED = 200000 };
 
 struct attempt {
     struct arena arena;
@@ -17,6 +19,7 @@ struct attempt {
     struct job_record *jobs;
     size_t job_count;
     struct step_record *steps;
+    int64_t *step_ids;
     size_t step_count;
     struct cycle_list cycles;
 };
@@ -28,6 +31,7 @@ static void attempt_free(struct attempt *attempt)
         series_free(&attempt->steps[i].samples);
     }
     free(attempt->steps);
+    free(attempt->step_ids);
     cycle_list_free(&attempt->cycles);
     arena_free(&attempt->arena);
 }
@@ -60,14 +64,12 @@ static bool is_lasting(const struct attempt *attempt)
 static bool load_step(struct db *db, const json_t *row, struct attempt *attempt,
                       struct error *error)
 {
+    attempt->step_ids = memory_grow(attempt->step_ids, attempt->step_count, sizeof(int64_t));
+    attempt->step_ids[attempt->step_count] = json_get_integer(row, "id");
     struct step_record *record = ARRAY_APPEND(attempt->steps, attempt->step_count);
     if (!step_from_json(json_object_get(row, "step"), &record->step, error))
         return false;
-    if (!step_report_from_json(json_object_get(row, "report"), &record->report, error))
-        return false;
-    if (!record->step.measured || is_lasting(attempt))
-        return true;
-    return db_load_samples(db, json_get_integer(row, "id"), 0, UINT64_MAX, &record->samples, error);
+    return step_report_from_json(json_object_get(row, "report"), &record->report, error);
 }
 
 static bool load_attempt(struct db *db, int64_t trial, uint64_t number, struct attempt *attempt,
@@ -94,7 +96,10 @@ static bool load_attempt(struct db *db, int64_t trial, uint64_t number, struct a
         else if (!load_step(db, row, attempt, error))
             return false;
     }
-    return rows != NULL;
+    if (rows == NULL || is_lasting(attempt))
+        return rows != NULL;
+    return lab_load_step_samples(db, attempt->steps, attempt->step_ids, attempt->step_count,
+                                 MOST_SAMPLES_ANALYSED, error);
 }
 
 static struct trial_record record_of(const struct attempt *attempt)
@@ -122,29 +127,67 @@ static const struct remarks *read_planned_flags(struct arena *arena, const json_
     return flags;
 }
 
-bool lab_analyse_trial(struct lab_context *context, int64_t trial, uint64_t attempt_number,
-                       struct error *error)
+/* Tried again, it would be as damaged, and would hold up its agent for ever. */
+static json_t *fail_damaged(const json_t *results, const struct error *damage)
+{
+    AUTO_FREE char *reason = text_format("Its record cannot be read: %s.", damage->message);
+    json_t *list = json_array();
+    for (size_t i = 0; i < json_array_size(results); i++)
+        json_array_append_new(list,
+                              json_pack("{s:O, s:{s:o}, s:i}", "id",
+                                        json_object_get(json_array_get(results, i), "id"),
+                                        "outcome", "failed", json_text(reason), "pause_ns", -1));
+    return list;
+}
+
+json_t *lab_work_out_trial(struct lab_context *context, int64_t trial, uint64_t attempt_number,
+                           struct error *error)
 {
     json_auto_t *results = db_list_trial_results(context->db, trial, error);
     if (json_array_size(results) == 0)
-        return results != NULL;
+        return TAKE(results);
     CLEANUP(attempt_free) struct attempt attempt = {0};
     if (!load_attempt(context->db, trial, attempt_number, &attempt, error))
-        return false;
+        return error->kind == ERROR_INVALID ? fail_damaged(results, error) : NULL;
     struct trial_record record = record_of(&attempt);
     record.planned_flags = read_planned_flags(&attempt.arena, results, record.result_count);
     const struct outcome *outcomes = method_analyse(&record, &attempt.arena);
 
+    json_t *list = json_array();
     size_t index;
     const json_t *result;
     json_array_foreach (results, index, result) {
         const struct outcome *outcome = &outcomes[json_get_count(result, "position")];
-        json_auto_t *json = outcome_to_json(outcome);
-        if (!db_save_outcome(context->db, json_get_integer(result, "id"), json,
-                             json_object_get(json, "flags"), outcome->pause_ns, error))
+        json_array_append_new(
+            list, json_pack("{s:O, s:o, s:I}", "id", json_object_get(result, "id"), "outcome",
+                            outcome_to_json(outcome), "pause_ns", (json_int_t)outcome->pause_ns));
+    }
+    return list;
+}
+
+bool lab_store_outcomes(struct lab_context *context, const json_t *outcomes, struct error *error)
+{
+    size_t index;
+    const json_t *item;
+    json_array_foreach (outcomes, index, item) {
+        const json_t *outcome = json_object_get(item, "outcome");
+        if (!db_save_outcome(context->db, json_get_integer(item, "id"), outcome,
+                             json_object_get(outcome, "flags"), json_get_integer(item, "pause_ns"),
+                             error))
             return false;
     }
     return true;
+}
+
+bool lab_analyse_trial(struct lab_context *context, int64_t trial, uint64_t attempt_number,
+                       struct error *error)
+{
+    if (context->analysed_trial == trial && context->outcomes != NULL)
+        return lab_store_outcomes(context, context->outcomes, error);
+    json_auto_t *outcomes = lab_work_out_trial(context, trial, attempt_number, error);
+    if (outcomes == NULL)
+        return false;
+    return lab_store_outcomes(context, outcomes, error);
 }
 
 bool lab_analyse_so_far(struct lab_context *context, int64_t trial, struct error *error)
@@ -163,7 +206,7 @@ bool lab_trial_is_complete(struct lab_context *context, int64_t trial, uint64_t 
 {
     CLEANUP(attempt_free) struct attempt attempt = {0};
     if (!load_attempt(context->db, trial, attempt_number, &attempt, error))
-        return false;
+        return error->kind == ERROR_INVALID;
     struct trial_record record = record_of(&attempt);
     *complete = method_is_complete(&record);
     return true;

@@ -140,31 +140,3 @@ struct comparison *lab_compare_result(struct lab_context *context, int64_t id, s
     comparison_rank(comparison);
     return TAKE(comparison);
 }
-
-void sample_loader_free(struct sample_loader *loader)
-{
-    measured_steps_free(&loader->steps);
-    free(loader->records);
-    *loader = (struct sample_loader){loader->context};
-}
-
-static bool load_samples(void *context, int64_t result, const struct step_record **steps,
-                         size_t *count, struct error *error)
-{
-    struct sample_loader *loader = context;
-    sample_loader_free(loader);
-    if (!lab_load_measured_steps(loader->context, result, &loader->steps, error))
-        return false;
-    *count = loader->steps.count;
-    *steps = loader->records = memory_new(*count, sizeof *loader->records);
-    for (size_t i = 0; i < *count; i++) {
-        const struct measured_step *step = &loader->steps.items[i];
-        loader->records[i] = (struct step_record){step->step, step->report, step->samples};
-    }
-    return true;
-}
-
-struct sample_source sample_loader_source(struct sample_loader *loader)
-{
-    return (struct sample_source){load_samples, loader};
-}

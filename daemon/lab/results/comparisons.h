@@ -1,5 +1,4 @@
-/* Comparisons: loaded from the store and ranked. The caller owns what is
- * returned. */
+/* Comparisons: loaded from the store and ranked. The caller owns what is returned. */
 #pragma once
 
 #include "daemon/lab/results/results.h"
@@ -22,14 +21,3 @@ json_t *lab_select_runs(struct lab_context *context, const struct selection *sel
 /* A comparison of this one result, to chart it. */
 struct comparison *lab_compare_result(struct lab_context *context, int64_t id, struct error *error);
 
-/* Lends a result's samples to a report. Zero it, set the context, and keep it while in use. */
-struct sample_loader {
-    struct lab_context *context;
-    struct measured_steps steps;
-    struct step_record *records;
-};
-
-#define AUTO_SAMPLE_LOADER CLEANUP(sample_loader_free)
-
-struct sample_source sample_loader_source(struct sample_loader *loader);
-void sample_loader_free(struct sample_loader *loader);

@@ -7,6 +7,7 @@
 #include "daemon/lab/runs/runs.h"
 #include "db/results.h"
 #include "proto/text.h"
+#include "proto/units.h"
 
 json_t *lab_get_result(struct lab_context *context, int64_t id, struct error *error)
 {
@@ -57,8 +58,9 @@ static bool check_value(const struct result *result, const char *name, const jso
         return error_set(error, ERROR_INVALID,
                          "a result of the kind %s has no such metric or verdict",
                          result->kind_name);
-    if (!json_is_number(value) || json_number_value(value) < 0)
-        return error_set(error, ERROR_INVALID, "\"value\" must be a number, 0 or more");
+    if (!json_is_number(value) || !units_is_figure(json_number_value(value)))
+        return error_set(error, ERROR_INVALID,
+                         "\"value\" must be a number, 0 or " UNITS_FIGURE_RANGE);
     return true;
 }
 

@@ -3,11 +3,9 @@
 #include "daemon/lab/core/effects.h"
 #include "daemon/lab/library/naming.h"
 #include "daemon/lab/results/acceptance.h"
-#include "daemon/lab/results/analysis.h"
 #include "daemon/lab/results/results.h"
 #include "daemon/lab/results/saved_comparisons.h"
 #include "daemon/lab/runs/activity.h"
-#include "db/trials.h"
 #include "proto/health.h"
 #include "proto/text.h"
 
@@ -139,20 +137,6 @@ json_t *lab_edit_run(struct lab_context *context, int64_t id, const json_t *chan
     return db_set_run_priority(context->db, id, event.priority, error)
                ? steer_run(context, &event, error)
                : NULL;
-}
-
-json_t *lab_analyse_run(struct lab_context *context, int64_t id, struct error *error)
-{
-    json_auto_t *trials = db_list_analysed_trials(context->db, id, error);
-    size_t index;
-    const json_t *trial;
-    json_array_foreach (trials, index, trial)
-        if (!lab_analyse_trial(context, json_get_integer(trial, "trial"),
-                               json_get_count(trial, "attempt"), error))
-            return NULL;
-    if (trials == NULL || !lab_judge_run_and_followers(context, id, error))
-        return NULL;
-    return lab_get_run_summary(context, id, error);
 }
 
 bool lab_delete_run(struct lab_context *context, int64_t id, struct error *error)

@@ -13,18 +13,12 @@ json_t *lab_get_runs(struct lab_context *context, const json_t *ids, struct erro
 json_t *lab_get_run_summary(struct lab_context *context, int64_t id, struct error *error);
 json_t *lab_get_timeline(struct lab_context *context, int64_t id, struct error *error);
 
-/* Writes. This one returns an array of runs' ids, or of plans for a dry run. The key may be NULL;
- * the same order with the same key gives the same runs again. */
-json_t *lab_submit_runs(struct lab_context *context, const json_t *order, const char *submitter,
-                        const char *idempotency_key, struct error *error);
-
-/* Each returns the run's summary. */
+/* Writes. Each returns the run's summary. */
 json_t *lab_cancel_run(struct lab_context *context, int64_t id, struct error *error);
 json_t *lab_hold_run(struct lab_context *context, int64_t id, struct error *error);
 json_t *lab_resume_run(struct lab_context *context, int64_t id, struct error *error);
 json_t *lab_edit_run(struct lab_context *context, int64_t id, const json_t *changes,
                      struct error *error);
-json_t *lab_analyse_run(struct lab_context *context, int64_t id, struct error *error);
 bool lab_delete_run(struct lab_context *context, int64_t id, struct error *error);
 
 enum { NOTE_MAX_BYTES = 10000 };

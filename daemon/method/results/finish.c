@@ -5,6 +5,7 @@
 #include "daemon/method/kind.h"
 #include "daemon/method/load_metrics.h"
 #include "proto/text.h"
+#include "proto/units.h"
 
 static void apply_correction(struct outcome *outcome, struct correction *correction)
 {
@@ -16,7 +17,8 @@ static void apply_correction(struct outcome *outcome, struct correction *correct
     }
     struct metric_value *value = outcome_find(outcome, correction->name);
     correction->computed = value->value;
-    value->value = correction->value;
+    /* The first release took any number, also one that no ratio survives. */
+    value->value = units_nearest_figure(correction->value);
     value->reason = NULL;
 }
 

@@ -2,7 +2,8 @@
 #include "daemon/report/export/export.h"
 #include "daemon/report/export/json_text.h"
 
-enum { CHART_DIGITS = 6 };
+/* A month has some 26 million tenths of a second, which x must tell apart. */
+enum { CHART_DIGITS = 6, X_DIGITS = 9 };
 
 static void put_axis(struct buffer *out, const char *before, const struct axis *axis)
 {
@@ -31,7 +32,7 @@ static void put_plot(struct buffer *out, const struct plot *plot)
     json_put_flag(out, ",\"comparable\":", plot->comparable);
     json_put_flag(out, ",\"marked\":", plot->marked);
     json_put_text(out, ",\"note\":", plot->note);
-    json_put_numbers(out, ",\"x\":", plot->x, plot->count, CHART_DIGITS);
+    json_put_numbers(out, ",\"x\":", plot->x, plot->count, X_DIGITS);
     json_put_numbers(out, ",\"y\":", plot->y, plot->count, CHART_DIGITS);
     if (plot->low != NULL) {
         json_put_numbers(out, ",\"low\":", plot->low, plot->count, CHART_DIGITS);
@@ -47,9 +48,9 @@ static void put_annotations(struct buffer *out, const struct annotation *items, 
     for (size_t i = 0; i < count; i++) {
         json_put_comma(out);
         json_put_text(out, "{\"title\":", items[i].title);
-        json_put_number(out, spans ? ",\"from\":" : ",\"x\":", items[i].from, CHART_DIGITS);
+        json_put_number(out, spans ? ",\"from\":" : ",\"x\":", items[i].from, X_DIGITS);
         if (spans)
-            json_put_number(out, ",\"to\":", items[i].to, CHART_DIGITS);
+            json_put_number(out, ",\"to\":", items[i].to, X_DIGITS);
         buffer_add_char(out, '}');
     }
 }

@@ -3,6 +3,7 @@
 
 #include "daemon/report/export/csv_text.h"
 #include "daemon/report/export/export.h"
+#include "daemon/report/export/samples_csv.h"
 #include "daemon/report/pooling.h"
 #include "daemon/report/settings.h"
 #include "proto/clock.h"
@@ -270,9 +271,20 @@ void export_table_csv(const struct table *table, struct buffer *out)
     }
 }
 
-static void put_sample(struct buffer *out, const char *step, const struct sample *sample)
+int64_t sample_wall_ms(const struct sample_origin *origin, const struct sample *sample)
 {
-    csv_put_text(out, step);
+    return origin->started_ms != 0 ? origin->started_ms + (int64_t)(sample->end_ns / NS_PER_MS) : 0;
+}
+
+void export_sample_csv(const struct sample_origin *origin, const struct sample *sample,
+                       bool of_several, struct buffer *out)
+{
+    if (of_several) {
+        put_count(out, (uint64_t)origin->result);
+        csv_put_text(out, origin->test);
+        csv_put_text(out, origin->title);
+    }
+    csv_put_text(out, origin->step);
     csv_put_number(out, (double)sample->end_ns / NS_PER_MS, EXACT_DIGITS);
     csv_put_number(out, (double)sample->interval_ns / NS_PER_MS, EXACT_DIGITS);
     put_count(out, sample->read_ios);
@@ -285,15 +297,16 @@ static void put_sample(struct buffer *out, const char *step, const struct sample
     put_count_or_nothing(out, sample->latency_p99_ns);
     put_count_or_nothing(out, sample->latency_max_ns);
     csv_put_number(out, sample_temperature_c(sample), SHOWN_DIGITS);
+    int64_t wall_ms = sample_wall_ms(origin, sample);
+    csv_put_text(out, wall_ms != 0 ? clock_format(wall_ms).text : NULL);
     csv_end_line(out);
 }
 
-void export_samples_csv(const struct step_record *steps, size_t count, struct buffer *out)
+void export_samples_csv_head(bool of_several, struct buffer *out)
 {
+    if (of_several)
+        buffer_add_text(out, CSV_BOM "result,test,title,");
     buffer_add_text(out, "step,t_ms,interval_ms,read_ios,write_ios,read_bytes,write_bytes,iops,"
                          "bytes_per_s,latency_mean_ns,latency_p99_ns,latency_max_ns,"
-                         "temperature_c\r\n");
-    for (size_t step = 0; step < count; step++)
-        for (size_t i = 0; i < steps[step].samples.count; i++)
-            put_sample(out, steps[step].step.name, &steps[step].samples.items[i]);
+                         "temperature_c,time\r\n");
 }

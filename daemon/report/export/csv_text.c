@@ -4,6 +4,15 @@
 #include <string.h>
 
 #include "daemon/report/numbers.h"
+#include "proto/text.h"
+
+/* Control characters are written as spaces, but for those that a spreadsheet may act on. */
+static char first_visible(const char *text)
+{
+    while (*text == ' ' || (text_control_bytes(text) > 0 && *text != '\t' && *text != '\r'))
+        text += *text == ' ' ? 1 : text_control_bytes(text);
+    return *text;
+}
 
 /* A leading apostrophe keeps a spreadsheet from running the text as a formula. Semicolons and tabs
  * are quoted too, because some locales split cells on them. */
@@ -11,15 +20,17 @@ void csv_put_text(struct buffer *out, const char *text)
 {
     if (text == NULL)
         text = "";
-    char first = text[strspn(text, " \n")];
+    char first = first_visible(text);
     bool formula = first != '\0' && strchr("=+-@\t\r", first) != NULL;
     bool quoted = formula || strpbrk(text, ",;\"\t\r\n") != NULL;
     buffer_add_text(out, formula ? "\"'" : quoted ? "\"" : "");
-    for (const char *quote; (quote = strchr(text, '"')) != NULL; text = quote + 1) {
-        buffer_add(out, text, (size_t)(quote + 1 - text));
-        buffer_add_char(out, '"');
+    while (*text != '\0') {
+        size_t control_bytes = strchr("\t\r\n", *text) == NULL ? text_control_bytes(text) : 0;
+        if (*text == '"')
+            buffer_add_char(out, '"');
+        buffer_add(out, control_bytes > 0 ? " " : text, 1);
+        text += control_bytes > 0 ? control_bytes : 1;
     }
-    buffer_add_text(out, text);
     buffer_add_text(out, quoted ? "\"," : ",");
 }
 

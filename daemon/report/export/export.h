@@ -30,4 +30,3 @@ bool export_zip(const struct report *report, int descriptor, struct error *error
 
 /* A line for each cell of the comparison. It needs neither. */
 void export_csv(const struct report *report, struct buffer *out);
-void export_samples_csv(const struct step_record *steps, size_t count, struct buffer *out);

@@ -4,6 +4,7 @@
 
 #include "daemon/report/export/export.h"
 #include "daemon/report/export/markup.h"
+#include "proto/text.h"
 
 enum { WIDEST_PADDING = 48 };
 
@@ -17,13 +18,19 @@ static bool makes_link(const char *text, const char *at)
 static void put_text(struct buffer *out, const char *text)
 {
     for (const char *at = text; *at != '\0'; at++) {
+        size_t control_bytes = text_control_bytes(at);
+        if (control_bytes > 0) {
+            buffer_add_char(out, ' ');
+            at += control_bytes - 1;
+            continue;
+        }
         if (*at == '<' || *at == '>' || *at == '&') {
             buffer_add_text(out, *at == '<' ? "&lt;" : *at == '>' ? "&gt;" : "&amp;");
             continue;
         }
         if (strchr("\\`*_[]|~#$", *at) != NULL || makes_link(text, at))
             buffer_add_char(out, '\\');
-        buffer_add_char(out, (char)((unsigned char)*at < ' ' || *at == '\x7F' ? ' ' : *at));
+        buffer_add_char(out, *at);
     }
 }
 

@@ -4,16 +4,21 @@
 
 #include "proto/text.h"
 
+const char *markup_find_substitute(const char *at, size_t size)
+{
+    if (size == 0 || strncmp(at, "\xEF\xBF\xBE", 3) == 0 || strncmp(at, "\xEF\xBF\xBF", 3) == 0)
+        return "\xEF\xBF\xBD";
+    return text_control_bytes(at) > 0 ? " " : NULL;
+}
+
 static const char *find_replacement(const char *at, size_t size)
 {
     static const char *const entities[] = {
         ['"'] = "&quot;", ['&'] = "&amp;", ['\''] = "&#39;", ['<'] = "&lt;", ['>'] = "&gt;"};
     unsigned char first = (unsigned char)*at;
-    if (size == 0 || strncmp(at, "\xEF\xBF\xBE", 3) == 0 || strncmp(at, "\xEF\xBF\xBF", 3) == 0)
-        return "\xEF\xBF\xBD";
-    if (first < ' ')
-        return " ";
-    return first < COUNT_OF(entities) ? entities[first] : NULL;
+    if (first < COUNT_OF(entities) && entities[first] != NULL)
+        return entities[first];
+    return markup_find_substitute(at, size);
 }
 
 void markup_add_text(struct buffer *out, const char *text)

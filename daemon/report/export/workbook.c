@@ -3,6 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "daemon/report/export/markup.h"
+#include "proto/text.h"
+
 enum { CELL_MAX_BYTES = 32000, LINES_A_PAGE = 55, MOST_LINES_A_ROW = 27 };
 
 void workbook_check(struct workbook *workbook, lxw_error status)
@@ -15,13 +18,17 @@ void workbook_put_text(struct workbook *workbook, lxw_worksheet *sheet, lxw_row_
                        lxw_col_t column, const char *text, lxw_format *format)
 {
     AUTO_BUFFER struct buffer cell = {0};
-    for (; text != NULL && *text != '\0'; text++) {
-        if (cell.size > CELL_MAX_BYTES && (*text & 0xC0) != 0x80)
-            break;
+    while (text != NULL && *text != '\0' && cell.size <= CELL_MAX_BYTES) {
         /* Spreadsheets read _x0041_ as "A", and _x005F_ as the underscore. */
         if (strncmp(text, "_x", 2) == 0 && strspn(text + 2, "0123456789abcdefABCDEF") == 4)
             buffer_add_text(&cell, "_x005F");
-        buffer_add_char(&cell, (char)((unsigned char)*text < ' ' ? ' ' : *text));
+        size_t size = text_character_bytes(text, strnlen(text, 4));
+        const char *substitute = markup_find_substitute(text, size);
+        if (substitute != NULL)
+            buffer_add_text(&cell, substitute);
+        else
+            buffer_add(&cell, text, size);
+        text += size > 0 ? size : 1;
     }
     workbook_check(workbook,
                    worksheet_write_string(sheet, row, column, buffer_text(&cell), format));

@@ -13,13 +13,20 @@ enum {
     MOST_PAGE_BREAKS = 1023
 };
 
+struct sample_columns {
+    const char *title, *caption, *x_caption, *y_caption;
+    const struct plot *plot;
+};
+
 struct workbook {
     lxw_workbook *file;
     lxw_error status; /* the first failure */
-    /* The sheets that native charts read their data from, and the next free place on each. */
-    lxw_worksheet *figures, *samples;
+    /* The sheet that native charts of figures read their data from, and its next free row. */
+    lxw_worksheet *figures;
     lxw_row_t figures_row;
-    lxw_col_t samples_column;
+    /* The series of the sheet of samples, two columns each. It is written last, row by row. */
+    struct sample_columns *sample_columns;
+    size_t sample_column_count;
 };
 
 /* A sheet that is filled from the top down. */
@@ -49,3 +56,5 @@ void sheet_keep_together(struct sheet *sheet, size_t lines);
 void sheet_close(struct sheet *sheet);
 /* Draws them as native charts, and adds the sheets for their data if need be. */
 void sheet_put_charts(struct sheet *sheet, struct arena *arena, const struct section *section);
+/* After the last of those. */
+void workbook_put_samples(struct workbook *workbook);

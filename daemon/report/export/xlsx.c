@@ -395,6 +395,7 @@ static bool write_workbook(void (*fill)(struct writer *writer, const void *subje
         return error_set(error, ERROR_SYSTEM, "cannot start a workbook");
     make_formats(&writer);
     fill(&writer, subject);
+    workbook_put_samples(&writer.book);
     workbook_check(&writer.book, workbook_close(writer.book.file));
     if (writer.book.status == LXW_ERROR_WORKSHEET_INDEX_OUT_OF_RANGE)
         return error_set(error, ERROR_INVALID,

@@ -5,7 +5,9 @@
 #include "daemon/report/export/workbook.h"
 #include "daemon/report/picture/ruler.h"
 
-enum { LEAST_CHART_LINES = 20 };
+enum { LEAST_CHART_LINES = 20, SAMPLE_HEAD_ROWS = 3, MOST_CELLS_IN_MEMORY = 100000 };
+
+static const char samples_name[] = "Chart samples";
 
 static void style_axis(struct workbook *workbook, lxw_chart_axis *native, const struct chart *chart,
                        const struct axis *axis, lxw_col_t column)
@@ -153,28 +155,22 @@ static void add_figures(struct workbook *workbook, lxw_chart *native, const stru
 
 static void add_samples(struct workbook *workbook, lxw_chart *native, const struct chart *chart)
 {
-    enum { HEAD_ROWS = 3 };
-    if (workbook->samples == NULL) {
-        workbook->samples = workbook_add_worksheet(workbook->file, "Chart samples");
-        worksheet_set_column_pixels(workbook->samples, 0, LXW_COL_MAX - 1, 2 * COLUMN_PX, NULL);
-    }
-    lxw_worksheet *sheet = workbook->samples;
-    for (size_t i = 0; i < chart->plot_count && workbook->status == LXW_NO_ERROR; i++) {
+    for (size_t i = 0; i < chart->plot_count; i++) {
         const struct plot *plot = chart->plots[i];
-        lxw_col_t x = workbook->samples_column++, y = workbook->samples_column++;
-        workbook_put_text(workbook, sheet, 0, x, word_title(chart), NULL);
-        workbook_put_text(workbook, sheet, 1, x, plot_caption(chart, plot), NULL);
-        workbook_put_text(workbook, sheet, 2, x, axis_caption(chart, &chart->x), NULL);
-        workbook_put_text(workbook, sheet, 2, y, axis_caption(chart, &chart->y), NULL);
-        lxw_row_t row = HEAD_ROWS;
-        for (size_t at = 0; at < plot->count; at++, row++) {
-            workbook_put_number(workbook, sheet, row, x, plot->x[at], NULL);
-            workbook_put_number(workbook, sheet, row, y, plot->y[at], NULL);
+        if (2 * workbook->sample_column_count == LXW_COL_MAX) {
+            workbook_check(workbook, LXW_ERROR_WORKSHEET_INDEX_OUT_OF_RANGE);
+            return;
         }
+        lxw_col_t x = (lxw_col_t)(2 * workbook->sample_column_count), y = x + 1;
+        lxw_row_t last = SAMPLE_HEAD_ROWS + (lxw_row_t)plot->count - 1;
+        *ARENA_APPEND(chart->report->arena, workbook->sample_columns,
+                      workbook->sample_column_count) = (struct sample_columns){
+            word_title(chart), plot_caption(chart, plot), axis_caption(chart, &chart->x),
+            axis_caption(chart, &chart->y), plot};
         lxw_chart_series *series = chart_add_series(native, NULL, NULL);
-        chart_series_set_name_range(series, sheet->name, 1, x);
-        chart_series_set_categories(series, sheet->name, HEAD_ROWS, x, row - 1, x);
-        chart_series_set_values(series, sheet->name, HEAD_ROWS, y, row - 1, y);
+        chart_series_set_name_range(series, samples_name, 1, x);
+        chart_series_set_categories(series, samples_name, SAMPLE_HEAD_ROWS, x, last, x);
+        chart_series_set_values(series, samples_name, SAMPLE_HEAD_ROWS, y, last, y);
         style_line(series, chart, plot);
     }
     chart_axis_set_min(native->x_axis, floor(ruler_for_x(chart).low));
@@ -265,4 +261,48 @@ void sheet_put_charts(struct sheet *sheet, struct arena *arena, const struct sec
     }
     for (size_t first = 0; first < count; first += 2)
         put_abreast(sheet, &parts[first], first + 1 < count ? 2 : 1);
+}
+
+static void put_sample_row(struct workbook *workbook, lxw_worksheet *sheet, lxw_row_t row)
+{
+    for (size_t i = 0; i < workbook->sample_column_count; i++) {
+        const struct sample_columns *columns = &workbook->sample_columns[i];
+        const char *heads[SAMPLE_HEAD_ROWS] = {columns->title, columns->caption,
+                                               columns->x_caption};
+        lxw_col_t x = (lxw_col_t)(2 * i), y = x + 1;
+        if (row < SAMPLE_HEAD_ROWS)
+            workbook_put_text(workbook, sheet, row, x, heads[row], NULL);
+        if (row == SAMPLE_HEAD_ROWS - 1)
+            workbook_put_text(workbook, sheet, row, y, columns->y_caption, NULL);
+        if (row < SAMPLE_HEAD_ROWS || row - SAMPLE_HEAD_ROWS >= columns->plot->count)
+            continue;
+        workbook_put_number(workbook, sheet, row, x, columns->plot->x[row - SAMPLE_HEAD_ROWS],
+                            NULL);
+        workbook_put_number(workbook, sheet, row, y, columns->plot->y[row - SAMPLE_HEAD_ROWS],
+                            NULL);
+    }
+}
+
+void workbook_put_samples(struct workbook *workbook)
+{
+    size_t cells = 0, rows = 0;
+    for (size_t i = 0; i < workbook->sample_column_count; i++) {
+        size_t count = workbook->sample_columns[i].plot->count;
+        cells += 2 * count;
+        rows = count > rows ? count : rows;
+    }
+    if (cells == 0)
+        return;
+    /* A large sheet goes to a file row by row. Its charts then have no copy of their data, which
+     * spreadsheets do without, but previews do not. */
+    workbook->file->options.constant_memory = cells > MOST_CELLS_IN_MEMORY;
+    lxw_worksheet *sheet = workbook_add_worksheet(workbook->file, samples_name);
+    workbook->file->options.constant_memory = false;
+    if (sheet == NULL) {
+        workbook_check(workbook, LXW_ERROR_CREATING_TMPFILE);
+        return;
+    }
+    worksheet_set_column_pixels(sheet, 0, LXW_COL_MAX - 1, 2 * COLUMN_PX, NULL);
+    for (lxw_row_t row = 0; row < SAMPLE_HEAD_ROWS + rows; row++)
+        put_sample_row(workbook, sheet, row);
 }

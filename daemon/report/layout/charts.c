@@ -304,11 +304,26 @@ static void add_occupancy_charts(struct report *report)
     }
 }
 
+/* So that a report's memory does not grow with its runs and tests. */
+static void share_out_points(struct report *report)
+{
+    size_t plots = 0;
+    for (size_t i = 0; i < report->sweep_count; i++)
+        if (report_shown_section(report, report->sweeps[i]->lines[0]->section) != NULL)
+            plots += series_count_plots(report->sweeps[i]);
+    if (report->only_chart != NULL || plots == 0)
+        plots = 1;
+    size_t share = REPORT_MOST_POINTS / (plots * report->comparison->run_count);
+    if (share < report->options.points)
+        report->options.points = share > CHART_LEAST_POINTS ? share : CHART_LEAST_POINTS;
+}
+
 bool report_add_charts(struct report *report, const struct sample_source *source, const char *only,
                        struct error *error)
 {
     report->only_chart = only;
     conclusions_add_charts(report);
+    share_out_points(report);
     charts_add_lots(report);
     struct section *section = report_shown_section(report, "headline");
     struct headline *headlines = NULL;
@@ -334,8 +349,9 @@ bool report_add_charts(struct report *report, const struct sample_source *source
 }
 
 bool report_add_result_charts(struct report *report, const struct sample_source *source,
-                              struct error *error)
+                              const char *only, struct error *error)
 {
+    report->only_chart = only;
     const struct sweep *sweep = report->sweeps[0];
     struct section *section = report_find_section(report, sweep->lines[0]->section);
     if (!series_add_result_charts(report, sweep, source, section, error))

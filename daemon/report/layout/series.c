@@ -42,11 +42,21 @@ static const struct view_spec *view_at(const struct drawing *drawing, size_t pla
 static bool load_steps(struct drawing *drawing, struct error *error)
 {
     if (!drawing->loaded &&
-        !drawing->source->load(drawing->source->context, drawn_result(drawing)->id, &drawing->steps,
+        !drawing->source->load(drawing->source->context, drawn_result(drawing)->id,
+                               drawing->report->options.range.given, &drawing->steps,
                                &drawing->step_count, error))
         return false;
     drawing->loaded = true;
     return true;
+}
+
+/* The steps then suit no other chart, and are loaded anew for the next. */
+static bool load_detail(struct drawing *drawing, const struct track *track, struct error *error)
+{
+    if (!track_wants_detail(track))
+        return true;
+    drawing->loaded = false;
+    return track_load_detail(track, drawing->source, error);
 }
 
 static struct plot *add_plot(const struct drawing *drawing, struct chart *chart,
@@ -112,7 +122,10 @@ static struct chart *new_view_chart(const struct drawing *drawing, const struct 
     struct track track = {.abscissa = view->abscissa, .units = drawing->sweep->units};
     struct chart *chart = new_chart(report, ids_name_line(report, drawing->sweep, 0, ending), title,
                                     &track, view->quantity);
-    if (chart != NULL && view->audience != EACH_DRIVE && view->abscissa == BY_TIME_SINCE_TRIM)
+    struct chart_range range = report->options.range;
+    bool shows_zero = !range.given || (range.from <= 0 && range.to >= 0);
+    if (chart != NULL && view->audience != EACH_DRIVE && view->abscissa == BY_TIME_SINCE_TRIM &&
+        shows_zero)
         chart_add_mark(chart, "TRIM", 0);
     return chart;
 }
@@ -156,13 +169,16 @@ static bool draw_view(struct drawing *drawing, const struct view_spec *view, str
     if (main_step == drawing->step_count)
         return true;
     struct track track = {&drawing->steps[main_step], 1, view->abscissa, drawing->sweep->units};
+    track.range = drawing->report->options.range;
+    if (view->audience == ALL_DRIVES_ZOOMED)
+        track.limit_bytes =
+            choose_zoom_bytes(drawing->report->comparison, drawing->sweep->lines[0], view->zoom);
+    if (!load_detail(drawing, &track, error))
+        return false;
     if (view->audience == EACH_DRIVE) {
         draw_own_view(drawing, view, &track, chart);
         return true;
     }
-    if (view->audience == ALL_DRIVES_ZOOMED)
-        track.limit_bytes =
-            choose_zoom_bytes(drawing->report->comparison, drawing->sweep->lines[0], view->zoom);
     add_plot(drawing, chart, &track, view->quantity,
              drawn_result(drawing)->ranked ? PLOT_LINE : PLOT_DASHED);
     return true;
@@ -218,19 +234,25 @@ bool series_add_charts(struct report *report, const struct sweep *sweep,
     return true;
 }
 
-static void add_history(const struct drawing *drawing, const char *id, const char *title,
-                        const enum quantity quantities[3])
+static bool add_history(struct drawing *drawing, const char *id, const char *title,
+                        const enum quantity quantities[3], struct error *error)
 {
+    if (!load_steps(drawing, error))
+        return false;
     struct track track = {drawing->steps, drawing->step_count, BY_TIME, drawing->sweep->units};
+    track.range = drawing->report->options.range;
     struct chart *chart = new_chart(drawing->report, id, title, &track, quantities[0]);
     if (chart == NULL || drawing->step_count == 0)
-        return;
+        return true;
+    if (!load_detail(drawing, &track, error))
+        return false;
     for (size_t i = 0; i < 3 && quantities[i] != QUANTITY_NONE; i++)
         add_own_plot(drawing, chart, &track, quantities[i], quantities[i] == QUANTITY_MAX_LATENCY);
     track_name_steps(&track, chart);
     if (quantities[0] == QUANTITY_READ_SPEED)
         chart_add_note(chart, drawing->sweep->kind->layout.samples_note);
     chart_finish(chart, drawing->section);
+    return true;
 }
 
 bool series_add_result_charts(struct report *report, const struct sweep *sweep,
@@ -261,4 +283,13 @@ bool series_add_result_charts(struct report *report, const struct sweep *sweep,
                 (enum quantity[3]){QUANTITY_TEMPERATURE});
     percentiles_add_chart(report, sweep, drawing.steps, drawing.step_count, section);
     return true;
+}
+
+size_t series_count_plots(const struct sweep *sweep)
+{
+    const struct drawing drawing = {.sweep = sweep};
+    size_t count = 0;
+    for (size_t i = 0; view_at(&drawing, i) != NULL; i++)
+        count += view_at(&drawing, i)->audience == EACH_DRIVE ? 2 : 1;
+    return count;
 }

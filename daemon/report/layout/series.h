@@ -11,3 +11,5 @@ bool series_add_charts(struct report *report, const struct sweep *sweep,
 bool series_add_result_charts(struct report *report, const struct sweep *sweep,
                               const struct sample_source *source, struct section *section,
                               struct error *error);
+/* About how many series its charts have for each run. */
+size_t series_count_plots(const struct sweep *sweep);

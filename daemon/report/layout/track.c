@@ -129,19 +129,152 @@ static double start_seconds(const struct track *track)
 static size_t count_drawn(const struct series *series)
 {
     size_t count = series->count;
-    bool sliver = count > 1 &&
+    bool sliver = count > 1 && series->extremes == NULL &&
                   series->items[count - 1].interval_ns < series->items[count - 2].interval_ns / 2;
     return count - sliver;
+}
+
+static bool is_partial(const struct track *track)
+{
+    return track->range.given || track->limit_bytes > 0;
+}
+
+bool track_wants_detail(const struct track *track)
+{
+    for (size_t i = 0; i < track->step_count; i++)
+        if (track->steps[i].samples.extremes != NULL)
+            return is_partial(track);
+    return false;
+}
+
+/* What is drawn, from the start of the first step. */
+static struct detail find_drawn_part(const struct track *track)
+{
+    struct detail part = {.by_volume = track->abscissa == BY_VOLUME, .to = INFINITY};
+    double unit = part.by_volume ? volume_divisor(track->units) : NS_PER_S;
+    if (track->range.given) {
+        part.from = (track->range.from - start_seconds(track)) * unit;
+        part.to = (track->range.to - start_seconds(track)) * unit;
+    }
+    if (track->limit_bytes > 0)
+        part.to = fmin(part.to, track->limit_bytes);
+    part.from = fmin(part.from, part.to);
+    return part;
+}
+
+static double step_length(const struct step_record *step, bool by_volume)
+{
+    if (!by_volume)
+        return step_seconds(step) * NS_PER_S;
+    double bytes = 0;
+    for (size_t i = 0; i < step->samples.count; i++)
+        bytes += (double)step->samples.items[i].write_bytes;
+    return bytes;
+}
+
+bool track_load_detail(const struct track *track, const struct sample_source *source,
+                       struct error *error)
+{
+    AUTO_FREE struct detail *parts = memory_new(track->step_count, sizeof *parts);
+    AUTO_FREE bool *wanted = memory_new(track->step_count, sizeof *wanted);
+    struct detail part = find_drawn_part(track);
+    size_t count = 0;
+    for (size_t i = 0; i < track->step_count; i++) {
+        double length = step_length(&track->steps[i], part.by_volume);
+        bool has_begun = part.to >= 0 || i == 0;
+        bool goes_on = part.from <= length || i + 1 == track->step_count;
+        wanted[i] = has_begun && goes_on && track->steps[i].samples.extremes != NULL;
+        count += wanted[i];
+        parts[i] = part;
+        part.from -= length;
+        part.to -= length;
+    }
+    for (size_t i = 0; i < track->step_count; i++) {
+        parts[i].steps = count;
+        if (wanted[i] && !source->load_detail(source->context, &track->steps[i], parts[i], error))
+            return false;
+    }
+    return true;
+}
+
+struct points {
+    double *x, *y;
+    size_t count;
+};
+
+static void add_point(struct points *points, double x, double y)
+{
+    points->x[points->count] = x;
+    points->y[points->count++] = y;
+}
+
+/* False for a quantity of which a merged sample has only one value. */
+static bool find_bounds(const struct extremes *extremes, enum quantity quantity,
+                        enum unit_system units, struct bounds *bounds, double *divisor)
+{
+    *divisor = 1;
+    if (quantity == QUANTITY_SPEED) {
+        *bounds = extremes->bytes_per_s;
+        *divisor = units == UNITS_BINARY ? MIB : 1e6;
+    } else if (quantity == QUANTITY_LATENCY) {
+        *bounds = extremes->latency_mean_ns;
+        *divisor = 1e3;
+    } else if (quantity == QUANTITY_IOPS) {
+        *bounds = extremes->iops;
+    } else if (quantity == QUANTITY_TEMPERATURE) {
+        *bounds = extremes->temperature_c;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* Which came first is not known, so the line goes on from where it is. */
+static void add_both(struct points *points, double x, double lowest, double highest)
+{
+    double last = points->count > 0 ? points->y[points->count - 1] : NAN;
+    bool falls = fabs(last - highest) < fabs(last - lowest);
+    add_point(points, x, falls ? highest : lowest);
+    if (lowest < highest)
+        add_point(points, x, falls ? lowest : highest);
+}
+
+static void add_sample(const struct track *track, const struct series *series, size_t at,
+                       enum quantity quantity, double x, struct points *points)
+{
+    struct bounds bounds;
+    double divisor = 1;
+    double y = measure(&series->items[at], quantity, track->units);
+    /* Sensors are read less often than samples are taken, which leaves no gap. */
+    if (quantity == QUANTITY_TEMPERATURE && isnan(y))
+        return;
+    if (series->extremes == NULL ||
+        !find_bounds(&series->extremes[at], quantity, track->units, &bounds, &divisor))
+        add_point(points, x, y);
+    else if (!isnan(bounds.lowest) || isnan(y))
+        add_both(points, x, bounds.lowest / divisor, bounds.highest / divisor);
+}
+
+static void set_points(const struct track *track, const struct points *points, struct chart *chart,
+                       struct plot *plot)
+{
+    size_t first = 0, end = points->count;
+    while (track->range.given && first + 1 < end && points->x[first + 1] < track->range.from)
+        first++;
+    while (track->range.given && end > first + 1 && points->x[end - 2] > track->range.to)
+        end--;
+    plot_set_thinned(chart, plot, points->x + first, points->y + first, end - first);
 }
 
 void track_draw(const struct track *track, enum quantity quantity, struct chart *chart,
                 struct plot *plot)
 {
-    size_t room = 0, count = 0;
+    size_t room = 0;
     for (size_t i = 0; i < track->step_count; i++)
-        room += track->steps[i].samples.count;
-    AUTO_FREE double *x = memory_new(room, sizeof *x);
-    AUTO_FREE double *y = memory_new(room, sizeof *y);
+        room += 2 * track->steps[i].samples.count;
+    AUTO_FREE double *xs = memory_new(room, sizeof *xs);
+    AUTO_FREE double *ys = memory_new(room, sizeof *ys);
+    struct points points = {xs, ys};
     double seconds = start_seconds(track), bytes = 0;
     for (size_t i = 0; i < track->step_count; i++) {
         const struct series *series = &track->steps[i].samples;
@@ -151,16 +284,26 @@ void track_draw(const struct track *track, enum quantity quantity, struct chart 
             bytes += (double)sample->write_bytes;
             if (track->limit_bytes > 0 && bytes > track->limit_bytes)
                 break;
-            x[count] = track->abscissa == BY_VOLUME ? bytes / volume_divisor(track->units)
+            double x = track->abscissa == BY_VOLUME ? bytes / volume_divisor(track->units)
                                                     : seconds + (double)sample->end_ns / NS_PER_S;
-            y[count] = quantity == QUANTITY_SMOOTH_IOPS ? smooth_iops(&window, series, at)
-                                                        : measure(sample, quantity, track->units);
-            /* Sensors are read less often than samples are taken, which leaves no gap. */
-            count += quantity != QUANTITY_TEMPERATURE || !isnan(y[count]);
+            if (quantity == QUANTITY_SMOOTH_IOPS)
+                add_point(&points, x, smooth_iops(&window, series, at));
+            else
+                add_sample(track, series, at, quantity, x, &points);
         }
         seconds += step_seconds(&track->steps[i]);
     }
-    plot_set_thinned(chart, plot, x, y, count);
+    set_points(track, &points, chart, plot);
+}
+
+static void add_band(const struct track *track, struct chart *chart, const char *title, double from,
+                     double to)
+{
+    if (track->range.given && !isnan(from + to)) {
+        from = fmax(from, track->range.from);
+        to = fmin(to, track->range.to);
+    }
+    chart_add_band(chart, title, from, to);
 }
 
 /* NaN for a place in another step. */
@@ -177,14 +320,15 @@ void track_annotate(const struct track *track, const struct outcome *outcome, st
 {
     for (size_t i = 0; i < outcome->phase_count; i++) {
         const struct step_phase *phase = &outcome->phases[i];
-        chart_add_band(chart, phase->title,
-                       locate(track, phase->step, phase->from_ms, phase->from_bytes),
-                       locate(track, phase->step, phase->to_ms, phase->to_bytes));
+        add_band(track, chart, phase->title,
+                 locate(track, phase->step, phase->from_ms, phase->from_bytes),
+                 locate(track, phase->step, phase->to_ms, phase->to_bytes));
     }
     for (size_t i = 0; i < outcome->moment_count; i++) {
         const struct moment *moment = &outcome->moments[i];
-        chart_add_mark(chart, moment->title,
-                       locate(track, moment->step, moment->t_ms, moment->bytes));
+        double x = locate(track, moment->step, moment->t_ms, moment->bytes);
+        if (!track->range.given || (x >= track->range.from && x <= track->range.to))
+            chart_add_mark(chart, moment->title, x);
     }
 }
 
@@ -193,7 +337,7 @@ void track_name_steps(const struct track *track, struct chart *chart)
     double seconds = 0;
     for (size_t i = 0; track->step_count > 1 && i < track->step_count; i++) {
         double end = seconds + step_seconds(&track->steps[i]);
-        chart_add_band(chart, track->steps[i].step.name, seconds, end);
+        add_band(track, chart, track->steps[i].step.name, seconds, end);
         seconds = end;
     }
 }

@@ -10,8 +10,8 @@
 enum { TWO_HOURS_S = 7200, STALL_AT_S = 4321, SPIKE_AT_S = 1234 };
 
 /* 1,000 IOPS for two hours, but for one stalled second and one at 5,000. */
-static bool load_two_hours(void *context, int64_t result, const struct step_record **steps,
-                           size_t *count, struct error *error)
+static bool load_two_hours(void *context, int64_t result, bool in_outline,
+                           const struct step_record **steps, size_t *count, struct error *error)
 {
     static struct sample samples[TWO_HOURS_S];
     static const struct step_record record = {.step = {.name = "saturate"},

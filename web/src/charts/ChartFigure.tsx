@@ -6,6 +6,7 @@ import { joinParts } from '../lib/format';
 import { useIsNearScreen } from '../lib/visibility';
 import { Icon } from '../ui/Icon';
 import { Bars } from './Bars';
+import { ChartAddress } from './detail';
 import { axisTitle } from './geometry';
 import { Panels } from './Panels';
 import { PictureDialog, type PictureHref } from './PictureDialog';
@@ -63,7 +64,9 @@ export function ChartFigure({ chart, pictureHref }: { chart: Chart; pictureHref:
           </button>
         </div>
       </figcaption>
-      {isNear ? <Body chart={chart} /> : <div class="plot-canvas" />}
+      <ChartAddress.Provider value={(query) => pictureHref(chart, query)}>
+        {isNear ? <Body chart={chart} /> : <div class="plot-canvas" />}
+      </ChartAddress.Provider>
       {chart.notes?.map((note) => (
         <p key={note} class="chart-note muted small">
           {note}

@@ -7,6 +7,7 @@ import { paletteColour } from '../lib/colours';
 import { joinParts, withUnit } from '../lib/format';
 import { usePreferences } from '../lib/preferences';
 import { Swatch } from '../ui/badges';
+import { useDetail } from './detail';
 import { moveWindow, nearestPoint, placeSeries, wholeSpan, type Frame, type Span } from './geometry';
 import { outlineOf, plotData, plotOptions } from './plot-options';
 
@@ -110,11 +111,12 @@ function useCanvas(
   return { element, plot };
 }
 
-export function Plot({ chart, frame }: { chart: Chart; frame?: Frame }) {
+export function Plot({ chart: outline, frame }: { chart: Chart; frame?: Frame }) {
   const [zoomed, setZoomed] = useState<Span | null>(null);
   const [hidden, setHidden] = useState<number[]>([]);
   const [at, setAt] = useState<number | null>(null);
-  const whole = useMemo(() => frame?.span ?? wholeSpan(chart), [chart, frame]);
+  const chart = useDetail(outline, zoomed);
+  const whole = useMemo(() => frame?.span ?? wholeSpan(outline), [outline, frame]);
   const window = zoomed ?? whole;
   const data = useMemo(() => plotData(chart, window, hidden), [chart, window, hidden]);
   const { element, plot } = useCanvas(chart, data, setZoomed, setAt, frame?.top);

@@ -2,9 +2,9 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import { change } from '../../api/client';
-import { useList } from '../../api/resource';
-import type { Bench, Drive, RunSummary } from '../../api/types';
-import { formatTime, joinParts, plural } from '../../lib/format';
+import { useList, useResource } from '../../api/resource';
+import type { Bench, Drive, RunSummary, Store } from '../../api/types';
+import { formatSize, formatTime, joinParts, plural } from '../../lib/format';
 import { nameOf } from '../../ui/badges';
 import { ConfirmButton } from '../../ui/confirm';
 import { ForOperators } from '../../ui/controls';
@@ -12,6 +12,7 @@ import { Icon } from '../../ui/Icon';
 import { Panel } from '../../ui/layout';
 import { AdmitButton } from '../drives/AdmitButton';
 import { AcknowledgeButton } from '../queue/actions';
+import { MoveButton } from './MoveButton';
 
 const SHOWN_AT_FIRST = 4;
 
@@ -61,7 +62,21 @@ function runConcern(run: RunSummary): Concern {
   };
 }
 
+function storeConcern(store?: Store): Concern[] {
+  if (!store || store.state === 'ok') return [];
+  const isFull = store.state === 'full';
+  const message = isFull
+    ? 'Its disk is full, and nothing more is stored. Delete runs or traces, or make room.'
+    : `Its disk has ${formatSize(store.free_bytes)} left. Delete runs or traces, or make room.`;
+  return [{ key: 'store', tone: isFull ? 'bad' : 'warning', subject: 'The store', href: '/runs', message }];
+}
+
 function benchConcern(bench: Bench): Concern[] {
+  if (bench.trouble) {
+    const message = `It begins no test for now: ${bench.trouble}.`;
+    const href = `/?search=${encodeURIComponent(bench.name)}`;
+    return [{ key: `bench ${bench.id}`, tone: 'bad', subject: bench.name, href, message }];
+  }
   if (bench.state === 'online') return [];
   const message = `The bench is offline. It was last seen ${formatTime(bench.seen_at)}.`;
   const href = `/?search=${encodeURIComponent(bench.name)}&state=offline`;
@@ -86,6 +101,10 @@ function driveConcern(drive: Drive, isBenchOnline: boolean): Concern[] {
     const isMissed = isBenchOnline && (activity !== null || drive.queued_runs > 0);
     return isMissed ? concern('warning', 'Runs wait for this drive, but it is unplugged.') : [];
   }
+  if (drive.may_be !== null) {
+    const message = `On ${drive.bench}, it has the serial of drive ${drive.may_be}, which has work on another bench.`;
+    return concern('warning', message).map((doubt) => ({ ...doubt, action: <MoveButton drive={drive} /> }));
+  }
   if (drive.admittable) return concern('warning', `Newly plugged into ${drive.bench}, and not admitted yet.`);
   if (drive.state === 'refused') return concern('warning', `${drive.bench} refuses ${drive.path}: ${drive.reason}`);
   if (activity?.waiting?.reason === 'hold') return concern('warning', 'Its run is on hold.', `/runs/${activity.run}`);
@@ -95,8 +114,10 @@ function driveConcern(drive: Drive, isBenchOnline: boolean): Concern[] {
 export function Attention({ benches, drives }: { benches: Bench[]; drives: Drive[] }) {
   const [showsAll, setShowsAll] = useState(false);
   const failures = useList<RunSummary>('/runs?attention=true', { everyMs: 2000 }).data ?? [];
+  const store = useResource<Store>('/store', { everyMs: 5000 }).data;
   const online = new Set(benches.filter(({ state }) => state === 'online').map(({ name }) => name));
   const concerns = [
+    ...storeConcern(store),
     ...benches.flatMap(benchConcern),
     ...failures.map(runConcern),
     ...drives.flatMap((drive) => driveConcern(drive, online.has(drive.bench ?? ''))),

@@ -1,6 +1,6 @@
 // All that is known of one result.
 import { API } from '../../api/client';
-import { useList, useResource } from '../../api/resource';
+import { useResource } from '../../api/resource';
 import type { Chart, Kind, Metric, Result } from '../../api/types';
 import { ChartGrid } from '../../charts/ChartFigure';
 import { formatDuration, humanise, joinParts } from '../../lib/format';
@@ -14,9 +14,7 @@ import { DamageMap } from './DamageMap';
 import { DeathPanel } from './DeathPanel';
 import { describeMetric, describeWord, possibleMetricsOf } from './result';
 import { ResultEdits } from './ResultEdits';
-
-/** Enough for two hours of samples a second, unthinned. */
-const POINTS = 8000;
+import { useResultCharts } from './useResultCharts';
 
 function withCorrection(result: Result, name: string, text: string, describe: (computed: number | string) => string) {
   const correction = result.corrections[name];
@@ -60,11 +58,7 @@ function Attempts({ result }: { result: Result }) {
 function ResultCharts({ result }: { result: Result }) {
   const { units } = usePreferences();
   const path = `/results/${result.id}/charts`;
-  const charts = useList<Chart>(withQuery(path, { units, points: POINTS }), {
-    follow: result.state === 'running' ? 'events' : 'nothing',
-    everyMs: 2000,
-    keepPrevious: true,
-  });
+  const charts = useResultCharts(result);
   const pictureHref = (chart: Chart, choices: Query) => withQuery(`${API}${path}/${chart.id}`, { ...choices, units });
   return <Loaded resource={charts}>{(items) => <ChartGrid charts={items} pictureHref={pictureHref} />}</Loaded>;
 }

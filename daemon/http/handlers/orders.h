@@ -1,0 +1,8 @@
+/* The two stages of POST /runs. */
+#pragma once
+
+#include "daemon/http/call.h"
+
+bool order_is_small(const struct call *call);
+bool handle_plan_order(struct call *call, struct lab_context *lab, struct error *error);
+bool handle_queue_order(struct call *call, struct lab_context *lab, struct error *error);
