@@ -36,15 +36,6 @@ json_t *db_list_job_steps(struct db *db, int64_t job, struct error *error)
                        SQL_ARGS(SQL_INT(job)), error);
 }
 
-bool db_flag_job(struct db *db, int64_t job, const char *code, const char *message,
-                 struct error *error)
-{
-    return sql_run(db,
-                   "UPDATE jobs SET flags = json_insert(flags, '$[#]',"
-                   " json_object('code', ?, 'message', ?)) WHERE id = ?",
-                   SQL_ARGS(SQL_STR(code), SQL_STR(message), SQL_INT(job)), error);
-}
-
 json_t *db_get_last_job(struct db *db, int64_t trial, struct error *error)
 {
     return sql_object(db, "SELECT error FROM jobs WHERE trial = ? ORDER BY id DESC LIMIT 1",

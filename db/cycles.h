@@ -9,9 +9,6 @@
 bool db_replace_lasting_jobs(struct db *db, int64_t trial, uint64_t pause_ns, struct error *error);
 /* [{id, step, report}] in order; a step that was lost has no report. The caller owns it. */
 json_t *db_list_job_steps(struct db *db, int64_t job, struct error *error);
-/* For one that has ended. */
-bool db_flag_job(struct db *db, int64_t job, const char *code, const char *message,
-                 struct error *error);
 /* {error} of the trial's newest job. */
 json_t *db_get_last_job(struct db *db, int64_t trial, struct error *error);
 

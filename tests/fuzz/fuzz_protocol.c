@@ -6,6 +6,7 @@
 #include "daemon/lab/agents/agents.h"
 #include "daemon/lab/core/state.h"
 #include "daemon/lab/library/suites.h"
+#include "daemon/lab/orders/order.h"
 #include "daemon/lab/runs/runs.h"
 #include "db/db.h"
 #include "proto/text.h"
@@ -25,6 +26,32 @@ struct dialogue {
     char *lines;
 };
 
+/* Makes at once the analyses that the lab would have a reader make between two turns. */
+static json_t *take_report(struct lab_context *context, const json_t *request, struct error *error)
+{
+    struct lab_task *task = context->task;
+    struct reviews *reviews = memory_new(1, sizeof *reviews);
+    json_t *answer = NULL;
+    do {
+        json_decref(answer);
+        task->detour = NULL;
+        answer = lab_take_report(context, NULL, request, reviews, error);
+    } while (answer != NULL && task->detour != NULL &&
+             task->detour(task->detour_state, context, error));
+    context->outcomes = NULL;
+    reviews_free(reviews);
+    return answer;
+}
+
+static json_t *take_message(struct lab_context *context, const json_t *request, struct error *error)
+{
+    if (json_object_get(request, "records") != NULL)
+        return take_report(context, request, error);
+    if (json_object_get(request, "drives") != NULL)
+        return lab_take_hello(context, NULL, request, error);
+    return lab_take_poll(context, NULL, request, error);
+}
+
 static void send_message(struct lab_context *context, const char *line)
 {
     struct error error = {.kind = ERROR_INVALID};
@@ -39,11 +66,7 @@ static void send_message(struct lab_context *context, const char *line)
     json_array_foreach (json_object_get(request, "records"), index, record)
         json_set_count(record, "job", run != NULL ? run->progress.active_job : 0);
     context->lab->task_moved_on = false;
-    json_auto_t *answer = json_object_get(request, "records") != NULL
-                              ? lab_take_report(context, NULL, request, &error)
-                          : json_object_get(request, "drives") != NULL
-                              ? lab_take_hello(context, NULL, request, &error)
-                              : lab_take_poll(context, NULL, request, &error);
+    json_auto_t *answer = take_message(context, request, &error);
     assert(answer != NULL || !context->lab->task_moved_on);
 }
 
@@ -55,8 +78,10 @@ static bool play(struct lab_task *task, struct lab_context *context, struct erro
     json_auto_t *submission = json_loads(order, 0, NULL);
     send_message(context, hello);
     json_decref(lab_put_suite(context, "s", &(struct suite_upload){suite, strlen(suite)}, error));
-    json_auto_t *runs = lab_submit_runs(context, submission, "fuzz", NULL, error);
-    assert(runs != NULL);
+    struct order *planned = lab_plan_order(context, submission, "fuzz", NULL, error);
+    bool queued = planned != NULL && lab_queue_order(context, planned, error);
+    assert(queued && order_runs(planned) != NULL);
+    order_free(planned);
     for (char *rest = ((struct dialogue *)task)->lines; rest != NULL;) {
         poll = (struct lab_task){0};
         send_message(context, strsep(&rest, "\n"));

@@ -7,6 +7,7 @@
 #include "daemon/method/series/tally.h"
 #include "daemon/schedule/outlook.h"
 #include "db/cycles.h"
+#include "db/jobs.h"
 #include "db/samples.h"
 #include "proto/text.h"
 
@@ -158,6 +159,14 @@ static bool tally(struct lab_context *context, struct standing standing, struct 
     return update_figures(context, standing, error);
 }
 
+static bool flag_written_again(struct db *db, int64_t job, struct error *error)
+{
+    json_auto_t *flags = json_array();
+    json_add_remark(flags, "written-again",
+                    "Another program wrote to the drive, so a pass was done again.");
+    return db_flag_job(db, job, flags, error);
+}
+
 bool lab_end_lasting_job(struct lab_context *context, const struct scheduled_run *run, int64_t job,
                          const json_t *record, struct job_end *end, struct error *error)
 {
@@ -170,9 +179,7 @@ bool lab_end_lasting_job(struct lab_context *context, const struct scheduled_run
     if (!is_tallied(&outline->course)) {
         if (!outline->measures || end->outcome != JOB_DONE)
             return true;
-        if (run->progress.lasting.spoils > 0 &&
-            !db_flag_job(context->db, job, "written-again",
-                         "Another program wrote to the drive, so a pass was done again.", error))
+        if (run->progress.lasting.spoils > 0 && !flag_written_again(context->db, job, error))
             return false;
         return update_figures(context, standing, error);
     }

@@ -45,7 +45,7 @@ json_t *lab_describe_sample(const struct sample_origin *origin, const struct sam
     return json;
 }
 
-static void add_bounds(json_t *sample, const char *name, struct bounds bounds)
+static void add_bounds(json_t *sample, const char *name, struct low_high bounds)
 {
     json_set_number(json_object_get(sample, "lowest"), name, round(bounds.lowest * 100.0) / 100);
     json_set_number(json_object_get(sample, "highest"), name, round(bounds.highest * 100.0) / 100);

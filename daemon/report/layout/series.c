@@ -271,16 +271,22 @@ bool series_add_result_charts(struct report *report, const struct sweep *sweep,
 
     bool in_iops =
         sweep->kind->layout.in_iops || (sweep->lead != NULL && sweep->lead->unit == METRIC_IOPS);
-    if (sweep->kind->layout.samples_note != NULL)
-        add_history(&drawing, "speed", "Speed over time",
-                    (enum quantity[3]){QUANTITY_READ_SPEED, QUANTITY_WRITE_SPEED});
-    else if (own == NULL || drawing.step_count > 1)
-        add_history(&drawing, "speed", "Speed over time",
-                    (enum quantity[3]){in_iops ? QUANTITY_IOPS : QUANTITY_SPEED});
-    add_history(&drawing, "latency", "Latency over time",
-                (enum quantity[3]){QUANTITY_LATENCY, QUANTITY_P99_LATENCY, QUANTITY_MAX_LATENCY});
-    add_history(&drawing, "temperature", "Temperature over time",
-                (enum quantity[3]){QUANTITY_TEMPERATURE});
+    static const enum quantity latencies[3] = {QUANTITY_LATENCY, QUANTITY_P99_LATENCY,
+                                               QUANTITY_MAX_LATENCY};
+    static const enum quantity temperature[3] = {QUANTITY_TEMPERATURE};
+    enum quantity speeds[3] = {in_iops ? QUANTITY_IOPS : QUANTITY_SPEED};
+    bool by_direction = sweep->kind->layout.samples_note != NULL;
+    if (by_direction) {
+        speeds[0] = QUANTITY_READ_SPEED;
+        speeds[1] = QUANTITY_WRITE_SPEED;
+    }
+    bool lacks_speed = by_direction || own == NULL || drawing.step_count > 1;
+    if (lacks_speed && !add_history(&drawing, "speed", "Speed over time", speeds, error))
+        return false;
+    if (!add_history(&drawing, "latency", "Latency over time", latencies, error))
+        return false;
+    if (!add_history(&drawing, "temperature", "Temperature over time", temperature, error))
+        return false;
     percentiles_add_chart(report, sweep, drawing.steps, drawing.step_count, section);
     return true;
 }

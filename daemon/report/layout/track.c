@@ -210,7 +210,7 @@ static void add_point(struct points *points, double x, double y)
 
 /* False for a quantity of which a merged sample has only one value. */
 static bool find_bounds(const struct extremes *extremes, enum quantity quantity,
-                        enum unit_system units, struct bounds *bounds, double *divisor)
+                        enum unit_system units, struct low_high *bounds, double *divisor)
 {
     *divisor = 1;
     if (quantity == QUANTITY_SPEED) {
@@ -242,7 +242,7 @@ static void add_both(struct points *points, double x, double lowest, double high
 static void add_sample(const struct track *track, const struct series *series, size_t at,
                        enum quantity quantity, double x, struct points *points)
 {
-    struct bounds bounds;
+    struct low_high bounds;
     double divisor = 1;
     double y = measure(&series->items[at], quantity, track->units);
     /* Sensors are read less often than samples are taken, which leaves no gap. */

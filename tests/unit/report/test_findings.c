@@ -88,8 +88,8 @@ static void an_evicted_figure_is_not_called_sustained(void **state)
     assert_string_equal(table->columns[1]->title, "Sequential read: evicted, in the test cold");
 }
 
-static bool load_nothing(void *context, int64_t result, const struct step_record **steps,
-                         size_t *count, struct error *error)
+static bool load_nothing(void *context, int64_t result, bool in_outline,
+                         const struct step_record **steps, size_t *count, struct error *error)
 {
     *count = 0;
     return true;
