@@ -23,8 +23,9 @@ const untilDrive = (lab, drive, condition) =>
     return condition(now) && now;
   }, String(condition));
 const untilRefused = (lab, drive, reason) => untilDrive(lab, drive, (now) => reason.test(now.reason));
+// The short wait before a retry counts as a pause too.
 const untilPause = (lab, run, attempt = 1) =>
-  lab.untilRun(run, (now) => now.waiting?.reason === 'pause' && now.results[0].attempt === attempt);
+  lab.untilRun(run, (now) => now.waiting?.remaining_s > 600 && now.results[0].attempt === attempt);
 
 const MAKERS = {
   ext4: (path) => tool('mkfs.ext4', ['-q', path]),

@@ -153,7 +153,7 @@ async function visitReports({ api }, run) {
   const ofAll = `runs=${(await api.list('/runs')).map(({ id }) => id)}`;
   const { sections } = await api.get(`/compare?${ofAll}`);
   await api.get(`/compare/tables?${ofAll}`);
-  const table = `/compare/tables/${sections[0].tables[0].id}`;
+  const table = `/compare/tables/${sections.flatMap(({ tables }) => tables)[0].id}`;
   const [compared, own] = await getAll(api, `/compare/charts?${ofAll}`, `${result}/charts`);
   const charts = [
     `/compare/charts/${compared.items[0].id}?${ofAll}`,
@@ -163,6 +163,7 @@ async function visitReports({ api }, run) {
   for (const format of ['json', 'csv', 'md', 'xlsx', 'html']) {
     await getAll(api, `/compare?${ofAll}&format=${format}`, `${table}?${ofAll}&format=${format}`);
   }
+  await getAll(api, '/leagues', '/results', '/results?format=csv');
   await api.put('/comparisons/saved', { runs: [run.id] });
   await getAll(api, '/comparisons', '/comparisons/saved', `${result}/samples.csv`);
   await api.delete('/comparisons/saved');

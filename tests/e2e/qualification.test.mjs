@@ -123,7 +123,7 @@ test('a drive that dies is a result, with its wear against its rating', async ()
   assert.deepEqual(cycles.slice(-4).map(({ end }) => end), ['failed', 'failed', 'failed', 'died']);
   assert.equal(cycles.filter(({ bytes_per_s }) => bytes_per_s > 0).length, metrics.cycles);
   const wear = (await lab.api.list(`/results/${id}/charts`)).find(({ title }) => title.endsWith('wear'));
-  assert.deepEqual(wear.marks, [{ title: 'Rated endurance', x: 4656.61 }]);
+  assert.deepEqual(wear.marks, [{ title: 'Rated endurance', x: 4656.61287 }]);
   const { readings } = await lab.api.get(`/drives/${drive.id}/health`);
   assert.deepEqual([readings[0], readings.at(-1)].map(({ values }) => values.percent_used), [0, 127]);
   assert.match((await lab.cli(['runs', run.id])).stdout, /Wear +0% +127% +worse/);

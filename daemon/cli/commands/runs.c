@@ -149,8 +149,8 @@ const struct command cancel_command = {
 
 const struct command acknowledge_command = {
     .spec = {"ssdlab acknowledge", "RUN...", "Take failed runs off the list that needs attention.",
-             "  ssdlab runs --attention\n"
-             "  ssdlab acknowledge 7 8\n"},
+             "  ssdlab acknowledge 7 8\n"
+             "  ssdlab runs --attention\n"},
     .run = acknowledge_runs,
     .least_arguments = 1,
     .most_arguments = ANY_NUMBER,

@@ -122,9 +122,9 @@ static void pairs_show_a_change_that_other_drives_would_hide(void **state)
 {
     AUTO_COMPARISON struct comparison *comparison = compare_firmwares(true);
     assert_cells("iops", "change", "[null,\"worse\"]");
-    assert_contains(
-        write_markdown(comparison),
-        "1 worse, 0 better, 0 the same, 0 undecided. The runs are paired by the 5 drives");
+    const char *markdown = write_markdown(comparison);
+    assert_contains(markdown, "1 worse, 0 better, 0 the same, 0 undecided.");
+    assert_contains(markdown, "The runs are paired by the 5 drives");
     comparison_release(&comparison);
     comparison = compare_firmwares(false);
     assert_cells("iops", "change", "[null,\"undecided\"]");
