@@ -90,7 +90,7 @@ async function judgeResult(page, lab, run) {
   await page.getByRole('dialog').getByRole('combobox').selectOption('sawtooth');
   await page.getByLabel('Why').fill('seen in the chart');
   await confirm(page, 'Save');
-  await seen(item, 'sawtooth (corrected from single: seen in the chart)');
+  await seen(item, 'sawtooth (corrected from one stage: seen in the chart)');
   await button(item, 'Correct a figure…').click();
   await page.getByRole('dialog').getByRole('combobox').selectOption('Sustained speed');
   await page.getByLabel('Value in MiB/s').fill('123.5');
