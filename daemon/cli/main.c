@@ -88,7 +88,7 @@ static const struct entry *find_entry(const char *name)
 static void print_entry(const struct entry *entry, FILE *out)
 {
     const char *summary = spec_of(entry)->summary;
-    fprintf(out, "  %-15s %.*s\n", name_of(entry), (int)strcspn(summary, "\n"), summary);
+    fprintf(out, "  %-19s %.*s\n", name_of(entry), (int)strcspn(summary, "\n"), summary);
 }
 
 static void print_overview(FILE *out)

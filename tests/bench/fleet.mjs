@@ -23,7 +23,7 @@ async function submitToAll(lab, suite, agents) {
   while (ids.length > 0) await lab.submit(suite, ids.splice(0, DRIVES_AN_ORDER));
 }
 
-async function startStreaming(lab, mode, agents, seconds) {
+export async function startStreaming(lab, mode, agents, seconds) {
   const fleet = await startFleet(lab, mode, agents, seconds);
   await submitToAll(lab, ENDLESS, agents);
   await fleet.printed(/streaming/);

@@ -5,6 +5,8 @@ import { measureAgent } from './agent.mjs';
 import { measureDashboard } from './dashboard.mjs';
 import { measureFleet, measureIngest, measureQueue } from './fleet.mjs';
 import { measureBlockLayer, measureFreshData, measureLoads, measureSlowDevice } from './load.mjs';
+import { measureLot } from './lots.mjs';
+import { measureHeavyRequests, measureLongTest } from './pressure.mjs';
 import { measureEndurance, measureIntegrity } from './qualification.mjs';
 import { measureDemo, measureOneSlot, measureStore } from './runs.mjs';
 import { missed } from './support/figures.mjs';
@@ -22,6 +24,9 @@ const BENCHMARKS = {
   ingest: { measure: measureIngest, title: 'agents emptying their spools, against InfluxDB' },
   fleet: { measure: measureFleet, title: '10,000 drives on one daemon' },
   queue: { measure: measureQueue, title: 'queueing full runs on a whole fleet, and restarting' },
+  heavy: { measure: measureHeavyRequests, title: 'the heaviest requests, alone and eight at once' },
+  long: { measure: measureLongTest, title: 'ending, analysing and downloading very long tests' },
+  lot: { measure: measureLot, title: 'a grouped comparison of 2,000 runs' },
   slot: { measure: measureOneSlot, title: 'eight drives on one slot, on a virtual clock' },
   integrity: { measure: measureIntegrity, title: 'making and checking pages, against fio' },
   endurance: { measure: measureEndurance, title: 'a simulated year of endurance' },

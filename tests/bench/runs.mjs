@@ -7,7 +7,7 @@ import { Api, KiB, until } from '../e2e/support/index.mjs';
 import { atMost, median, millisecondsOf, report } from './support/figures.mjs';
 import { inEmptyLab, inLab, query, resultOf } from './support/machine.mjs';
 
-const PROFILES = ['small-cache', 'slow-trim', 'throttling', 'three-phase', 'uneven', 'deep-dips', 'huge-cache', 'two-stage', 'no-cache', 'sawtooth'];
+export const PROFILES = ['small-cache', 'slow-trim', 'throttling', 'three-phase', 'uneven', 'deep-dips', 'huge-cache', 'two-stage', 'no-cache', 'sawtooth'];
 const COMPARED_RUNS = 100;
 const REQUESTS = 15;
 

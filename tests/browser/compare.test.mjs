@@ -63,7 +63,9 @@ async function useChart(page, run) {
   await hover(0.001);
   await page.mouse.down();
   await hover(0.015);
+  const detail = page.waitForResponse(/\/charts\/.*[?&]from=.*[?&]to=/);
   await page.mouse.up();
+  assert.equal((await detail).status(), 200);
   await button(figure, 'Reset zoom').waitFor();
   assert.ok(isNear(await speedAt(0.3), result.metrics.slc_bytes_per_s), 'the cache fills the zoomed chart');
   await figure.getByRole('img').press('0');

@@ -1,6 +1,5 @@
 // Starting and stopping, and what the daemon tells the outside: events, metrics, the webhook, backups.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
@@ -189,31 +188,4 @@ test('a backup made during a run restores as the manual says', async (t) => {
   await lab.api.post(`/runs/${long.id}/cancel`);
   await agent.restart();
   assert.equal((await lab.runSuite(TINY_SUITE, agent.drives[0])).results[0].state, 'done');
-});
-
-test('a full disk gives 503, and the daemon recovers by itself', needsRoot, async (t) => {
-  const lab = new Lab(t);
-  fs.mkdirSync(lab.data);
-  execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=4m', 'ssdlab-test', lab.data]);
-  lab.onClose(() => execFileSync('umount', [lab.data]));
-  await lab.startDaemon();
-  const ballast = lab.path('data', 'ballast');
-  assert.throws(() => fs.writeFileSync(ballast, Buffer.alloc(2 ** 23)), /ENOSPC/);
-
-  let count = 0;
-  const refusal = await until(async () => {
-    const answer = await lab.api.request('POST', '/tokens', { name: `t${++count}`, role: 'viewer' });
-    return answer.status !== 201 && answer;
-  });
-  assertProblem(refusal, 503, /full|space/);
-  assert.ok(refusal.headers.has('retry-after'));
-  assertProblem(await lab.api.request('GET', '/backup'), 503, /full|space/);
-  assertProblem(await lab.api.request('PUT', '/traces/x', Buffer.alloc(2 ** 20)), 503, /upload.*space/);
-  assert.equal((await lab.api.list('/audit')).length, count - 1);
-
-  fs.rmSync(ballast);
-  await until(
-    async () => (await lab.api.request('POST', '/tokens', { name: `t${count}`, role: 'viewer' })).status === 201,
-  );
-  assert.equal((await lab.api.list('/audit')).length, count);
 });

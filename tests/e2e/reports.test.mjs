@@ -114,7 +114,7 @@ test('comparisons of simulated drives', async (t) => {
   });
 
   await t.test("the manual's report generator works", () => {
-    const manual = fs.readFileSync(new URL('../../docs/reports.md', import.meta.url), 'utf8');
+    const manual = fs.readFileSync(new URL('../../docs/generators.md', import.meta.url), 'utf8');
     const script = lab.writeFile('article.mjs', manual.match(/```js\n(.*?)```/s)[1]);
     const words = [script, lab.url, lab.tokenFile('viewer'), `${ids}`];
     const article = execFileSync(process.execPath, words, { cwd: lab.folder, encoding: 'utf8' });
