@@ -15,11 +15,21 @@ function closeObjects(value) {
   return value.properties && value.type ? { additionalProperties: false, ...copy } : copy;
 }
 
+// A closed part would refuse the keys of the others.
+function joinParts(schemas) {
+  for (const [name, { allOf }] of Object.entries(schemas).filter(([, schema]) => schema.allOf)) {
+    const parts = allOf.map((part) => (part.$ref ? schemas[part.$ref.split('/').at(-1)] : part));
+    const properties = Object.assign({}, ...parts.map((part) => part.properties));
+    schemas[name] = { type: 'object', properties, required: parts.flatMap((part) => part.required) };
+  }
+}
+
 class Contract {
   #ajv = new Ajv({ allErrors: true, logger: false, format: 'full', unknownFormats: 'ignore' });
   faults = new Set();
 
   constructor(document) {
+    joinParts(document.components.schemas);
     this.components = closeObjects(document.components);
     this.operations = Object.entries(document.paths).flatMap(([path, methods]) =>
       Object.entries(methods).map(([method, operation]) => ({

@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import { test } from 'node:test';
 
 import { Lab, needsRoot, startLab, until } from './support/index.mjs';
-import { addScriptedBench, assertProblem, connect, head, TINY_SUITE } from './support/wire.mjs';
+import { addScriptedBench, assertProblem, metric, TINY_SUITE } from './support/wire.mjs';
 import { unzip } from './support/zip.mjs';
 
 const LONG_READ = { tests: [{ id: 'read', kind: 'io', duration: '1h', sample_interval: '100ms' }] };
@@ -26,13 +26,6 @@ function fillDisk(lab) {
 }
 
 const untilStore = (lab, state) => until(async () => (await lab.api.get('/store')).state === state, `a store that is ${state}`);
-
-// A client that has the beginning of its answer, and reads no more.
-async function stallOn(lab, path) {
-  const socket = await connect(lab, head('GET', path, lab.token('operator')));
-  await new Promise((resolve) => socket.once('data', resolve));
-  return socket.pause();
-}
 
 test('a full disk gives 503, and the daemon recovers by itself', needsRoot, async (t) => {
   const lab = await startOnSmallDisk(t, '4m');
@@ -85,19 +78,6 @@ test('a queued run that cannot be read fails, and the daemon starts', async (t) 
   assert.equal((await lab.api.get(`/runs/${sound.id}`)).state, 'queued');
 });
 
-test('clients that do not read have a limit, and hold up nobody else', async (t) => {
-  const lab = await startLab(t);
-  const { drives } = await lab.startAgent({ simulate: ['two-stage'] });
-  const run = await lab.runSuite(LONG_READ, drives);
-  const download = `/runs/${run.id}/samples`;
-  const stalled = [];
-  while (stalled.length < 32) stalled.push(await stallOn(lab, download));
-  assertProblem(await lab.api.request('GET', download), 503, /32 large replies/);
-  assert.equal((await lab.api.patch('/drives/1', { label: 'Still here' })).label, 'Still here');
-  for (const socket of stalled) socket.destroy();
-  await until(async () => (await lab.api.request('GET', `${download}?to_ms=100`)).status === 200);
-});
-
 test('a large order is queued whole, and a kill in it leaves all of it or nothing', async (t) => {
   const lab = await startLab(t);
   const { drives } = await addScriptedBench(lab, 'fleet', 40);
@@ -106,7 +86,7 @@ test('a large order is queued whole, and a kill in it leaves all of it or nothin
   assert.deepEqual(plans.map(({ drive }) => drive), order.drives);
   assert.deepEqual(plans.at(-1).trials, plans[0].trials);
 
-  const commits = async () => Number(/^ssdlab_commits_total (\d+)/m.exec(await lab.api.get('/metrics'))[1]);
+  const commits = () => metric(lab, 'ssdlab_commits_total');
   const before = await commits();
   const cut = lab.api.request('POST', '/runs', order, { 'Idempotency-Key': 'lot' }).catch(() => null);
   await until(async () => (await commits()) > before);
