@@ -3,8 +3,8 @@
 #pragma once
 
 /* Noise, and the segments that stand out from it */
-#define NOISE_WINDOW 96 /* noise differs between phases, so it is estimated in this many samples   \
-                         */
+/* Noise differs between phases, so it is estimated in windows of about this many samples. */
+#define NOISE_WINDOW 96
 #define LEAST_FOR_SECOND_LAG 24
 #define LEAST_NOISE 0.005
 #define LEAST_WANDER_WINDOWS 8

@@ -20,4 +20,3 @@ json_t *lab_select_runs(struct lab_context *context, const struct selection *sel
                         enum grouping grouping, bool all, struct error *error);
 /* A comparison of this one result, to chart it. */
 struct comparison *lab_compare_result(struct lab_context *context, int64_t id, struct error *error);
-

@@ -12,7 +12,8 @@ const POINTS = 8000;
 /** By then every sensor has been read, so no further chart will appear. */
 const SETTLED_POINTS = 60;
 
-const countPoints = (charts: Chart[]) => Math.max(0, ...charts.flatMap(({ series }) => series.map(({ x }) => x.length)));
+const countPoints = (charts: Chart[]) =>
+  Math.max(0, ...charts.flatMap(({ series }) => series.map(({ x }) => x.length)));
 
 /** A new step brings a band, and may bring a chart. */
 class NewStep extends Error {}
