@@ -1,7 +1,7 @@
 import { useList } from '../../api/resource';
 import { useIsOperator } from '../../api/session';
 import type { RunSummary } from '../../api/types';
-import { formatFinish, humanise, joinParts, UNKNOWN } from '../../lib/format';
+import { formatFinish, humanise, UNKNOWN } from '../../lib/format';
 import { Page, Panel, Progress } from '../../ui/layout';
 import { Empty, Loaded } from '../../ui/states';
 import { Table, TwoLines, type Column } from '../../ui/Table';
