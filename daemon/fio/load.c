@@ -54,9 +54,6 @@ static bool read_directions(const struct fio_options *options, struct fio_load *
     *is_random = text_starts_with(word, "rand");
     load->skips = strchr(value, ':') != NULL;
     int mode = text_find_word(modes, *is_random ? word + strlen("rand") : word);
-    if (strchr(value, '$') != NULL && option != NULL)
-        return fio_option_refuse(option, error, "\"%.60s\" holds a variable: write its value",
-                                 value);
     if (mode < 0 && option != NULL)
         return fio_option_refuse(option, error,
                                  "\"%.60s\" is not read, write, rw, randread, randwrite or randrw",

@@ -12,6 +12,8 @@ static const char taken[] =
     " ramp_time loops rate rate_iops random_distribution fsync fdatasync stonewall kb_base direct"
     " buffered exitall startdelay ";
 
+static const char switches[] = " direct buffered time_based stonewall exitall ";
+
 static const struct {
     const char *reason, *names;
 } droppable[] = {
@@ -95,18 +97,34 @@ static bool is_harmless(const struct fio_options *options, const struct fio_opti
            (text_equal(option->name, "verify") && never_verifies);
 }
 
+static bool check_taken(const struct fio_option *option, struct error *error)
+{
+    bool is_plain_switch = option->value[0] == '\0' || is_among(" 0 1 ", option->value);
+    if (is_among(switches, option->name) && !is_plain_switch)
+        return fio_option_refuse(option, error, "\"%.60s\" is neither 0 nor 1", option->value);
+    if (text_equal(option->name, "kb_base") && !is_among(" 1000 1024 ", option->value))
+        return fio_option_refuse(option, error, "\"%.60s\" is neither 1000 nor 1024",
+                                 option->value);
+    return true;
+}
+
+static bool shapes_load(const struct fio_option *option)
+{
+    if (is_among(" name description ", option->name))
+        return false;
+    return text_equal(option->name, "ioengine") || is_among(taken, option->name);
+}
+
 static bool check_option(const struct fio_options *options, const struct fio_option *option,
                          json_t *dropped, struct error *error)
 {
     if (text_equal(option->name, "ioengine") && fio_engine_is_driveless(options))
         return fio_option_refuse(option, error, "%s does not read or write a drive", option->value);
-    if (text_equal(option->name, "ioengine") && strchr(option->value, '$') != NULL)
-        return fio_option_refuse(option, error,
-                                 "\"%.60s\" holds a variable, and the depth depends on the engine: "
-                                 "write its value",
+    if (shapes_load(option) && strchr(option->value, '$') != NULL)
+        return fio_option_refuse(option, error, "\"%.60s\" holds a variable: write its value",
                                  option->value);
     if (is_among(taken, option->name))
-        return true;
+        return check_taken(option, error);
     for (size_t i = 0; i < COUNT_OF(droppable); i++) {
         if (is_among(droppable[i].names, option->name)) {
             add_dropped(dropped, droppable[i].reason, option->name);

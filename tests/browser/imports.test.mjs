@@ -54,8 +54,9 @@ async function keepsImportedDrives(page, lab) {
 }
 
 async function showsJobFileAsSuite(page, lab) {
+  const savedByWindows = Buffer.from('\ufeff[log]\r\nrw=write\r\nbs=64k\r\nruntime=30\r\n', 'utf16le');
   await visit(page, '/suites/~new');
-  await field(page, 'Or open a file').setInputFiles(fileOf('db.fio', '[log]\nrw=write\nbs=64k\nruntime=30\n'));
+  await field(page, 'Or open a file').setInputFiles(fileOf('db.fio', savedByWindows));
   assert.match(await field(page, 'The suite that it becomes').inputValue(), /block: 64KiB/);
   await field(page, 'Name').fill('db');
   await button(page, 'Save').click();

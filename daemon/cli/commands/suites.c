@@ -128,7 +128,7 @@ static const struct option_spec show_options[] = {
 static const struct option_spec add_options[] = {
     {"dry-run", OPTION_FLAG, offsetof(struct add_flags, dry_run), NULL, "only check it"},
     {"fills", OPTION_TEXT, offsetof(struct add_flags, fills), "N",
-     "for a job file: fills before each test"},
+     "for a job file: writes of the whole drive at the start"},
     {"trim", OPTION_TEXT, offsetof(struct add_flags, trim), "BOOL",
      "for a job file: whether to discard after them"},
     {"pause", OPTION_TEXT, offsetof(struct add_flags, pause), "TIME",

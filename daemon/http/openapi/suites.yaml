@@ -41,7 +41,7 @@ paths:
       parameters:
         - {$ref: '#/components/parameters/name'}
         - {name: dry_run, in: query, description: Only check the text., schema: {type: boolean, default: false}}
-        - {name: fills, in: query, description: 'For a job file: the fills before each test.', schema: {type: string}}
+        - {name: fills, in: query, description: 'For a job file: the writes of the whole drive at the start of a run.', schema: {type: string}}
         - {name: trim, in: query, description: 'For a job file: the choice to discard after them, true or false.', schema: {type: string}}
         - {name: pause, in: query, description: 'For a job file: the pause before each test.', schema: {type: string}}
         - {name: region, in: query, description: 'For a job file: the region of jobs without a size.', schema: {type: string}}

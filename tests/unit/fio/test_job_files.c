@@ -127,9 +127,10 @@ static void drops_with_a_note_or_refuses_by_line(void **state)
     assert_becomes(TIMED "[a]\nioengine=psync\niodepth=32\n", "depth: 1 ");
     assert_becomes(TIMED "[a]\nverify=crc32c\ndo_verify=0\nthinktime=0\n", "tests:");
     static const char *const refused[] = {
-        "zonemode=zbd", "thinktime=1ms", "verify=md5",          "sync=1",
-        "direct=0",     "rw=randtrim",   "rw=read:4k",          "nonsense=1",
-        "zero_buffers", "ioengine=net",  "rate_process=poisson"};
+        "zonemode=zbd", "thinktime=1ms", "verify=md5",           "sync=1",
+        "direct=0",     "rw=randtrim",   "rw=read:4k",           "nonsense=1",
+        "zero_buffers", "ioengine=net",  "rate_process=poisson", "direct=${DIRECT}",
+        "direct=false", "stonewall=no",  "kb_base=$BASE",        "kb_base=10"};
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
         AUTO_FREE char *job = text_format(TIMED "[a]\n%s\n", refused[i]);
         AUTO_FREE char *blame =

@@ -4,10 +4,15 @@ import { Callout } from '../../ui/states';
 import { SuiteText } from './SuiteText';
 
 export function OpenFile({ onText }: { onText: (text: string) => void }) {
-  const open = async (file?: File) => file && onText(await file.text());
+  const open = (file?: File) => {
+    // Unlike file.text(), this heeds the BOM of the UTF-16 that Windows may save.
+    const reader = new FileReader();
+    reader.onload = () => onText(reader.result as string);
+    if (file) reader.readAsText(file);
+  };
   return (
     <Field label="Or open a file" hint="A suite, or a fio job file. You can also paste either below.">
-      <input type="file" onChange={(event) => void open(event.currentTarget.files?.[0])} />
+      <input type="file" onChange={(event) => open(event.currentTarget.files?.[0])} />
     </Field>
   );
 }
