@@ -1,12 +1,14 @@
 /* A table of spec sheets and prices: a row for each drive. */
 #include <ctype.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
+#include "daemon/import/dates.h"
 #include "daemon/import/formats.h"
 #include "proto/text.h"
 #include "proto/units.h"
+
+enum { LISTED_BYTES = 400 };
 
 struct cell {
     const struct grid *grid;
@@ -123,31 +125,20 @@ static bool read_price(const struct cell *cell, struct error *error)
            (written[0] == '\0' || set_currency(cell->spec, written, error));
 }
 
-/* Year first, or year last where points or the figures themselves tell the day from the month. */
 static bool read_date(const struct cell *cell, struct error *error)
 {
-    long parts[3] = {0};
-    char *at = (char *)cell->text;
-    for (size_t i = 0; i < COUNT_OF(parts) && isdigit((unsigned char)*at); i++) {
-        parts[i] = strtol(at, &at, 10);
-        at += i < 2 && *at != '\0' && strchr("-./", *at) != NULL;
-    }
-    bool year_first = parts[0] > 1000;
-    bool day_first = strchr(cell->text, '.') != NULL || parts[0] > 12 || parts[0] == parts[1];
-    if ((*at != '\0' && *at != ' ' && *at != 'T') || (!year_first && parts[2] < 1000))
+    struct date date = {0};
+    const char *end = date_scan(cell->text, &date);
+    if (end == NULL || (*end != '\0' && *end != ' ' && *end != 'T') || !date.has_century)
         return error_set(error, ERROR_INVALID, "\"%.60s\" is not a date such as 2026-01-31",
                          cell->text);
-    if (!year_first && !day_first && parts[1] <= 12)
+    if (date.is_ambiguous)
         return error_set(error, ERROR_INVALID,
                          "\"%.60s\" could have its day or its month first: write it as 2026-01-31",
                          cell->text);
-    char date[72];
-    if (year_first)
-        snprintf(date, sizeof date, "%ld-%02ld-%02ld", parts[0], parts[1], parts[2]);
-    else
-        snprintf(date, sizeof date, "%ld-%02ld-%02ld", parts[2], parts[day_first],
-                 parts[!day_first]);
-    json_set_text(cell->spec, "price_date", date);
+    char text[32];
+    strftime(text, sizeof text, "%F", &date.day);
+    json_set_text(cell->spec, "price_date", text);
     return true;
 }
 
@@ -224,6 +215,32 @@ static bool read_cells(const struct grid *grid, size_t header, size_t row, json_
     return true;
 }
 
+static bool is_read_column(const struct grid *grid, size_t header, int column)
+{
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        if (grid_find_column(grid, header, columns[i].names) == column)
+            return true;
+    return grid_find_column(grid, header, drive_column_names) == column ||
+           grid_find_column(grid, header, serial_column_names) == column;
+}
+
+/* A misspelt heading would otherwise lose its prices in silence. */
+static void note_unread_columns(const struct grid *grid, size_t header, struct import *import)
+{
+    AUTO_BUFFER struct buffer list = {0};
+    for (int column = 0; (size_t)column < grid->rows[header].cell_count; column++) {
+        const char *heading = grid_cell(grid, header, column);
+        if (list.size >= LISTED_BYTES) {
+            buffer_add_text(&list, " and perhaps more");
+            break;
+        }
+        if (heading[0] != '\0' && !is_read_column(grid, header, column))
+            buffer_format(&list, "%s\"%.60s\"", list.size > 0 ? ", " : "", heading);
+    }
+    if (list.size > 0)
+        import_note(import, "These columns were left out: %s.", list.data);
+}
+
 bool spec_table_read(const struct grid *grid, const struct import_options *options,
                      struct import *import, struct error *error)
 {
@@ -233,6 +250,7 @@ bool spec_table_read(const struct grid *grid, const struct import_options *optio
     import->format = "spec-sheets";
     if (header + 1 == grid->row_count)
         return error_at_line(error, grid->rows[header].line, "no rows follow this header");
+    note_unread_columns(grid, header, import);
     for (size_t row = header + 1; row < grid->row_count; row++) {
         int line = grid->rows[row].line;
         json_t *drive = import_drive(import, grid_cell(grid, row, model),

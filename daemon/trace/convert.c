@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -8,6 +9,7 @@
 #include "proto/text.h"
 
 enum { MAX_REQUESTS = 100000000, MAX_FILES = 250000, FILE_ALIGNMENT_BYTES = 4096 };
+enum { MAX_TITLE_LINES = 10 };
 
 static const uint64_t MAX_DISCARD_BYTES = UINT64_C(1) << 50;
 
@@ -133,23 +135,44 @@ static bool blame_line(const struct lines *lines, struct error *error)
     return error_at_line(error, lines_number(lines), "%s", cause.message);
 }
 
-/* Leaves `line` at the first one that is not blank. */
+static const struct trace_format *recognise(const char *line)
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i]->recognise(line))
+            return formats[i];
+    return NULL;
+}
+
+/* A title, or a spreadsheet's "sep=;". A line that begins with a figure may be a spoilt request. */
+static bool may_be_title(const char *line)
+{
+    return !isdigit((unsigned char)line[strspn(line, "\" ")]);
+}
+
+/* Leaves `line` at the first one of the format. */
 static bool detect_format(struct trace_sink *sink, struct lines *lines, char **line,
                           struct error *error)
 {
-    do {
+    int first_line = 0;
+    for (int titles = 0; titles <= MAX_TITLE_LINES;) {
         if (!lines_next(lines, line, error))
             return false;
         if (*line == NULL)
-            return error_set(error, ERROR_INVALID, "the file is empty");
+            break;
         *line = text_trim(*line);
-    } while (**line == '\0');
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (formats[i]->recognise(*line)) {
-            sink->format = formats[i];
+        if (**line == '\0')
+            continue;
+        sink->format = recognise(*line);
+        if (sink->format != NULL)
             return true;
-        }
-    return error_at_line(error, lines_number(lines),
+        if (titles++ == 0)
+            first_line = lines_number(lines);
+        if (!may_be_title(*line))
+            break;
+    }
+    if (first_line == 0)
+        return error_set(error, ERROR_INVALID, "the file is empty");
+    return error_at_line(error, first_line,
                          "this is not the start of a fio iolog, blkparse text, MSR Cambridge CSV "
                          "or Process Monitor CSV");
 }

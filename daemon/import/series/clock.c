@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <time.h>
+
+#include "daemon/import/dates.h"
 
 static const double DAY_S = 24 * 3600;
 static const char digits[] = "0123456789";
@@ -17,19 +18,32 @@ struct moment {
     enum { ANY_HOUR, MORNING, AFTERNOON } half;
 };
 
-/* Only a date with its year first is read. Another may have its day or its month first, and the
- * time of day does without it. */
+/* A date with its year last may have its day or its month first, which the rows need not all show.
+ * The time of day does without it. */
 static const char *read_date(const char *text, struct moment *moment)
 {
-    size_t length = strspn(text, "0123456789-./");
-    if (length < strlen("1/1/26") || text[length] == '\0' || strchr(" T,", text[length]) == NULL)
+    struct date date = {0};
+    const char *end = date_scan(text, &date);
+    if (end == NULL || *end == '\0' || strchr(" T,", *end) == NULL)
         return text;
-    struct tm date = {0};
-    if (strspn(text, digits) == 4 && strptime(text, "%Y-%m-%d", &date) != NULL) {
-        moment->has_date = true;
-        moment->date_s = (double)timegm(&date);
-    }
-    return text + length + strspn(text + length, " T,");
+    moment->has_date = strspn(text, digits) == 4;
+    if (moment->has_date)
+        moment->date_s = (double)timegm(&date.day);
+    return end + strspn(end, " T,");
+}
+
+/* "Sat Jan 31 14:02:01 UTC 2026", as `date` prints it. */
+static bool read_shell_time(const char *text, struct moment *moment)
+{
+    struct tm time = {0};
+    if (strptime(text, "%a %b %d %T", &time) == NULL)
+        return false;
+    *moment = (struct moment){{time.tm_hour, time.tm_min, time.tm_sec}, .part_count = 3};
+    if (strstr(text, " AM ") != NULL)
+        moment->half = MORNING;
+    if (strstr(text, " PM ") != NULL)
+        moment->half = AFTERNOON;
+    return true;
 }
 
 static const char *read_parts(const char *at, struct moment *moment)
@@ -73,6 +87,8 @@ static bool parse(const char *text, struct moment *moment)
 {
     if (strchr(text, ':') == NULL)
         return false;
+    if (read_shell_time(text, moment))
+        return true;
     const char *ending = read_parts(read_date(text, moment), moment);
     if (ending == NULL || moment->part_count < 2)
         return false;

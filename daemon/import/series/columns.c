@@ -14,9 +14,17 @@ enum { MAX_COLUMNS = 1000, LISTED_BYTES = 400, SHOWN_ROWS = 8 };
 
 const struct known_unit unit_percent = {"%", QUANTITY_SIZE, NAN};
 
+const struct known_unit *cell_unit(const char *text)
+{
+    size_t length = strspn(text, "0123456789., ");
+    if (length > 0 && text_equal(text + length, "%"))
+        return &unit_percent;
+    return unit_after_number(text);
+}
+
 static bool is_amount(const char *text)
 {
-    return number_fits(text) || unit_after_number(text) != NULL;
+    return number_fits(text) || cell_unit(text) != NULL;
 }
 
 static bool is_figure(const char *text)
@@ -116,7 +124,9 @@ static const struct known_unit *unit_of(const struct series_table *table, int co
 {
     AUTO_FREE char *heading = heading_of(table, column);
     const struct known_unit *unit = heading_unit(heading);
-    return unit != NULL ? unit : unit_after_number(example_of(table, column));
+    if (unit == NULL && strchr(heading, '%') != NULL)
+        return &unit_percent;
+    return unit != NULL ? unit : cell_unit(example_of(table, column));
 }
 
 static bool ask_for_column(const struct series_table *table, const char *problem, const char *role,
@@ -169,7 +179,7 @@ static int rate_as_time(const struct series_table *table, int column)
         return 0;
     if (heading_names_time(heading))
         return heading_unit(heading) != NULL ? 4 : 2;
-    return heading_names_volume(heading);
+    return heading_names_volume(heading, unit_of(table, column));
 }
 
 static bool find_time(const struct series_table *table, const struct import_options *options,
@@ -240,7 +250,7 @@ static bool choose_time_unit(const struct series_table *table, const char *told,
 {
     AUTO_FREE char *heading = heading_of(table, columns->time);
     const struct known_unit *unit = told != NULL ? unit_find(told) : unit_of(table, columns->time);
-    if (unit == NULL && strchr(told != NULL ? told : heading, '%') != NULL)
+    if (text_equal(told, "%"))
         unit = &unit_percent;
     bool fits =
         unit != NULL && (unit->quantity == QUANTITY_TIME || unit->quantity == QUANTITY_SIZE);

@@ -20,6 +20,9 @@ struct series_columns {
 
 extern const struct known_unit unit_percent;
 
+/* The unit that a cell names after its number, or NULL. */
+const struct known_unit *cell_unit(const char *text);
+
 /* False if it has no rows of figures. */
 bool series_table_find(const struct grid *grid, struct series_table *table);
 bool series_columns_choose(const struct series_table *table, const struct import_options *options,

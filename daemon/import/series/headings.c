@@ -81,6 +81,14 @@ static const struct known_unit *unit_in(const char *text)
     return unit_find(text) != NULL ? unit_find(text) : unit_at_end(text);
 }
 
+/* "GB written" */
+static const struct known_unit *size_at_start(const char *heading)
+{
+    AUTO_FREE char *word = text_format("%.*s", (int)strcspn(heading, " _"), heading);
+    const struct known_unit *unit = unit_find(word);
+    return unit != NULL && unit->quantity == QUANTITY_SIZE ? unit : NULL;
+}
+
 const struct known_unit *heading_unit(const char *heading)
 {
     int system = find_system_heading(heading);
@@ -92,7 +100,8 @@ const struct known_unit *heading_unit(const char *heading)
         if (unit != NULL)
             return unit;
     }
-    return unit_in(heading);
+    const struct known_unit *unit = unit_in(heading);
+    return unit != NULL ? unit : size_at_start(heading);
 }
 
 static bool is_unit_word(const char *word)
@@ -150,10 +159,10 @@ bool heading_names_time(const char *heading)
     return has_only(heading, time_words, NULL);
 }
 
-bool heading_names_volume(const char *heading)
+bool heading_names_volume(const char *heading, const struct known_unit *unit)
 {
-    const struct known_unit *unit = heading_unit(heading);
-    bool is_size = unit != NULL && unit->quantity == QUANTITY_SIZE;
-    bool is_share = strchr(heading, '%') != NULL && has_word(heading, volume_words);
-    return (is_size || is_share) && has_only(heading, volume_words, NULL);
+    if (unit == NULL || unit->quantity != QUANTITY_SIZE)
+        return false;
+    bool is_named = heading_unit(heading) != NULL || has_word(heading, volume_words);
+    return is_named && has_only(heading, volume_words, NULL);
 }

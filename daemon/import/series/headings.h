@@ -15,5 +15,5 @@ const struct known_unit *heading_unit(const char *heading);
 enum speed_match heading_match_speed(const char *heading, const char *model);
 /* "Time", "elapsed_ms" and "s", but not "Latency (ms)" or "Time (ticks)". */
 bool heading_names_time(const char *heading);
-/* "Written (GB)", "Position (%)", "GiB". */
-bool heading_names_volume(const char *heading);
+/* "Written (GB)", "Position (%)", "GiB". The unit is the column's, which may stand in its cells. */
+bool heading_names_volume(const char *heading, const struct known_unit *unit);

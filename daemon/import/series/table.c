@@ -17,6 +17,7 @@ struct reading {
     double place; /* in the time column's unit */
     double bytes_per_s;
     int line;
+    size_t rows; /* that have this place; the speed is their mean */
 };
 
 struct reader {
@@ -28,6 +29,7 @@ struct reader {
     struct clock_column clock;
     struct reading *readings;
     size_t count;
+    int first_repeat_line;
 };
 
 static void reader_free(struct reader *reader)
@@ -77,15 +79,16 @@ static bool read_amount(const struct grid *grid, size_t row, int column,
                         const struct known_unit *unit, double *amount, struct error *error)
 {
     const char *text = grid_cell(grid, row, column);
-    const struct known_unit *own = unit != NULL ? unit_after_number(text) : NULL;
-    bool has_own = own != NULL && own->quantity == unit->quantity;
+    const struct known_unit *own = unit != NULL ? cell_unit(text) : NULL;
+    bool has_own = own != NULL && own->quantity == unit->quantity &&
+                   (own == &unit_percent) == (unit == &unit_percent);
     char name[32];
     bool is_read = has_own ? number_parse_with_unit(text, grid->mark, amount, name, error)
                            : number_parse(text, grid->mark, amount, error);
     if (!is_read)
         return error_at_line(error, grid->rows[row].line, "column %d: %s", column + 1,
                              error->message);
-    if (has_own)
+    if (has_own && own != unit)
         *amount *= own->scale / unit->scale;
     return true;
 }
@@ -104,11 +107,28 @@ static bool read_place(struct reader *reader, size_t row, double *place, struct 
     return true;
 }
 
+/* A clock that is coarser than the rows gives several of them one time. */
+static bool add_reading(struct reader *reader, struct reading reading, struct error *error)
+{
+    struct reading *last = reader->count > 0 ? &reader->readings[reader->count - 1] : NULL;
+    if (last == NULL || reading.place > last->place) {
+        *ARRAY_APPEND(reader->readings, reader->count) = reading;
+        return true;
+    }
+    if (reading.place < last->place)
+        return error_at_line(error, reading.line, "the time does not rise");
+    last->rows++;
+    last->bytes_per_s += (reading.bytes_per_s - last->bytes_per_s) / (double)last->rows;
+    if (reader->first_repeat_line == 0)
+        reader->first_repeat_line = reading.line;
+    return true;
+}
+
 static bool read_row(struct reader *reader, size_t row, struct error *error)
 {
     const struct grid *grid = reader->table.grid;
     const struct known_unit *unit = reader->columns.unit;
-    struct reading reading = {.line = grid->rows[row].line};
+    struct reading reading = {.line = grid->rows[row].line, .rows = 1};
     if (!check_width(&reader->table, row, error))
         return false;
     if (!read_place(reader, row, &reading.place, error))
@@ -127,10 +147,7 @@ static bool read_row(struct reader *reader, size_t row, struct error *error)
     if (!(reading.bytes_per_s >= 0 && reading.bytes_per_s <= FASTEST_BYTES_PER_S))
         return error_at_line(error, reading.line, "%.60s %s is not a drive's speed",
                              grid_cell(grid, row, reader->columns.speed), unit->name);
-    if (reader->count > 0 && reading.place <= reader->readings[reader->count - 1].place)
-        return error_at_line(error, reading.line, "the time does not rise");
-    *ARRAY_APPEND(reader->readings, reader->count) = reading;
-    return true;
+    return add_reading(reader, reading, error);
 }
 
 /* Programs that print a table for a terminal repeat its header. */
@@ -152,6 +169,8 @@ static bool read_rows(struct reader *reader, struct error *error)
     for (size_t row = table->first_row; row < table->grid->row_count; row++)
         if (!repeats_header(reader, row) && !read_row(reader, row, error))
             return false;
+    if (reader->count < 2 && reader->first_repeat_line != 0)
+        return error_at_line(error, reader->first_repeat_line, "the time does not rise");
     if (reader->count < 2)
         return error_set(error, ERROR_INVALID, "a series needs at least two rows of writes");
     return true;
@@ -242,6 +261,11 @@ static bool read_series(struct reader *reader, const struct import_options *opti
     reader->block_bytes = series_choose_block(options, reader->columns.unit, 0, result);
     if (!read_rows(reader, error))
         return false;
+    if (reader->first_repeat_line != 0)
+        json_add_remark(import_flags(result), "repeated-times",
+                        "Rows that share a time, first on line %d, were averaged. That is wrong "
+                        "if they are of several jobs or drives.",
+                        reader->first_repeat_line);
     if (!settle_time_unit(reader, error))
         return false;
     AUTO_HISTORY struct history history = {0};

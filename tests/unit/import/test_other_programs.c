@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "proto/text.h"
 #include "tests/unit/import/reading.h"
 
 #define KDISKMARK_ROW "[Read]\nSequential   1 MiB (Q=  8, T= 1):   512.000 MB/s [    500.0 IOPS]\n"
@@ -88,6 +89,36 @@ static void says_what_iometer_leaves_open(void **state)
                 RESULTS, "[several-drives]");
 }
 
+static void check_price_date(const char *written, const char *want)
+{
+    struct error error;
+    AUTO_IMPORT struct import import = {0};
+    AUTO_FREE char *text = text_format("model;price;date\nA;5 EUR;%s\n", written);
+    assert_ok(import_read(text, strlen(text), &RESULTS, &import, &error), error);
+    const json_t *spec = json_object_get(json_array_get(import.drives, 0), "spec");
+    assert_string_equal(json_get_text(spec, "price_date"), want);
+}
+
+static void reads_the_dates_of_a_price_list(void **state)
+{
+    static const char *const spellings[] = {"2026-01-31 09:00", "2026/1/31",   "31.01.2026",
+                                            "1/31/2026",        "31/01/2026",  "31-01-2026",
+                                            "31 Jan 2026",      "31-jan-2026", "January 31, 2026"};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        check_price_date(spellings[i], "2026-01-31");
+    check_price_date("01.02.2026", "2026-02-01");
+    check_price_date("02/02/2026", "2026-02-02");
+    assert_says("model,date\nA,01/02/2026\n", RESULTS, "its day or its month first");
+    assert_says("model,date\nA,31.01.26\n", RESULTS, "is not a date");
+    assert_says("model,date\nA,46053\n", RESULTS, "line 2: date: \"46053\" is not a date");
+}
+
+static void names_the_columns_that_it_leaves_out(void **state)
+{
+    assert_gives("Model,Prcie,TBW,Shop\nA,5,300,x\n", RESULTS,
+                 " | These columns were left out: \"Prcie\", \"Shop\".");
+}
+
 static void names_the_true_cause_of_a_refusal(void **state)
 {
     assert_says("3;fio-3.33;a;0;0;0;0\n", RESULTS, "terse output");
@@ -107,6 +138,8 @@ int main(void)
         cmocka_unit_test(reads_each_test_of_iometer),
         cmocka_unit_test(keeps_the_specification_while_iometer_cycles),
         cmocka_unit_test(says_what_iometer_leaves_open),
+        cmocka_unit_test(reads_the_dates_of_a_price_list),
+        cmocka_unit_test(names_the_columns_that_it_leaves_out),
         cmocka_unit_test(names_the_true_cause_of_a_refusal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,12 +18,23 @@ static void reads_every_kind_of_time(void **state)
         {"2026-01-31T23:59:59.250Z", "2026-02-01T00:00:00.250Z"},
         {"31.01.2026 14:02:01", "31.01.2026 14:02:02"},
         {"1/2/2026 2:02:01 PM", "1/2/2026 2:02:02 PM"},
+        {"1/31/26 23:59:59", "2/1/26 0:00:00"},
+        {"31 Jan 2026 23:59:59", "01 Feb 2026 00:00:00"},
+        {"2026/01/31 23:59:59", "2026/02/01 00:00:00"},
+        {"Sat Jan 31 12:59:59 PM UTC 2026", "Sat Jan 31 01:00:00 PM UTC 2026"},
     };
     for (size_t i = 0; i < COUNT_OF(times); i++) {
         AUTO_FREE char *text =
             text_format("Drive,Time,Speed (MB/s)\nA,%s,500\nA,%s,500\n", times[i][0], times[i][1]);
         assert_gives(text, SERIES(), TWO_ROWS);
     }
+}
+
+static void averages_rows_that_share_a_time(void **state)
+{
+    assert_gives("time,MB/s\n14:02:01,400\n14:02:01,600\n14:02:02,500\n", SERIES(),
+                 TWO_ROWS " [repeated-times]");
+    assert_says("s,MB/s\n1,500\n2,500\n1,500\n", SERIES(), "line 4: the time does not rise");
 }
 
 static void asks_for_a_time_unit_that_is_not_plain(void **state)
@@ -64,6 +75,8 @@ static void knows_the_headings_of_system_monitors(void **state)
 
 static void reads_speed_against_volume(void **state)
 {
+    assert_gives("GB written,MB/s\n0.5,500\n1,500\n", SERIES(), TWO_ROWS);
+    assert_gives("Position,MB/s\n0.1%,500\n0.2%,500\n", SERIES(), TWO_ROWS);
     assert_gives("Written (GB),MB/s\n1,1000\n2,250\n", SERIES(), "2 samples, 2000 MB in 5 s");
     assert_gives("Position (%),MB/s\n1,1000\n2,250\n", SERIES(), "2 samples, 10000 MB in 25 s");
 }
@@ -110,6 +123,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_every_kind_of_time),
+        cmocka_unit_test(averages_rows_that_share_a_time),
         cmocka_unit_test(asks_for_a_time_unit_that_is_not_plain),
         cmocka_unit_test(takes_no_near_miss_for_the_write_speed),
         cmocka_unit_test(knows_the_headings_of_system_monitors),

@@ -122,6 +122,12 @@ static void keeps_names_apart_that_are_not_utf8(void **state)
     assert_gives(FIO_2 "\xc0 read 0 512\n\xc1 read 0 512\n", "R0+512@0 R4096+512@0");
 }
 
+static void reads_below_a_title(void **state)
+{
+    assert_gives("sep=;\nWeb server;;\n\n5;h;1;Read;0;512;9", "R0+512@0");
+    assert_refused("4,h,1,Reed,0,512,9\n5,h,1,Read,0,512,9", "line 1: this is not the start of");
+}
+
 static void reads_msr(void **state)
 {
     assert_gives("128166372003061629,web,0,Read,7014609920,24576,41286\n"
@@ -242,6 +248,7 @@ int main(void)
         cmocka_unit_test(counts_a_requeued_request_once),
         cmocka_unit_test(splits_a_long_discard),
         cmocka_unit_test(keeps_names_apart_that_are_not_utf8),
+        cmocka_unit_test(reads_below_a_title),
         cmocka_unit_test(reads_msr),
         cmocka_unit_test(reads_process_monitor_in_any_locale),
         cmocka_unit_test(reads_process_monitor_after_a_spreadsheet),
