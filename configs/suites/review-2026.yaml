@@ -28,8 +28,8 @@ tests:
     kind: workload
     duration: 2m
     streams:
-      - {name: reader, depth: 16, rate: 2000iops}
-      - {name: writer, pattern: sequential, read_percent: 0, block: 1MiB, depth: 8, offset: 32GiB,
+      - {name: reader, depth: 256, rate: 1000iops}
+      - {name: writer, pattern: sequential, read_percent: 0, block: 1MiB, depth: 4, offset: 32GiB,
          region: 100%}
   - {id: files, kind: files, set: work}
   - {id: applications, kind: replay,

@@ -292,9 +292,8 @@ static void analyse_response(const struct step_record *step, struct outcome *out
     struct figure rate = in_bytes ? say_speed(offered) : say_iops(offered);
     outcome_say(outcome, " The drive could not hold the rate of %s.", rate.text);
     outcome_flag(outcome, "rate-not-held",
-                 "The drive served %.1f%% of the rate of %s, so requests queued up, and their "
-                 "response times grow with the length of the test.",
-                 100 * served / offered, rate.text);
+                 "The drive did not keep up with the rate, so requests queued up, and their "
+                 "response times grow with the length of the test.");
 }
 
 static void check_steadiness(const struct trial_record *record, struct outcome *outcome)
