@@ -1,6 +1,8 @@
 #include "daemon/cli/selection.h"
 
-#include "daemon/cli/commands/commands.h"
+#include <inttypes.h>
+
+#include "proto/text.h"
 
 static const struct option_spec *list_options(void)
 {
@@ -62,6 +64,41 @@ static json_t *list_selected(struct client *client, const char *what,
     return TAKE(items);
 }
 
+static bool goes_by(const json_t *drive, const char *name)
+{
+    AUTO_FREE char *id = text_format("%" PRId64, json_get_integer(drive, "id"));
+    if (text_starts_with(name, "id:"))
+        return text_equal(name + 3, id);
+    /* The path of a drive that is gone may be another's by now. */
+    bool present = !text_equal(json_get_text(drive, "state"), "offline");
+    return name[0] != '\0' &&
+           (text_equal(name, id) || text_equal(name, json_get_text(drive, "label")) ||
+            text_equal(name, json_get_text(drive, "serial")) ||
+            (present && text_equal(name, json_get_text(drive, "path"))));
+}
+
+json_t *selection_find_drive(const json_t *drives, const char *name, struct error *error)
+{
+    AUTO_BUFFER struct buffer ids = {0};
+    json_t *found = NULL;
+    size_t matches = 0;
+    for (size_t i = 0; i < json_array_size(drives); i++) {
+        if (!goes_by(json_array_get(drives, i), name))
+            continue;
+        found = json_array_get(drives, i);
+        buffer_format(&ids, "%sid:%" PRId64, matches++ > 0 ? " or " : "",
+                      json_get_integer(found, "id"));
+    }
+    if (matches == 0)
+        error_set(error, ERROR_NOT_FOUND,
+                  "no drive has the number, label, serial or path \"%.200s\"; see `ssdlab drives`",
+                  name);
+    if (matches > 1)
+        error_set(error, ERROR_INVALID, "\"%.200s\" fits %zu drives: write %s", name, matches,
+                  buffer_text(&ids));
+    return matches == 1 ? found : NULL;
+}
+
 json_t *selection_find_drives(struct client *client, struct text_list names,
                               const struct selection_flags *flags, struct error *error)
 {
@@ -74,7 +111,7 @@ json_t *selection_find_drives(struct client *client, struct text_list names,
         return NULL;
     json_auto_t *drives = json_array();
     for (size_t i = 0; i < names.count; i++) {
-        json_t *drive = drives_find(all, names.items[i], error);
+        json_t *drive = selection_find_drive(all, names.items[i], error);
         if (drive == NULL)
             return NULL;
         json_array_append(drives, drive);

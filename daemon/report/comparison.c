@@ -2,23 +2,7 @@
 
 #include <string.h>
 
-#include "daemon/report/members.h"
-#include "daemon/report/participants.h"
-
 const char *const grouping_names[] = {"run", "drive", "model", "firmware", NULL};
-
-struct comparison *comparison_new(const json_t *runs, int64_t reference, enum grouping grouping,
-                                  struct error *error)
-{
-    AUTO_COMPARISON struct comparison *comparison = memory_new(1, sizeof *comparison);
-    comparison->grouping = grouping;
-    comparison->notes = arena_keep(&comparison->arena, json_array());
-    comparison->kept_texts = arena_keep(&comparison->arena, json_object());
-    if (!members_group(comparison, runs, error))
-        return NULL;
-    participants_describe(comparison, reference);
-    return TAKE(comparison);
-}
 
 void comparison_release(struct comparison **comparison)
 {

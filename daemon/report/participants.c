@@ -1,5 +1,5 @@
-#include "daemon/report/participants.h"
-
+/* A new comparison: its runs, with their labels, colours, marks and bases. */
+#include "daemon/report/members.h"
 #include "proto/text.h"
 
 enum { MOST_NAMED = 4 };
@@ -227,7 +227,7 @@ static void note_mixes(struct comparison *comparison)
                         targets.text);
 }
 
-void participants_describe(struct comparison *comparison, int64_t reference)
+static void describe_runs(struct comparison *comparison, int64_t reference)
 {
     for (size_t i = 0; i < comparison->member_count; i++)
         if (comparison->members[i].id == reference)
@@ -239,4 +239,17 @@ void participants_describe(struct comparison *comparison, int64_t reference)
     choose_labels(comparison);
     choose_colours(comparison);
     note_mixes(comparison);
+}
+
+struct comparison *comparison_new(const json_t *runs, int64_t reference, enum grouping grouping,
+                                  struct error *error)
+{
+    AUTO_COMPARISON struct comparison *comparison = memory_new(1, sizeof *comparison);
+    comparison->grouping = grouping;
+    comparison->notes = arena_keep(&comparison->arena, json_array());
+    comparison->kept_texts = arena_keep(&comparison->arena, json_object());
+    if (!members_group(comparison, runs, error))
+        return NULL;
+    describe_runs(comparison, reference);
+    return TAKE(comparison);
 }

@@ -1,7 +1,7 @@
 /* What there is to say of the results that a cell comes from; for pooling.c alone. */
 #pragma once
 
-#include "daemon/report/pooling.h"
+#include "daemon/report/reading.h"
 
 /* Sets the deviations, flags and note. `left_out` of its results do not count. The neighbour is
  * likely to have the same remarks. */

@@ -6,8 +6,6 @@
 /* drives.c */
 extern const struct command drives_command, drives_admit_command, drives_move_command,
     benches_command, benches_remove_command;
-/* The one drive in the list that goes by this name; NULL if there is not just one. */
-json_t *drives_find(const json_t *drives, const char *name, struct error *error);
 
 /* health.c */
 extern const struct command drives_health_command;

@@ -16,41 +16,6 @@ struct admit_flags {
     const char *serial;
 };
 
-static bool goes_by(const json_t *drive, const char *name)
-{
-    AUTO_FREE char *id = text_format("%" PRId64, json_get_integer(drive, "id"));
-    if (text_starts_with(name, "id:"))
-        return text_equal(name + 3, id);
-    /* The path of a drive that is gone may be another's by now. */
-    bool present = !text_equal(json_get_text(drive, "state"), "offline");
-    return name[0] != '\0' &&
-           (text_equal(name, id) || text_equal(name, json_get_text(drive, "label")) ||
-            text_equal(name, json_get_text(drive, "serial")) ||
-            (present && text_equal(name, json_get_text(drive, "path"))));
-}
-
-json_t *drives_find(const json_t *drives, const char *name, struct error *error)
-{
-    AUTO_BUFFER struct buffer ids = {0};
-    json_t *found = NULL;
-    size_t matches = 0;
-    for (size_t i = 0; i < json_array_size(drives); i++) {
-        if (!goes_by(json_array_get(drives, i), name))
-            continue;
-        found = json_array_get(drives, i);
-        buffer_format(&ids, "%sid:%" PRId64, matches++ > 0 ? " or " : "",
-                      json_get_integer(found, "id"));
-    }
-    if (matches == 0)
-        error_set(error, ERROR_NOT_FOUND,
-                  "no drive has the number, label, serial or path \"%.200s\"; see `ssdlab drives`",
-                  name);
-    if (matches > 1)
-        error_set(error, ERROR_INVALID, "\"%.200s\" fits %zu drives: write %s", name, matches,
-                  buffer_text(&ids));
-    return matches == 1 ? found : NULL;
-}
-
 static void describe_status(struct buffer *out, const json_t *drive)
 {
     const json_t *activity = json_object_get(drive, "activity");
@@ -93,7 +58,8 @@ static bool admit_drive(const struct invocation *call, struct error *error)
 {
     const struct admit_flags *flags = call->flags;
     json_auto_t *drives = client_list(call->client, "/drives", 0, error);
-    const json_t *named = drives != NULL ? drives_find(drives, call->arguments[0], error) : NULL;
+    const json_t *named =
+        drives != NULL ? selection_find_drive(drives, call->arguments[0], error) : NULL;
     if (named == NULL)
         return false;
     AUTO_FREE char *path = text_format("/drives/%" PRId64 "/admit", json_get_integer(named, "id"));
@@ -108,7 +74,8 @@ static bool admit_drive(const struct invocation *call, struct error *error)
 static bool move_drive(const struct invocation *call, struct error *error)
 {
     json_auto_t *drives = client_list(call->client, "/drives", 0, error);
-    const json_t *named = drives != NULL ? drives_find(drives, call->arguments[0], error) : NULL;
+    const json_t *named =
+        drives != NULL ? selection_find_drive(drives, call->arguments[0], error) : NULL;
     if (named == NULL)
         return false;
     AUTO_FREE char *path = text_format("/drives/%" PRId64 "/move", json_get_integer(named, "id"));

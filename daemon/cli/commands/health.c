@@ -2,13 +2,15 @@
 
 #include "daemon/cli/commands/commands.h"
 #include "daemon/cli/health_view.h"
+#include "daemon/cli/selection.h"
 #include "daemon/cli/terminal.h"
 #include "proto/text.h"
 
 static bool show_health(const struct invocation *call, struct error *error)
 {
     json_auto_t *drives = client_list(call->client, "/drives", 0, error);
-    const json_t *drive = drives != NULL ? drives_find(drives, call->arguments[0], error) : NULL;
+    const json_t *drive =
+        drives != NULL ? selection_find_drive(drives, call->arguments[0], error) : NULL;
     if (drive == NULL)
         return false;
     AUTO_FREE char *path = text_format("/drives/%" PRId64 "/health", json_get_integer(drive, "id"));

@@ -4,6 +4,7 @@
 #include "daemon/cli/commands/commands.h"
 #include "daemon/cli/fio_logs.h"
 #include "daemon/cli/import_view.h"
+#include "daemon/cli/selection.h"
 #include "daemon/cli/terminal.h"
 #include "proto/text.h"
 #include "proto/units.h"
@@ -26,7 +27,7 @@ static int64_t find_drive(const struct invocation *call, const char *name, struc
     json_auto_t *drives = client_list(call->client, "/drives", 0, error);
     if (drives == NULL)
         return 0;
-    return json_get_integer(drives_find(drives, name, error), "id");
+    return json_get_integer(selection_find_drive(drives, name, error), "id");
 }
 
 static bool add_options(const struct invocation *call, struct buffer *path, struct error *error)

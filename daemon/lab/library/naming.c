@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MAX_LABEL_BYTES = 200, MAX_TAGS = 50, MAX_TAG_BYTES = 100 };
+enum { MAX_LABEL_BYTES = 200, MAX_TAGS = 50, MAX_TAG_BYTES = 100, MAX_NOTE_BYTES = 10000 };
 
 bool naming_settle_label(const char **label, struct error *error)
 {
@@ -37,4 +37,11 @@ json_t *naming_distinct_tags(const json_t *tags)
         json_object_set(seen, json_string_value(tag), tag);
     }
     return distinct;
+}
+
+bool naming_check_note(const json_t *request, struct error *error)
+{
+    if (json_string_length(json_object_get(request, "note")) > MAX_NOTE_BYTES)
+        return error_set(error, ERROR_INVALID, "a note may have %d bytes", MAX_NOTE_BYTES);
+    return true;
 }

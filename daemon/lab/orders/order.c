@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "daemon/lab/core/state.h"
+#include "daemon/lab/library/naming.h"
 #include "daemon/lab/library/suites.h"
 #include "daemon/lab/library/traces.h"
 #include "daemon/lab/orders/plans.h"
@@ -32,7 +33,7 @@ static const struct member_spec order_members[] = {{"suite", MEMBER_TEXT, true},
 
 static bool check_order(const json_t *order, struct error *error)
 {
-    if (!json_check_members(order, order_members, error) || !lab_check_note(order, error))
+    if (!json_check_members(order, order_members, error) || !naming_check_note(order, error))
         return false;
     const json_t *drives = json_object_get(order, "drives");
     if (json_array_size(drives) == 0 || json_array_size(drives) > MAX_DRIVES)

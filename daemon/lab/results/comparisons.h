@@ -1,7 +1,7 @@
 /* Comparisons: loaded from the store and ranked. The caller owns what is returned. */
 #pragma once
 
-#include "daemon/lab/results/results.h"
+#include "daemon/lab/core/lab.h"
 #include "daemon/report/report.h"
 #include "db/selection.h"
 

@@ -124,7 +124,7 @@ json_t *lab_edit_run(struct lab_context *context, int64_t id, const json_t *chan
                                                  {"label", MEMBER_TEXT},
                                                  {"tags", MEMBER_LIST},
                                                  {0}};
-    if (!json_check_members(changes, members, error) || !lab_check_note(changes, error) ||
+    if (!json_check_members(changes, members, error) || !naming_check_note(changes, error) ||
         (json_object_get(changes, "note") != NULL &&
          !db_set_run_note(context->db, id, json_get_text(changes, "note"), error)))
         return NULL;
@@ -158,10 +158,4 @@ bool lab_delete_run(struct lab_context *context, int64_t id, struct error *error
     return (stopping == NULL ||
             effects_of_event(context, &(struct event){.type = EVENT_ABANDON, .run = id}, error)) &&
            db_delete_run(context->db, id, error);
-}
-
-bool lab_check_note(const json_t *request, struct error *error)
-{
-    return json_string_length(json_object_get(request, "note")) <= NOTE_MAX_BYTES ||
-           error_set(error, ERROR_INVALID, "a note may have %d bytes", NOTE_MAX_BYTES);
 }

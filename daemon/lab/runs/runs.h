@@ -20,8 +20,3 @@ json_t *lab_resume_run(struct lab_context *context, int64_t id, struct error *er
 json_t *lab_edit_run(struct lab_context *context, int64_t id, const json_t *changes,
                      struct error *error);
 bool lab_delete_run(struct lab_context *context, int64_t id, struct error *error);
-
-enum { NOTE_MAX_BYTES = 10000 };
-
-/* Holds a request's "note" to that limit. */
-bool lab_check_note(const json_t *request, struct error *error);

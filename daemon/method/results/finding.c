@@ -3,6 +3,7 @@
 #include "daemon/method/results/finding.h"
 
 #include <math.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -178,4 +179,25 @@ bool finding_shows(const char *template, const struct metric_spec *metric)
 bool finding_is_template(const char *text)
 {
     return strchr(text, '{') != NULL;
+}
+
+void outcome_flag(struct outcome *outcome, const char *code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *template = arena_vformat(outcome->arena, format, arguments);
+    va_end(arguments);
+    remarks_add(outcome->arena, &outcome->flags, code,
+                finding_render(outcome->arena, template, outcome, UNITS_BINARY));
+}
+
+void outcome_fail(struct outcome *outcome, const char *format, ...)
+{
+    if (outcome->failure != NULL)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *template = arena_vformat(outcome->arena, format, arguments);
+    va_end(arguments);
+    outcome->failure = finding_render(outcome->arena, template, outcome, UNITS_BINARY);
 }

@@ -28,3 +28,9 @@ bool finding_shows(const char *template, const struct metric_spec *metric);
 bool finding_is_template(const char *text);
 /* "5.1 GiB", "89,100 IOPS", "75 °C". */
 struct figure finding_format(double value, enum metric_unit unit, enum unit_system units);
+
+/* These two take the say_ values too, and put them into words at once. */
+void outcome_flag(struct outcome *outcome, const char *code, const char *format, ...)
+    PRINTF_LIKE(3);
+/* The first reason stays. */
+void outcome_fail(struct outcome *outcome, const char *format, ...) PRINTF_LIKE(2);

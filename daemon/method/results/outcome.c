@@ -105,24 +105,3 @@ void outcome_say(struct outcome *outcome, const char *format, ...)
                            ? more
                            : arena_format(outcome->arena, "%s%s", outcome->finding, more);
 }
-
-void outcome_flag(struct outcome *outcome, const char *code, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const char *template = arena_vformat(outcome->arena, format, arguments);
-    va_end(arguments);
-    remarks_add(outcome->arena, &outcome->flags, code,
-                finding_render(outcome->arena, template, outcome, UNITS_BINARY));
-}
-
-void outcome_fail(struct outcome *outcome, const char *format, ...)
-{
-    if (outcome->failure != NULL)
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    const char *template = arena_vformat(outcome->arena, format, arguments);
-    va_end(arguments);
-    outcome->failure = finding_render(outcome->arena, template, outcome, UNITS_BINARY);
-}

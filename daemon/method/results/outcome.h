@@ -75,12 +75,8 @@ void outcome_verdict(struct outcome *outcome, const struct verdict_spec *verdict
                      const struct verdict_word *word);
 /* Takes the value over. A number that reports show is a metric with `detail` instead. */
 void outcome_detail(struct outcome *outcome, const char *name, json_t *value);
-/* Adds to the end of the finding. These three take the say_ values of finding.h. */
+/* Adds to the end of the finding. It takes the say_ values of finding.h. */
 void outcome_say(struct outcome *outcome, const char *format, ...) PRINTF_LIKE(2);
-void outcome_flag(struct outcome *outcome, const char *code, const char *format, ...)
-    PRINTF_LIKE(3);
-/* The first reason stays. */
-void outcome_fail(struct outcome *outcome, const char *format, ...) PRINTF_LIKE(2);
 
 /* As db_save_outcome takes it. The caller owns it. */
 json_t *outcome_to_json(const struct outcome *outcome);

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "daemon/method/load_metrics.h"
-#include "daemon/report/layout/tables.h"
 #include "daemon/report/table.h"
 #include "proto/text.h"
 

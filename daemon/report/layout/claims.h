@@ -20,3 +20,5 @@ struct claim_test {
 
 struct claim_test claim_test_run(const struct comparison *comparison, const struct claim *claim,
                                  size_t run);
+/* Spec sheets, price per gigabyte, and claimed against measured. */
+void tables_add_specs(struct report *report);

@@ -67,7 +67,7 @@ static void add_distinction(struct buffer *id, const struct comparison *comparis
     }
 }
 
-const char *ids_name_sweep(struct report *report, const struct sweep *sweep)
+static const char *name_sweep(struct report *report, const struct sweep *sweep)
 {
     AUTO_BUFFER struct buffer id = {0};
     add_slug(&id, sweep->lines[0]->test);
@@ -94,12 +94,14 @@ const char *ids_name_line(struct report *report, const struct sweep *sweep, size
     return arena_copy(report->arena, id.data);
 }
 
-void ids_name_lines(struct report *report)
+void ids_name_sweeps(struct report *report)
 {
-    for (size_t i = 0; i < report->sweep_count; i++)
-        for (size_t line = 0; line < report->sweeps[i]->count; line++)
-            report->sweeps[i]->lines[line]->id =
-                ids_name_line(report, report->sweeps[i], line, NULL);
+    for (size_t i = 0; i < report->sweep_count; i++) {
+        struct sweep *sweep = report->sweeps[i];
+        sweep->id = name_sweep(report, sweep);
+        for (size_t line = 0; line < sweep->count; line++)
+            sweep->lines[line]->id = ids_name_line(report, sweep, line, NULL);
+    }
 }
 
 static const char *add_metric(struct arena *arena, const char *stem, const struct row *row)

@@ -3,12 +3,11 @@
 
 #include "daemon/report/layout/sweep.h"
 
-NEVER_NULL const char *ids_name_sweep(struct report *report, const struct sweep *sweep);
 /* The sweep's, with the line's label if it has several, and with the ending unless that is NULL. */
 NEVER_NULL const char *ids_name_line(struct report *report, const struct sweep *sweep, size_t line,
                                      const char *ending);
-/* Gives each line of the sweeps its id. */
-void ids_name_lines(struct report *report);
+/* Gives the sweeps and their lines their ids. */
+void ids_name_sweeps(struct report *report);
 /* That of its ranked bars. */
 NEVER_NULL const char *ids_name_row(struct arena *arena, const struct line *line,
                                     const struct row *row);

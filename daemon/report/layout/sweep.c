@@ -4,7 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "daemon/report/layout/ids.h"
 #include "daemon/report/settings.h"
 #include "proto/text.h"
 
@@ -192,7 +191,6 @@ static void name_sweep(struct report *report, struct sweep *sweep, const struct 
     const char *swept = axis != NULL ? axis->key : NULL;
     const struct line *first = sweep->lines[0];
     const struct layout *layout = &first->kind->layout;
-    sweep->id = ids_name_sweep(report, sweep);
     sweep->kind = first->kind;
     sweep->title = choose_title(report->arena, sweep, swept);
     if (sweep->count > 1 && definition_evicts(line_definition(first)))

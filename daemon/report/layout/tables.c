@@ -6,6 +6,7 @@
 
 #include "daemon/report/conclusions/conclusions.h"
 #include "daemon/report/layout/abridged.h"
+#include "daemon/report/layout/claims.h"
 #include "daemon/report/layout/decisions.h"
 #include "daemon/report/layout/headlines.h"
 #include "daemon/report/layout/occupancy.h"

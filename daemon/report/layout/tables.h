@@ -5,8 +5,6 @@
 
 /* Bursts beside their sustained and evicted counterparts. */
 void tables_add_burst_against_sustained(struct report *report);
-/* Spec sheets, price per gigabyte, and claimed against measured. */
-void tables_add_specs(struct report *report);
 /* The drives and their benches. */
 void tables_add_participants(struct report *report);
 /* Each test as it was really run. */
