@@ -4,6 +4,7 @@
 
 #include "daemon/cli/describe.h"
 #include "daemon/cli/terminal.h"
+#include "proto/text.h"
 
 enum { WIDTH_WITHOUT_TERMINAL = 120 };
 
@@ -207,6 +208,49 @@ static void name_other_sections(const json_t *sections)
     terminal_say(stdout, "There is more with --sections %s", ids.data);
 }
 
+static bool share_marks(const json_t *runs)
+{
+    const json_t *first = json_object_get(json_array_get(runs, 0), "marks");
+    for (size_t i = 1; i < json_array_size(runs); i++)
+        if (!json_equal(first, json_object_get(json_array_get(runs, i), "marks")))
+            return false;
+    return json_array_size(runs) > 1;
+}
+
+static void print_run_marks(const char *name, const json_t *run)
+{
+    AUTO_BUFFER struct buffer marks = {0};
+    const json_t *words = json_object_get(run, "marks");
+    for (size_t i = 0; i < json_array_size(words); i++)
+        buffer_format(&marks, "%s%s", i > 0 ? ", " : "",
+                      json_string_value(json_array_get(words, i)));
+    if (marks.size > 0)
+        terminal_say(stdout, "%s: %s", name, marks.data);
+}
+
+static void print_marks(const json_t *runs)
+{
+    if (share_marks(runs)) {
+        print_run_marks("Each of them", json_array_get(runs, 0));
+        return;
+    }
+    for (size_t i = 0; i < json_array_size(runs); i++)
+        print_run_marks(drive_name(json_array_get(runs, i)), json_array_get(runs, i));
+}
+
+/* Of a lot that was compared drive by drive. */
+static void suggest_grouping(const json_t *runs)
+{
+    enum { MANY_OF_A_MODEL = 13 };
+    const char *model = json_get_text(json_array_get(runs, 0), "model");
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(runs); i++)
+        count += text_equal(json_get_text(json_array_get(runs, i), "model"), model);
+    if (count >= MANY_OF_A_MODEL)
+        terminal_say(stdout,
+                     "With --group model they stand as one lot, and its odd drives are named.");
+}
+
 void comparison_view_print(const json_t *comparison)
 {
     const json_t *runs = json_object_get(comparison, "runs");
@@ -214,15 +258,7 @@ void comparison_view_print(const json_t *comparison)
                  json_array_size(runs) > 1 ? " (* marks first places)" : "");
     size_t index;
     const json_t *item;
-    json_array_foreach (runs, index, item) {
-        AUTO_BUFFER struct buffer marks = {0};
-        const json_t *words = json_object_get(item, "marks");
-        for (size_t i = 0; i < json_array_size(words); i++)
-            buffer_format(&marks, "%s%s", i > 0 ? ", " : "",
-                          json_string_value(json_array_get(words, i)));
-        if (marks.size > 0)
-            terminal_say(stdout, "%s: %s", drive_name(item), marks.data);
-    }
+    print_marks(runs);
     if (json_get_text(comparison, "intervals") != NULL)
         terminal_say(stdout, "%s", json_get_text(comparison, "intervals"));
     describe_print_remarks("", json_object_get(comparison, "notes"));
@@ -230,6 +266,7 @@ void comparison_view_print(const json_t *comparison)
         if (json_get_flag(item, "shown"))
             print_section(item, runs);
     name_other_sections(json_object_get(comparison, "sections"));
+    suggest_grouping(runs);
 }
 
 void comparison_view_print_league(const json_t *league)

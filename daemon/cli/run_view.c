@@ -145,9 +145,12 @@ static void describe_means(struct buffer *out, const json_t *means, const json_t
         buffer_add_text(out, out->size > 0 ? "; " : "");
         if (!text_equal(title, unit))
             buffer_format(out, "%s ", title);
-        add_figure(out, json_get_number(mean, "value"), unit, kind);
-        buffer_add_text(out, " ± ");
-        add_figure(out, json_get_number(mean, "high") - json_get_number(mean, "value"), unit, kind);
+        double value = json_get_number(mean, "value");
+        double margin = json_get_number(mean, "high") - value;
+        add_figure(out, value, unit, kind);
+        buffer_add_text(out, margin > 0 ? " ± " : " each time");
+        if (margin > 0)
+            add_figure(out, margin, unit, kind);
     }
 }
 

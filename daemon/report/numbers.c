@@ -65,6 +65,14 @@ struct figure number_format_fixed(double value, int decimals)
     return figure;
 }
 
+struct figure number_format_share(double percent)
+{
+    struct figure figure = {"under 1%"};
+    if (percent == 0 || percent >= 0.5)
+        snprintf(figure.text, sizeof figure.text, "%.30s%%", number_format_fixed(percent, 0).text);
+    return figure;
+}
+
 struct figure number_format_change(double percent)
 {
     struct figure figure = {{0}};

@@ -18,6 +18,8 @@ void number_add(struct buffer *out, double value, int digits);
 struct figure number_format_fixed(double value, int decimals);
 /* "+12%" for 112 percent of something; "" for NaN. */
 struct figure number_format_change(double percent);
+/* In whole percent, and never "0%" for more than nothing. */
+struct figure number_format_share(double percent);
 
 /* The smallest and the largest size among some values, zeros and NaN aside. Starts as {0}. */
 struct spread {

@@ -355,7 +355,7 @@ struct figure table_cell_standing(const struct table *table, const struct table_
     if (is_ranked && reference != NULL && table->rows[row].run != reference)
         share = number_format_change(cell->percent_of_reference);
     else if (is_ranked && reference == NULL && cell->place > 1 && !isnan(cell->percent_of_best))
-        snprintf(share.text, sizeof share.text, "%.0f%%", cell->percent_of_best);
+        share = number_format_share(cell->percent_of_best);
     if (cell->rank == 0 || !has_rival(table, column, row))
         return share;
     snprintf(standing.text, sizeof standing.text, "#%u%s%.32s", cell->place,

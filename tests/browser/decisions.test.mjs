@@ -27,7 +27,20 @@ test('a lot in the dashboard', async (t) => {
     await eventually(async () => (await page.getByLabel(/^Choose run \d/).count()) === 1);
     await row(page, slow.serial).getByRole('link', { name: `#${slow.id}` }).click();
     await seen(row(panel(page, 'Acceptance'), 'at least 20,000 IOPS'), 'Fail');
+    await seen(panel(page, 'Means of the repeats'), /^± [\d.]+ IOPS · 2 repeats$/);
     assert.match(String(await download(page, link(page, 'JUnit'))), /failures="1"/);
+  });
+
+  await step('a limit is shown in words and units', async (page) => {
+    await visit(page, `/suites/${slow.suite}`);
+    await seen(page, 'write · IOPS: at least 20,000 IOPS');
+  });
+
+  await step('drives are chosen by the suite that they ran', async (page) => {
+    await visit(page, `/drives?suite=${slow.suite}`);
+    await button(page, 'Tag 8 drives…').waitFor();
+    await page.getByLabel('Suite', { exact: true }).selectOption('quick');
+    await seen(page, 'No drive matches');
   });
 
   await step('the drives shown are tagged at once', async (page) => {
@@ -48,5 +61,7 @@ test('a lot in the dashboard', async (t) => {
     await page.locator('.error-bar').first().waitFor();
     await page.getByLabel('Grouping').selectOption('model');
     await seen(page, `1 of the 8 drives stands out: ${slow.serial}.`);
+    await page.getByRole('figure').first().scrollIntoViewIfNeeded();
+    await seen(page.getByRole('figure'), 'Outliers of Alpha');
   });
 });

@@ -134,7 +134,7 @@ test('compare prints tables, and writes each format', async () => {
   const runs = submitted.items.map((run) => run.id);
   const text = await ok('compare', ...runs, '--reference', runs[0]);
   assert.match(text, /^Three-phase SATA 250 GB \[1\] +\*1[01],\d{3} \(13\d%\)/m);
-  assert.match(text, /No cache SATA 256 GB: simulated, nonstandard/);
+  assert.match(text, /Each of them: simulated, nonstandard/);
   assert.deepEqual((await json('compare', ...runs)).runs.map((run) => run.id), runs);
 
   for (const [ending, start] of Object.entries({ csv: /IOPS/, md: /^#/, xlsx: /^PK/, html: /^<!doctype html/i })) {

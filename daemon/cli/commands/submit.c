@@ -70,11 +70,29 @@ static bool print_objections(struct client *client, const json_t *runs, struct e
     return true;
 }
 
+static int64_t get_id(const json_t *runs, size_t index)
+{
+    return json_get_integer(json_array_get(runs, index), "id");
+}
+
+static bool are_consecutive(const json_t *runs)
+{
+    for (size_t i = 1; i < json_array_size(runs); i++)
+        if (get_id(runs, i) != get_id(runs, i - 1) + 1)
+            return false;
+    return true;
+}
+
 static void print_hint(const char *lead, const json_t *runs)
 {
+    size_t count = json_array_size(runs);
     printf("\n%s", lead);
-    for (size_t i = 0; i < json_array_size(runs); i++)
-        printf(" %" PRId64, json_get_integer(json_array_get(runs, i), "id"));
+    if (count >= MANY_RUNS && are_consecutive(runs)) {
+        printf(" $(seq %" PRId64 " %" PRId64 ")\n", get_id(runs, 0), get_id(runs, count - 1));
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        printf(" %" PRId64, get_id(runs, i));
     putchar('\n');
 }
 

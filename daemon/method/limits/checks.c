@@ -174,12 +174,17 @@ static double take_bound(const struct judging *judging, struct check *check, str
 static void describe_figure(struct arena *arena, struct check *check)
 {
     const struct summary *figure = &check->figure;
+    if (figure->count == 0)
+        return;
+    struct figure mean = say_amount(check->unit, figure->mean);
+    struct figure margin = say_amount(check->unit, figure->high - figure->mean);
     if (figure->count == 1)
-        check->found = arena_copy(arena, say_amount(check->unit, figure->mean).text);
-    else if (figure->count > 1)
-        check->found = arena_format(
-            arena, "%s ± %s over %zu repeats", say_amount(check->unit, figure->mean).text,
-            say_amount(check->unit, figure->high - figure->mean).text, figure->count);
+        check->found = arena_copy(arena, mean.text);
+    else if (figure->least == figure->most)
+        check->found = arena_format(arena, "%s in each of %zu repeats", mean.text, figure->count);
+    else
+        check->found =
+            arena_format(arena, "%s ± %s over %zu repeats", mean.text, margin.text, figure->count);
 }
 
 /* A figure that is in doubt neither passes nor fails. A missing bound is NaN, which nothing

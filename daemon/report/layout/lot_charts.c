@@ -4,6 +4,38 @@
 #include "daemon/report/layout/figures.h"
 #include "daemon/report/layout/ids.h"
 
+static bool is_outlier(const struct cell_spread *spread, const struct pooled_value *value)
+{
+    for (size_t i = 0; i < spread->outliers.count; i++)
+        if (spread->outliers.items[i].member == value->member)
+            return true;
+    return false;
+}
+
+/* A series of their own, or a few among hundreds would be overlooked. */
+static void add_outlier_plot(struct chart *chart, const struct headline *figure, size_t column,
+                             const struct pooled_values *values, const double *x, const double *y)
+{
+    const struct cell_spread *spread = figure_find_lot(figure, column);
+    if (spread->outliers.count == 0)
+        return;
+    struct arena *arena = chart->report->arena;
+    double *odd_x = arena_new(arena, values->count, sizeof *odd_x);
+    double *odd_y = arena_new(arena, values->count, sizeof *odd_y);
+    size_t count = 0;
+    for (size_t i = 0; i < values->count; i++) {
+        if (!is_outlier(spread, &values->items[i]))
+            continue;
+        odd_x[count] = x[i];
+        odd_y[count++] = y[i];
+    }
+    struct plot *plot = chart_add_plot(chart, column, count);
+    plot->label = arena_format(arena, "Outliers of %s", plot->label);
+    plot->colour = COLOUR_NEUTRAL;
+    plot->style = PLOT_DOTS;
+    plot_set_thinned(chart, plot, odd_x, odd_y, count);
+}
+
 /* A dot for each drive, in rising order: an outlier falls off an end, and two populations make a
  * step. */
 static void add_distribution_plot(struct chart *chart, const struct headline *figure, size_t column)
@@ -21,6 +53,7 @@ static void add_distribution_plot(struct chart *chart, const struct headline *fi
     plot->style = PLOT_DOTS;
     plot_note_result(chart, plot, &figure_line(figure)->results[column]);
     plot_set_thinned(chart, plot, x, y, values.count);
+    add_outlier_plot(chart, figure, column, &values, x, y);
 }
 
 static void add_distribution_chart(struct report *report, struct section *section,

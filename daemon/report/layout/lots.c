@@ -222,6 +222,22 @@ static const char *word_oddities(struct arena *arena, const struct oddities *odd
     return arena_format(arena, "%s.", text.data);
 }
 
+/* The slow ones lie at one end of the lot. */
+static const char *word_own_traits(struct arena *arena, struct lot_part slow)
+{
+    if (slow.from == slow.to)
+        return "";
+    struct lot_part rest = {slow.lot, 0, slow.from};
+    if (slow.from == 0)
+        rest = (struct lot_part){slow.lot, slow.to, slow.lot->count};
+    AUTO_BUFFER struct buffer differences = {0};
+    suspects_add_differences(&differences, slow, rest);
+    if (differences.size == 0)
+        return "";
+    return arena_format(arena, " The slow one%s from the rest in: %s.",
+                        slow.to - slow.from == 1 ? " differs" : "s differ", differences.data);
+}
+
 /* Returns what there is to say of the bench, or NULL. */
 static const char *tell_outliers(const struct lot *lot, const struct oddities *oddities)
 {
@@ -238,10 +254,12 @@ static const char *tell_outliers(const struct lot *lot, const struct oddities *o
              arena_format(arena, "No single one of the %zu drives stands out.", drives));
         return NULL;
     }
-    tell(lot, "Outliers", word_oddities(arena, oddities, drives));
     const struct headline *figure = oddities->items[0].figure;
     struct pooled_values values = figure_list_sorted(arena, figure, lot->column);
-    return suspects_blame_bench(arena, find_slow_outliers(lot, &values, figure));
+    struct lot_part slow = find_slow_outliers(lot, &values, figure);
+    const char *named = word_oddities(arena, oddities, drives);
+    tell(lot, "Outliers", arena_format(arena, "%s%s", named, word_own_traits(arena, slow)));
+    return suspects_blame_bench(arena, slow);
 }
 
 struct division {

@@ -155,6 +155,8 @@ static void the_whole_interval_must_be_on_one_side(void **state)
     assert_contains(judge(&rig, AT_LEAST("1024")), "undecided: ");
     assert_contains(judge(&rig, AT_LEAST("1025")), "fail: ");
     assert_contains(judge(&rig, "{test: w, metric: iops, max: 975}"), "fail: ");
+    measure(&rig, 3, (double[]){1000, 1000, 1000});
+    assert_contains(judge(&rig, AT_LEAST("1000")), "1,000 IOPS in each of 3 repeats");
     measure(&rig, 1, (double[]){1000});
     assert_contains(judge(&rig, AT_LEAST("1000")), "pass: ");
 }

@@ -160,6 +160,22 @@ static void a_fuller_drive_tells_a_static_cache_from_a_dynamic_one(void **state)
     }
 }
 
+static void every_level_is_judged_by_the_fullest(void **state)
+{
+    AUTO_COMPARISON struct comparison *comparison = make_comparison("[{}]", 0);
+    struct literal_result results[] = {linear, linear, linear};
+    results[1].point = "{\"occupied_percent\":50}";
+    results[1].definition = "{\"occupied\":\"50%\"}";
+    results[1].metrics = "{\"slc_bytes\":2.75e9}";
+    results[2].point = "{\"occupied_percent\":80}";
+    results[2].definition = "{\"occupied\":\"80%\"}";
+    results[2].metrics = "{\"slc_bytes\":1.4e9}";
+    ADD_RUN(0, results);
+    assert_contains(
+        result_finding(first_run_result(comparison, 1), UNITS_DECIMAL, &comparison->arena),
+        "5 GB with the drive empty and 1.4 GB with the drive 80% full, so it is partly static");
+}
+
 static void a_figure_is_charted_against_how_full_the_drive_is(void **state)
 {
     AUTO_COMPARISON struct comparison *comparison = make_comparison("[{}]", 0);
@@ -180,6 +196,7 @@ int main(void)
         cmocka_unit_test(a_drive_that_never_saturated_has_its_reason_for_a_bar),
         cmocka_unit_test(a_cache_that_does_not_show_is_not_ranked),
         cmocka_unit_test(a_fuller_drive_tells_a_static_cache_from_a_dynamic_one),
+        cmocka_unit_test(every_level_is_judged_by_the_fullest),
         cmocka_unit_test(a_figure_is_charted_against_how_full_the_drive_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

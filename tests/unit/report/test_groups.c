@@ -182,6 +182,14 @@ static void odd_drives_are_listed_and_their_bench_is_blamed(void **state)
     assert_null(strstr(text, "populations"));
 }
 
+static void odd_drives_are_told_with_their_own_firmware(void **state)
+{
+    AUTO_COMPARISON struct comparison *comparison = make_lot(3, ",\"firmware\":\"2\"");
+    const char *text = write_markdown(comparison);
+    assert_contains(text, "The slow ones differ from the rest in: firmware (2 against 1).");
+    assert_null(strstr(text, "suspect"));
+}
+
 static void two_populations_are_told_with_what_else_differs(void **state)
 {
     AUTO_COMPARISON struct comparison *comparison = make_lot(20, ",\"firmware\":\"2\"");
@@ -227,6 +235,7 @@ int main(void)
         cmocka_unit_test(pairs_show_a_change_that_other_drives_would_hide),
         cmocka_unit_test(the_summary_allows_for_many_tests),
         cmocka_unit_test(odd_drives_are_listed_and_their_bench_is_blamed),
+        cmocka_unit_test(odd_drives_are_told_with_their_own_firmware),
         cmocka_unit_test(two_populations_are_told_with_what_else_differs),
         cmocka_unit_test(a_sample_more_or_a_single_request_makes_no_drive_odd),
         cmocka_unit_test(too_many_rows_are_refused),

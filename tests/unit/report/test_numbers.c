@@ -31,6 +31,7 @@ static void rounding_carries_and_keeps_whole_digits(void **state)
     assert_string_equal(number_format_fixed(1234567.891, 2).text, "1,234,567.89");
     assert_string_equal(number_format_fixed(-0.04, 1).text, "0.0");
     assert_string_equal(number_format_change(87.6).text, "−12%");
+    assert_string_equal(number_format_share(0.4).text, "under 1%");
 }
 
 static void a_scale_suits_its_values(void **state)

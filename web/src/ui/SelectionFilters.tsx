@@ -1,5 +1,6 @@
 // Choosing many drives or runs by what they have in common. The choice is in the URL, under the API's names.
-import type { Drive } from '../api/types';
+import { useList } from '../api/resource';
+import type { Drive, SuiteSummary } from '../api/types';
 import { naturalOrder } from '../lib/collections';
 import { changeQuery, useQuery } from '../lib/router';
 import { Filter, type Option } from './controls';
@@ -41,6 +42,12 @@ export function TraitFilters({ items }: { items: Selectable[] }) {
       })}
     </>
   );
+}
+
+export function SuiteFilter() {
+  const suites = useList<SuiteSummary>('/suites').data ?? [];
+  const options = suites.map(({ name }): Option => [name, name]);
+  return <Filter name="suite" label="Suite" options={[['', 'Any suite'], ...options]} />;
 }
 
 export function DateFilters() {

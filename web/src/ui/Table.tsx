@@ -11,8 +11,8 @@ export interface Column<Row> {
   cell: (row: Row, index: number) => ComponentChildren;
   /** Lets people sort by this column. */
   sort?: (row: Row) => SortValue;
-  /** "optional" gives way on a narrow screen; "actions" has no visible title. */
-  kind?: 'number' | 'actions' | 'check' | 'unbroken' | 'optional' | 'optional number';
+  /** "optional" gives way on a narrow screen; "actions" has no visible title; "titled" keeps it when it stacks. */
+  kind?: 'number' | 'actions' | 'check' | 'unbroken' | 'titled' | 'optional' | 'optional number';
 }
 
 /** Numbers or times: sorted by their values, and shown in a format. */
@@ -30,7 +30,7 @@ interface Props<Row> {
   empty?: ComponentChildren;
   /** For rows that come a page at a time already. */
   whole?: boolean;
-  /** On a narrow screen a row's cells wrap under each other, and only numbers keep their titles. */
+  /** On a narrow screen a row's cells wrap under each other, and only numbers and "titled" keep their titles. */
   stacks?: boolean;
 }
 

@@ -15,6 +15,8 @@ import { FORMATS } from './ExportButton';
 
 /** More figures than this read better downwards, with the drives across. */
 const MOST_COLUMNS = 10;
+/** A longer text gets a wide column, or it would be a tower of single words. */
+const SHORT_TEXT = 24;
 
 interface Props {
   table: Table;
@@ -72,6 +74,7 @@ function ReportCell({
       class={classes(
         isNumeric && 'number',
         !table.columns[column]?.numeric && 'words',
+        text.length > SHORT_TEXT && 'prose',
         isBest && 'best',
         cell.comparable === false && 'unranked',
       )}

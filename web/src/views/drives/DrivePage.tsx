@@ -2,7 +2,7 @@ import { useLiveDrive } from '../../api/live';
 import { useResource } from '../../api/resource';
 import type { Drive, DriveDetail } from '../../api/types';
 import { capitalise, formatCapacity, formatInterface, formatTime, joinParts, UNKNOWN } from '../../lib/format';
-import { DriveName, Marks, nameOf, StateBadge } from '../../ui/badges';
+import { AcceptanceBadge, DriveName, Marks, nameOf, StateBadge } from '../../ui/badges';
 import { FactList, factEntries, type Entry } from '../../ui/Facts';
 import { Page, Panel } from '../../ui/layout';
 import { Callout, Empty, Loaded } from '../../ui/states';
@@ -77,6 +77,7 @@ export function DrivePage({ id }: { id: number }) {
           <>
             <DriveName id={id} name={nameOf(drive)} />
             <StateBadge state={now.state} />
+            <AcceptanceBadge acceptance={now.last_run?.acceptance} />
             <Marks target={drive.target} />
           </>
         )

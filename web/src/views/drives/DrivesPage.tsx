@@ -7,11 +7,11 @@ import { useStore } from '../../lib/store';
 import { AcceptanceBadge, Badge, DriveName, Marks, nameOf, StateBadge } from '../../ui/badges';
 import { ForOperators } from '../../ui/controls';
 import { Page, Panel } from '../../ui/layout';
-import { tagsOf } from '../../ui/SelectionFilters';
+import { DateFilters, SuiteFilter, tagsOf } from '../../ui/SelectionFilters';
 import { Empty, Loading } from '../../ui/states';
 import { figureColumn, Table, TwoLines, type Column } from '../../ui/Table';
 import { AdmitButton } from './AdmitButton';
-import { DriveFilters, driveMatches } from './filter';
+import { DriveFilters, driveMatches, useWasTested } from './filter';
 import { TagButton } from './TagButton';
 
 const COLUMNS: Column<Drive>[] = [
@@ -72,8 +72,9 @@ const COLUMNS: Column<Drive>[] = [
 export function DrivesPage() {
   const state = useStore(lab);
   const query = useQuery();
+  const wasTested = useWasTested();
   const drives = [...(state?.drives.values() ?? [])]
-    .filter((drive) => driveMatches(drive, query))
+    .filter((drive) => driveMatches(drive, query) && wasTested(drive))
     .sort((a, b) => naturalOrder(nameOf(a), nameOf(b)));
   const empty = <Empty icon="drive" title={state?.drives.size ? 'No drive matches' : 'No drives yet'} />;
   return (
@@ -86,7 +87,10 @@ export function DrivesPage() {
         </ForOperators>
       }
     >
-      <DriveFilters />
+      <DriveFilters>
+        <SuiteFilter />
+        <DateFilters />
+      </DriveFilters>
       <Panel flush>
         {state ? <Table columns={COLUMNS} rows={drives} keyOf={({ id }) => id} empty={empty} /> : <Loading />}
       </Panel>

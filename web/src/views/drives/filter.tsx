@@ -1,7 +1,9 @@
+import type { ComponentChildren } from 'preact';
 import { lab } from '../../api/live';
+import { useList } from '../../api/resource';
 import type { Drive } from '../../api/types';
 import { matchesSearch } from '../../lib/collections';
-import { changeQuery, useQuery } from '../../lib/router';
+import { changeQuery, useQuery, withQuery } from '../../lib/router';
 import { Search, Segments, type Option } from '../../ui/controls';
 import { hasChosenTraits, selectableOf, TraitFilters } from '../../ui/SelectionFilters';
 
@@ -25,13 +27,24 @@ export const DriveTraitFilters = () => (
   <TraitFilters items={[...(lab.value?.drives.values() ?? [])].map(selectableOf)} />
 );
 
-export function DriveFilters() {
+/** By the URL's `suite` and dates, which only the daemon can hold against a drive's runs. */
+export function useWasTested(): (drive: Drive) => boolean {
+  const query = useQuery();
+  const path = withQuery('/drives', { suite: query('suite'), since: query('since'), until: query('until') });
+  const isAsked = path !== '/drives';
+  const tested = useList<Drive>(isAsked ? path : null, { everyMs: 5000 });
+  const ids = new Set(tested.data?.map(({ id }) => id));
+  return (drive) => !isAsked || ids.has(drive.id);
+}
+
+export function DriveFilters({ children }: { children?: ComponentChildren }) {
   const state = useQuery()('state');
   return (
     <div class="row">
       <Search label="Search drives" />
       <Segments label="State" options={STATES} value={state} onChange={(value) => changeQuery({ state: value })} />
       <DriveTraitFilters />
+      {children}
     </div>
   );
 }

@@ -61,14 +61,15 @@ function Resting({ drive }: { drive: Drive }) {
 function Content({ drive, speeds }: { drive: Drive; speeds: number[] }) {
   usePreferences();
   const kind = drive.target === 'real' ? formatInterface(drive.interface) : capitalise(drive.target);
-  const facts = joinParts(kind, formatCapacity(drive.capacity_bytes), drive.serial, drive.path);
+  const identity = joinParts(drive.serial, drive.path);
   return (
     <>
       <header>
         <DriveName id={drive.id} name={nameOf(drive)} href={`/drives/${drive.id}`} />
-        <span class="muted small clipped" title={facts}>
-          {facts}
+        <span class="muted small clipped identity" title={identity}>
+          {identity}
         </span>
+        <span class="muted small clipped">{joinParts(kind, formatCapacity(drive.capacity_bytes))}</span>
         <StateBadge state={drive.state} />
       </header>
       {drive.activity ? <Working drive={drive} activity={drive.activity} speeds={speeds} /> : <Resting drive={drive} />}

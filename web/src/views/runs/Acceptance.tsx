@@ -18,8 +18,8 @@ const columnsOf = (run: Run, isDecimal: boolean): Column<Check>[] => [
       <TwoLines below={reason}>{result ? <a href={`/runs/${run.id}?result=${result}`}>{title}</a> : title}</TwoLines>
     ),
   },
-  { title: 'Required', cell: (check) => (isDecimal ? check.required_decimal : check.required) },
-  { title: 'Found', cell: (check) => (isDecimal ? check.found_decimal : check.found) },
+  { title: 'Required', kind: 'titled', cell: (check) => (isDecimal ? check.required_decimal : check.required) },
+  { title: 'Found', kind: 'titled', cell: (check) => (isDecimal ? check.found_decimal : check.found) },
   { title: 'Outcome', cell: (check) => <AcceptanceBadge acceptance={check.outcome} /> },
 ];
 

@@ -17,11 +17,12 @@ function Standing({ run, league }: { run: Run; league: Comparison }) {
   const score = league.scores.find((each) => each.run === column?.id);
   const assessment = league.sections[0]?.assessments?.find((each) => each.run === column?.id);
   const scored = league.scores.filter(({ place }) => place !== null).length;
+  const isOfModel = league.group === 'model';
   const href = withQuery(named('/leagues', run.suite), { target: run.target });
   return (
     <Panel
-      title="Standing"
-      subtitle={league.group === 'model' && `Of its model, ${run.model}, as a whole.`}
+      title={isOfModel ? 'Standing of its model' : 'Standing'}
+      subtitle={isOfModel && `Of all drives of ${run.model} together, not of this one.`}
       class="assessment"
       actions={<a href={href}>League table of {run.suite}</a>}
     >

@@ -1,11 +1,11 @@
 import { lab } from '../../api/live';
 import { useList, useResource, useSettled } from '../../api/resource';
-import type { Page as List, RunSummary, SuiteSummary, Tag } from '../../api/types';
+import type { Page as List, RunSummary, Tag } from '../../api/types';
 import { capitalise } from '../../lib/format';
 import { useQuery, withQuery } from '../../lib/router';
 import { Filter, Search, type Option } from '../../ui/controls';
 import { Page } from '../../ui/layout';
-import { DateFilters, selectableOf, selectionOf, TraitFilters } from '../../ui/SelectionFilters';
+import { DateFilters, selectableOf, selectionOf, SuiteFilter, TraitFilters } from '../../ui/SelectionFilters';
 import { Empty } from '../../ui/states';
 import { QueueButton } from '../queue/actions';
 import { RunList } from './RunList';
@@ -22,7 +22,6 @@ const ACCEPTANCES: Option[] = [
 
 export function RunsPage() {
   const query = useQuery();
-  const suites = useList<SuiteSummary>('/suites').data ?? [];
   // Runs may have a bench and firmware that no drive has today.
   const recent = useResource<List<RunSummary>>('/runs?limit=500', { everyMs: 30_000 }).data?.items ?? [];
   const tags = useList<Tag>('/tags', { everyMs: 5000 }).data?.map(({ name }) => name);
@@ -47,11 +46,7 @@ export function RunsPage() {
       <div class="row">
         <Search label="Search runs" />
         <Filter name="state" label="State" options={STATES} />
-        <Filter
-          name="suite"
-          label="Suite"
-          options={[['', 'Any suite'], ...suites.map(({ name }): Option => [name, name])]}
-        />
+        <SuiteFilter />
         <Filter name="acceptance" label="Acceptance" options={ACCEPTANCES} />
         <TraitFilters items={[...drives, ...recent, { model: '', tags }]} />
         <DateFilters />

@@ -1,11 +1,18 @@
-import type { ResolvedSuite } from '../../api/types';
+import { useList } from '../../api/resource';
+import type { Kind, ResolvedSuite } from '../../api/types';
 import { Badge } from '../../ui/badges';
 import { describeFacts } from '../../ui/Facts';
 import { Panel } from '../../ui/layout';
+import { describeLimit } from './limits';
 
 /** A suite as the daemon understood it. */
 export function ResolvedTests({ suite }: { suite: ResolvedSuite | null }) {
+  const kinds = useList<Kind>('/kinds', { follow: 'nothing' }).data ?? [];
   if (!suite?.tests) return null;
+  const kindOf = (test: unknown) => {
+    const name = suite.tests?.find(({ id }) => id === test)?.kind;
+    return kinds.find((kind) => kind.name === name);
+  };
   return (
     <Panel title="Tests, with their defaults filled in" subtitle={describeFacts(suite.method ?? {})} flush>
       <ul class="lines">
@@ -21,7 +28,7 @@ export function ResolvedTests({ suite }: { suite: ResolvedSuite | null }) {
         {suite.limits?.map((limit, index) => (
           <li key={index} class="row tight">
             <Badge tone="info">Limit</Badge>
-            <span class="muted small">{describeFacts(limit)}</span>
+            <span>{describeLimit(limit, kindOf(limit.test))}</span>
           </li>
         ))}
       </ul>
