@@ -47,7 +47,7 @@ static struct line *add_line(struct comparison *comparison, const struct result 
     };
     for (const struct metric_spec *const *metric = line->kind->metrics; *metric != NULL; metric++)
         add_row(comparison, line, *metric, false);
-    if (line->kind->layout.unit_in_point)
+    if (line->kind->layout.unit_in_point && line->row_count > 0)
         describe_by_point(arena, &line->rows[0], line->point);
     return line;
 }

@@ -64,6 +64,20 @@ static bool reply_zip(struct call *call, const struct report *report, const char
     return reply_file(call, content_types[FORMAT_ZIP], file);
 }
 
+static bool reply_page(struct call *call, const struct report *report, struct error *error)
+{
+    AUTO_BUFFER struct buffer out = {0};
+    AUTO_SPILL struct spill spill = {.folder = call->service->data_folder, .file = -1};
+    export_html(report, &out, &spill);
+    if (!spill_finish(&spill, &out, error))
+        return false;
+    int file = spill.file;
+    spill.file = -1;
+    if (file >= 0)
+        return reply_file(call, content_types[FORMAT_HTML], file);
+    return reply_bytes(call, content_types[FORMAT_HTML], &out);
+}
+
 static bool shows_charts(enum format format)
 {
     return format == FORMAT_XLSX || format == FORMAT_HTML || format == FORMAT_ZIP;
@@ -93,8 +107,8 @@ static bool reply_acceptance(struct call *call, struct lab_context *lab, enum fo
 
 bool handle_compare(struct call *call, struct lab_context *lab, struct error *error)
 {
-    static void (*const writers[])(const struct report *, struct buffer *) = {
-        export_json, export_csv, export_markdown, [FORMAT_HTML] = export_html};
+    static void (*const writers[])(const struct report *,
+                                   struct buffer *) = {export_json, export_csv, export_markdown};
     AUTO_REPORT_REQUEST struct report_request request = {0};
     AUTO_BUFFER struct buffer out = {0};
     const char *stem = call_text_or(call, "name", "comparison");
@@ -111,6 +125,8 @@ bool handle_compare(struct call *call, struct lab_context *lab, struct error *er
         return false;
     if (format == FORMAT_ZIP)
         return reply_zip(call, request.report, stem, error);
+    if (format == FORMAT_HTML)
+        return reply_page(call, request.report, error);
     if (format != FORMAT_XLSX)
         writers[format](request.report, &out);
     else if (!export_xlsx(request.report, &out, error))

@@ -31,7 +31,8 @@ static struct table_column *add_score_column(struct table *table, const struct s
 {
     struct score_figure figures[COMPARISON_MAX_RUNS];
     double values[COMPARISON_MAX_RUNS];
-    for (size_t row = 0; row < table->row_count; row++) {
+    size_t count = table->row_count;
+    for (size_t row = 0; row < count; row++) {
         figures[row] = part == SCORE_NONE ? order[row]->overall : order[row]->parts[part];
         values[row] = figures[row].value;
     }
@@ -40,11 +41,11 @@ static struct table_column *add_score_column(struct table *table, const struct s
     if (column == NULL)
         return NULL;
     column->direction = HIGHER_IS_BETTER;
-    for (size_t row = 0; row < table->row_count; row++) {
+    for (size_t row = 0; row < count; row++) {
         struct table_cell *cell = &column->cells[row];
         cell->place = figures[row].place;
         cell->rank = figures[row].place > 0;
-        for (size_t other = 0; other < table->row_count; other++)
+        for (size_t other = 0; other < count; other++)
             cell->rank += values[other] > values[row];
     }
     return column;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "daemon/report/chart.h"
+#include "daemon/report/export/spill.h"
 #include "daemon/report/table.h"
 
 #define PICTURES_FOLDER "pictures"
@@ -21,7 +22,7 @@ void export_charts_json(const struct report *report, struct buffer *out);
 void export_chart_json(const struct chart *chart, struct buffer *out);
 
 /* These need both. */
-void export_html(const struct report *report, struct buffer *out);
+void export_html(const struct report *report, struct buffer *out, struct spill *spill);
 bool export_xlsx(const struct report *report, struct buffer *out, struct error *error);
 /* Markdown that also shows each chart, from PICTURES_FOLDER/ID.png. */
 void export_illustrated_markdown(const struct report *report, struct buffer *out);

@@ -139,7 +139,7 @@ static void put_assessments(struct buffer *out, const struct report *report,
     buffer_add_text(out, "</div>\n");
 }
 
-static void put_charts(struct buffer *out, const struct section *section)
+static void put_charts(struct buffer *out, const struct section *section, struct spill *spill)
 {
     if (section->chart_count == 0)
         return;
@@ -152,12 +152,13 @@ static void put_charts(struct buffer *out, const struct section *section)
                            options.compact ? "\">" : "\" class=\"wide\">");
         picture_add_svg(chart, options, out);
         buffer_add_text(out, "</figure>");
+        spill_if_large(spill, out);
     }
     buffer_add_text(out, "</div>");
 }
 
 static void put_section(struct buffer *out, const struct report *report,
-                        const struct section *section)
+                        const struct section *section, struct spill *spill)
 {
     markup_add_between(out, "<section id=\"", section->id, "\">");
     markup_add_between(out, "<h2>", section->title, "</h2>\n");
@@ -167,7 +168,7 @@ static void put_section(struct buffer *out, const struct report *report,
     for (size_t i = 0; i < section->table_count; i++)
         put_table(out, section->tables[i], !section_names_table(section, i));
     put_findings(out, section);
-    put_charts(out, section);
+    put_charts(out, section, spill);
     put_assessments(out, report, section);
     buffer_add_text(out, "</section>\n");
 }
@@ -201,12 +202,12 @@ static void put_opening(struct buffer *out, const struct report *report)
     buffer_add_text(out, "</nav></header>\n");
 }
 
-void export_html(const struct report *report, struct buffer *out)
+void export_html(const struct report *report, struct buffer *out, struct spill *spill)
 {
     page_open(out, report->title);
     put_opening(out, report);
     for (size_t i = 0; i < report->section_count; i++)
         if (!section_is_empty(report->sections[i]))
-            put_section(out, report, report->sections[i]);
+            put_section(out, report, report->sections[i], spill);
     page_close(out);
 }

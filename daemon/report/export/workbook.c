@@ -7,6 +7,7 @@
 #include "proto/text.h"
 
 enum { CELL_MAX_BYTES = 32000, LINES_A_PAGE = 55, MOST_LINES_A_ROW = 27 };
+enum { MOST_CELLS_IN_MEMORY = 100000 };
 
 void workbook_check(struct workbook *workbook, lxw_error status)
 {
@@ -41,10 +42,25 @@ void workbook_put_number(struct workbook *workbook, lxw_worksheet *sheet, lxw_ro
         workbook_check(workbook, worksheet_write_number(sheet, row, column, value, format));
 }
 
+lxw_worksheet *workbook_add_long_sheet(struct workbook *workbook, const char *name, size_t cells)
+{
+    workbook->file->options.constant_memory = cells > MOST_CELLS_IN_MEMORY;
+    lxw_worksheet *sheet = workbook_add_worksheet(workbook->file, name);
+    workbook->file->options.constant_memory = false;
+    if (sheet == NULL)
+        workbook_check(workbook, LXW_ERROR_CREATING_TMPFILE);
+    return sheet;
+}
+
 void sheet_open(struct sheet *sheet, struct workbook *workbook, const char *name)
 {
     bool valid = workbook_validate_sheet_name(workbook->file, name) == LXW_NO_ERROR;
-    *sheet = (struct sheet){workbook, workbook_add_worksheet(workbook->file, valid ? name : NULL)};
+    sheet_adopt(sheet, workbook, workbook_add_worksheet(workbook->file, valid ? name : NULL));
+}
+
+void sheet_adopt(struct sheet *sheet, struct workbook *workbook, lxw_worksheet *native)
+{
+    *sheet = (struct sheet){workbook, native};
     worksheet_gridlines(sheet->native, LXW_HIDE_ALL_GRIDLINES);
     worksheet_set_landscape(sheet->native);
     worksheet_set_margins(sheet->native, 0.5, 0.5, 0.5, 0.5);

@@ -47,8 +47,14 @@ void workbook_put_text(struct workbook *workbook, lxw_worksheet *sheet, lxw_row_
 void workbook_put_number(struct workbook *workbook, lxw_worksheet *sheet, lxw_row_t row,
                          lxw_col_t column, double value, lxw_format *format);
 
+/* For a sheet that is written strictly row by row: with many cells, each row goes to a file at
+ * once. NULL on failure. */
+lxw_worksheet *workbook_add_long_sheet(struct workbook *workbook, const char *name, size_t cells);
+
 /* A name that sheets cannot have gives way to a numbered one. */
 void sheet_open(struct sheet *sheet, struct workbook *workbook, const char *name);
+/* The same for a sheet that the caller has added. */
+void sheet_adopt(struct sheet *sheet, struct workbook *workbook, lxw_worksheet *native);
 /* Gives the row the height of so many lines, and moves on. */
 void sheet_end_row(struct sheet *sheet, size_t lines);
 /* Starts a new printed page, if this many lines would not fit on the present one. */

@@ -319,6 +319,17 @@ static void put_standing(struct writer *writer, const struct table *table,
     writer->sheet->row++;
 }
 
+static size_t count_table_cells(const struct report *report)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < report->section_count; i++) {
+        const struct section *section = report->sections[i];
+        for (size_t table = 0; table < section->table_count; table++)
+            count += section->tables[table]->column_count * section->tables[table]->row_count;
+    }
+    return count;
+}
+
 /* A cell holds one number, so places, percentages and intervals have a sheet of their own. */
 static void put_standings(struct writer *writer, const struct report *report)
 {
@@ -327,8 +338,12 @@ static void put_standings(struct writer *writer, const struct report *report)
         "% of best", "% of reference", "Place", "Values", "95% interval from",
         "to"};
     size_t head_count = COUNT_OF(heads);
+    lxw_worksheet *native =
+        workbook_add_long_sheet(&writer->book, "Ranks", head_count * count_table_cells(report));
+    if (native == NULL)
+        return;
     writer->sheet = arena_new(report->arena, 1, sizeof *writer->sheet);
-    sheet_open(writer->sheet, &writer->book, "Ranks");
+    sheet_adopt(writer->sheet, &writer->book, native);
     for (lxw_col_t column = 1; column <= 2; column++)
         worksheet_set_column_pixels(writer->sheet->native, column, column, TITLE_COLUMN_PX, NULL);
     for (size_t i = 0; i < head_count; i++)

@@ -5,7 +5,7 @@
 #include "daemon/report/export/workbook.h"
 #include "daemon/report/picture/ruler.h"
 
-enum { LEAST_CHART_LINES = 20, SAMPLE_HEAD_ROWS = 3, MOST_CELLS_IN_MEMORY = 100000 };
+enum { LEAST_CHART_LINES = 20, SAMPLE_HEAD_ROWS = 3 };
 
 static const char samples_name[] = "Chart samples";
 
@@ -293,15 +293,11 @@ void workbook_put_samples(struct workbook *workbook)
     }
     if (cells == 0)
         return;
-    /* A large sheet goes to a file row by row. Its charts then have no copy of their data, which
-     * spreadsheets do without, but previews do not. */
-    workbook->file->options.constant_memory = cells > MOST_CELLS_IN_MEMORY;
-    lxw_worksheet *sheet = workbook_add_worksheet(workbook->file, samples_name);
-    workbook->file->options.constant_memory = false;
-    if (sheet == NULL) {
-        workbook_check(workbook, LXW_ERROR_CREATING_TMPFILE);
+    /* The charts of a large sheet have no copy of their data, which spreadsheets do without, but
+     * previews do not. */
+    lxw_worksheet *sheet = workbook_add_long_sheet(workbook, samples_name, cells);
+    if (sheet == NULL)
         return;
-    }
     worksheet_set_column_pixels(sheet, 0, LXW_COL_MAX - 1, 2 * COLUMN_PX, NULL);
     for (lxw_row_t row = 0; row < SAMPLE_HEAD_ROWS + rows; row++)
         put_sample_row(workbook, sheet, row);

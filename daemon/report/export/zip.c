@@ -8,6 +8,9 @@
 #include "daemon/report/picture/picture.h"
 #include "proto/text.h"
 
+/* Each takes a tenth of a second or more. */
+enum { MOST_PICTURES = 400 };
+
 static void release_archive(struct archive **archive)
 {
     archive_write_free(*archive);
@@ -73,8 +76,23 @@ static bool add_section(struct archive *archive, const struct section *section, 
     return true;
 }
 
+static bool check_picture_count(const struct report *report, struct error *error)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < report->section_count; i++)
+        count += report->sections[i]->chart_count;
+    if (count <= MOST_PICTURES)
+        return true;
+    return error_set(error, ERROR_INVALID,
+                     "this article would have %zu pictures, and may have %d: choose fewer runs or "
+                     "sections, or the short form",
+                     count, MOST_PICTURES);
+}
+
 bool export_zip(const struct report *report, int descriptor, struct error *error)
 {
+    if (!check_picture_count(report, error))
+        return false;
     CLEANUP(release_archive) struct archive *archive = archive_write_new();
     archive_write_set_format_zip(archive);
     archive_write_set_bytes_in_last_block(archive, 1);

@@ -159,7 +159,7 @@ static void text_stays_text(void **state)
     AUTO_BUFFER struct buffer csv = {0}, markdown = {0}, html = {0};
     export_csv(report, &csv);
     export_markdown(report, &markdown);
-    export_html(report, &html);
+    export_html(report, &html, NULL);
     assert_contains(csv.data, ",\"'-</svg><script>\",iops,1,\"' =1+1 <b>\"\"x\"\"</b>\n");
     assert_contains(markdown.data, "&lt;b&gt;\"x\"&lt;/b&gt;  a\\|b \\[l\\](www\\.x) \\\\");
     assert_contains(html.data, "&lt;i&gt;hot&lt;/i&gt;");
