@@ -152,7 +152,7 @@ static void on_tick(uv_timer_t *timer)
     look->wants_full |= stream->needs_full && stream->frame == NULL;
     look->task = (struct lab_task){.run = take_look, .done = end_look};
     events->looking = true;
-    lab_read(events->lab, &look->task);
+    lab_read(events->lab, LANE_LIGHT, &look->task);
 }
 
 static struct frame *frame_new(struct buffer *text)

@@ -41,7 +41,8 @@ struct exchange {
     struct pieces pieces;
     struct outbox_share share;
     enum phase phase;
-    bool is_head, is_heavy, has_written, cut_short, encoded, failed;
+    enum lane lane; /* of its read */
+    bool is_head, has_written, cut_short, encoded, failed;
     struct problem problem;
     uint64_t received_bytes;
     uint64_t removals; /* the keyring's count when it was admitted */
@@ -152,7 +153,7 @@ static void hand_back(struct lab_task *task)
     if (has_read && !will_write(exchange) && exchange->route->finish == NULL)
         prepare_reply(exchange);
     /* The allocator would keep what a heavy read has freed, on each of their threads. */
-    if (has_read && exchange->is_heavy)
+    if (has_read && exchange->lane != LANE_LIGHT)
         malloc_trim(0);
     exchange->next = NULL;
     pthread_mutex_lock(&desk->lock);
@@ -194,14 +195,16 @@ static bool may_begin_stage(struct exchange *exchange)
     return is_still_allowed(exchange);
 }
 
-static bool enter_heavy_lane(struct exchange *exchange)
+static bool enter_lane(struct exchange *exchange, enum lane lane)
 {
-    struct traffic *traffic = &exchange->desk->service->traffic;
-    if (traffic->heavy >= MOST_HEAVY_CALLS)
+    if (lane == LANE_LIGHT)
+        return true;
+    uint64_t *calls = &exchange->desk->service->traffic.in_lane[lane];
+    if (*calls >= MOST_HEAVY_CALLS)
         return error_set(&exchange->problem.error, ERROR_UNAVAILABLE,
                          "%d heavy requests are under way, which is the limit", MOST_HEAVY_CALLS);
-    traffic->heavy++;
-    exchange->is_heavy = true;
+    (*calls)++;
+    exchange->lane = lane;
     return true;
 }
 
@@ -214,8 +217,8 @@ static bool begin_next_stage(struct exchange *exchange)
     bool writes = exchange->phase < PHASE_WRITING && will_write(exchange);
     if (exchange->failed || (!reads && !writes))
         return false;
-    bool heavy = reads && route_is_heavy(route, &exchange->call);
-    exchange->failed = !may_begin_stage(exchange) || (heavy && !enter_heavy_lane(exchange));
+    enum lane lane = reads ? route_find_lane(route, &exchange->call) : LANE_LIGHT;
+    exchange->failed = !may_begin_stage(exchange) || !enter_lane(exchange, lane);
     if (exchange->failed)
         return false;
     if (exchange->phase == PHASE_RECEIVING)
@@ -224,10 +227,8 @@ static bool begin_next_stage(struct exchange *exchange)
     exchange->task = (struct lab_task){.run = reads ? run_read : run_write, .done = hand_back};
     exchange->task.uses_reserve = route->uses_reserve || text_equal(route->method, "DELETE");
     service->traffic.working++;
-    if (heavy)
-        lab_read_heavy(service->lab, &exchange->task);
-    else if (reads)
-        lab_read(service->lab, &exchange->task);
+    if (reads)
+        lab_read(service->lab, lane, &exchange->task);
     else
         lab_write(service->lab, &exchange->task);
     return true;
@@ -240,7 +241,8 @@ static void finish(struct exchange *exchange)
     struct call *call = &exchange->call;
     bool committed = exchange->phase == PHASE_WRITING;
     exchange->phase = PHASE_ANSWERING;
-    exchange->desk->service->traffic.heavy -= exchange->is_heavy;
+    if (exchange->lane != LANE_LIGHT)
+        exchange->desk->service->traffic.in_lane[exchange->lane]--;
     if (exchange->failed)
         return;
     if (route->audit != NULL && !call->changed_nothing)
@@ -308,7 +310,7 @@ static ssize_t send_piece(void *context, uint64_t position, char *out, size_t ro
     MHD_suspend_connection(exchange->connection);
     exchange->task = (struct lab_task){.run = run_piece, .done = hand_back};
     service->traffic.working++;
-    lab_read(service->lab, &exchange->task);
+    lab_read(service->lab, LANE_LIGHT, &exchange->task);
     return 0;
 }
 

@@ -92,11 +92,13 @@ bool route_takes_parameter(const struct route *route, const char *name)
     return false;
 }
 
-bool route_is_heavy(const struct route *route, const struct call *call)
+enum lane route_find_lane(const struct route *route, const struct call *call)
 {
-    if (route->heavy)
-        return route->is_small == NULL || !route->is_small(call);
+    if (route->choose_lane != NULL)
+        return route->choose_lane(call);
     struct page page;
     struct error left_to_the_handler;
-    return call_page(call, &page, &left_to_the_handler) && page.limit > PAGE_DEFAULT_ITEMS;
+    bool is_long_page =
+        call_page(call, &page, &left_to_the_handler) && page.limit > PAGE_DEFAULT_ITEMS;
+    return route->lane == LANE_LIGHT && is_long_page ? LANE_HEAVY : route->lane;
 }

@@ -20,10 +20,10 @@ struct route {
     enum role role;     /* an operator may also do what a viewer may */
     /* On a reader thread: the place for anything slow, such as parsing an upload. */
     bool (*read)(struct call *call, struct lab_context *lab, struct error *error);
-    /* Its read may take seconds or tens of MiB, and so has a lane of its own: unless is_small,
-     * which may be NULL, finds otherwise. A page longer than the default is heavy on any route. */
-    bool heavy;
-    bool (*is_small)(const struct call *call);
+    /* Of its read, unless there is a function to choose one. A page longer than the default is
+     * heavy on any route. */
+    enum lane lane;
+    enum lane (*choose_lane)(const struct call *call);
     /* On the writer thread, which all ingestion shares. The reply waits for the commit. */
     bool (*write)(struct call *call, struct lab_context *lab, struct error *error);
     /* Its write is small and stops work, and so is taken on a full disk. So is every DELETE. */
@@ -49,4 +49,4 @@ bool route_read_path(const struct route *route, const char *path, struct call *c
 char *route_decode(const char *text, size_t size, struct error *error);
 uint64_t route_body_limit(const struct route *route);
 bool route_takes_parameter(const struct route *route, const char *name);
-bool route_is_heavy(const struct route *route, const struct call *call);
+enum lane route_find_lane(const struct route *route, const struct call *call);

@@ -5,12 +5,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "daemon/lab/core/lab.h"
+
 struct traffic {
     uint64_t replies[6]; /* by the first digit of their status */
     uint64_t received_bytes;
     uint64_t connections;
-    uint64_t working; /* calls that are with the lab, waiting polls among them */
-    uint64_t heavy;   /* of those, the heavy ones */
+    uint64_t working;             /* calls that are with the lab, waiting polls among them */
+    uint64_t in_lane[LANE_COUNT]; /* of those, all but the light ones */
 };
 
 struct service {

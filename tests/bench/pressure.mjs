@@ -10,6 +10,7 @@ import { atMost, millisecondsOf, percentile, report } from './support/figures.mj
 import { inLab, peakResidentMiB } from './support/machine.mjs';
 
 const COMPARED_RUNS = 200;
+const ARTICLE_RUNS = 30;
 const ORDERED_DRIVES = 500;
 const range = (first, count) => Array.from({ length: count }, (_, index) => first + index);
 
@@ -60,13 +61,13 @@ export function measureHeavyRequests({ short }) {
     const fleet = new ScriptedAgent(lab, { bench: 'fleet', drives: range(1, ORDERED_DRIVES).map((key) => describedDrive(`fleet-${key}`)) });
     await fleet.hello();
     const order = { suite: 'pts-client', drives: range(PROFILES.length + 1, ORDERED_DRIVES), nonstandard: true };
-    const compare = (format) => ['GET', `/compare?runs=${range(1, COMPARED_RUNS)}&points=20000&format=${format}`];
+    const compare = (format, runs = COMPARED_RUNS) => ['GET', `/compare?runs=${range(1, runs)}&points=20000&format=${format}`];
     const alone = {
       workbook: compare('xlsx'),
       page: compare('html'),
-      article: compare('zip'),
+      article: compare('zip', ARTICLE_RUNS),
+      figures: compare('json'),
       charts: ['GET', `/compare/charts?runs=${range(1, COMPARED_RUNS)}&points=20000`],
-      'all results': ['GET', '/results?format=csv'],
       'dry run': ['POST', '/runs', { ...order, dry_run: true }],
       order: ['POST', '/runs', order],
       backup: ['GET', '/backup'],

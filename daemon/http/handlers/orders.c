@@ -67,9 +67,10 @@ static bool reply_order(struct call *call)
     return reply_stream(call, "application/json", (struct reply_source){add_piece, free, answer});
 }
 
-bool order_is_small(const struct call *call)
+enum lane choose_order_lane(const struct call *call)
 {
-    return json_array_size(json_object_get(call->json, "drives")) <= MOST_DRIVES_OF_SMALL_ORDER;
+    size_t drives = json_array_size(json_object_get(call->json, "drives"));
+    return drives <= MOST_DRIVES_OF_SMALL_ORDER ? LANE_LIGHT : LANE_HEAVY;
 }
 
 bool handle_plan_order(struct call *call, struct lab_context *lab, struct error *error)

@@ -3,6 +3,6 @@
 
 #include "daemon/http/call.h"
 
-bool order_is_small(const struct call *call);
+enum lane choose_order_lane(const struct call *call);
 bool handle_plan_order(struct call *call, struct lab_context *lab, struct error *error);
 bool handle_queue_order(struct call *call, struct lab_context *lab, struct error *error);

@@ -83,6 +83,13 @@ static bool shows_charts(enum format format)
     return format == FORMAT_XLSX || format == FORMAT_HTML || format == FORMAT_ZIP;
 }
 
+enum lane choose_report_lane(const struct call *call)
+{
+    int format = text_find_word(format_names, call_text(call, "format"));
+    bool is_document = format == FORMAT_CSV || (format >= 0 && shows_charts((enum format)format));
+    return is_document ? LANE_BULK : LANE_HEAVY;
+}
+
 /* These formats are about each run on its own, and need no comparison. */
 static bool reply_acceptance(struct call *call, struct lab_context *lab, enum format format,
                              struct error *error)

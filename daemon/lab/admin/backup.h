@@ -3,7 +3,7 @@
 
 #include "daemon/lab/core/lab.h"
 
-/* A heavy read. The copy is a nameless file in the data folder, and the caller closes the
+/* A bulk read. The copy is a nameless file in the data folder, and the caller closes the
  * descriptor; -1 on failure. No other is made until the caller ends this one. */
 int lab_back_up(struct lab_context *context, const char *folder, struct error *error);
 void lab_end_backup(void);

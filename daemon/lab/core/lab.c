@@ -30,7 +30,8 @@ static void *reader_main(void *argument)
 {
     struct reader *reader = argument;
     struct lab *lab = reader->lab;
-    bool heavy = reader->queue == &lab->heavy_reads;
+    bool heavy =
+        reader->queue == &lab->reads[LANE_HEAVY] || reader->queue == &lab->reads[LANE_BULK];
     /* On Linux a priority is the calling thread's alone. */
     if (heavy)
         setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + HEAVY_NICENESS);
@@ -92,13 +93,13 @@ static bool start_reader(struct lab *lab, size_t index, const char *path, struct
 {
     struct reader *reader = &lab->readers[index];
     const char *name = "reader";
-    *reader = (struct reader){.lab = lab, .queue = &lab->reads};
-    if (index >= LIGHT_READERS + HEAVY_READERS) {
+    *reader = (struct reader){.lab = lab, .queue = &lab->reads[LANE_LIGHT]};
+    if (index == LIGHT_READERS) {
         name = "analyst";
         reader->queue = &lab->detours;
-    } else if (index >= LIGHT_READERS) {
+    } else if (index > LIGHT_READERS) {
         name = "heavy reader";
-        reader->queue = &lab->heavy_reads;
+        reader->queue = &lab->reads[index - LIGHT_READERS];
     }
     reader->db = db_open_reader(path, error);
     if (reader->db == NULL)
@@ -132,8 +133,8 @@ struct lab *lab_open(const struct lab_options *options, struct error *error)
                         .lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP,
                         .notices = json_array()};
     task_queue_init(&lab->writes);
-    task_queue_init(&lab->reads);
-    task_queue_init(&lab->heavy_reads);
+    for (size_t lane = 0; lane < LANE_COUNT; lane++)
+        task_queue_init(&lab->reads[lane]);
     task_queue_init(&lab->detours);
     if (start(lab, error))
         return lab;
@@ -145,11 +146,10 @@ void lab_close(struct lab *lab)
 {
     if (lab == NULL)
         return;
-    /* Readers first: a read may hand its task on to the writer, whose connection must close last.
-     */
+    /* Readers first: a read may hand its task on to the writer, which must close last. */
     lab->closing = true;
-    task_queue_close(&lab->reads);
-    task_queue_close(&lab->heavy_reads);
+    for (size_t lane = 0; lane < LANE_COUNT; lane++)
+        task_queue_close(&lab->reads[lane]);
     task_queue_close(&lab->detours);
     for (size_t i = 0; i < READER_THREADS; i++) {
         if (lab->readers[i].started)
@@ -163,8 +163,8 @@ void lab_close(struct lab *lab)
     state_clear(lab);
     json_decref(lab->notices);
     task_queue_destroy(&lab->writes);
-    task_queue_destroy(&lab->reads);
-    task_queue_destroy(&lab->heavy_reads);
+    for (size_t lane = 0; lane < LANE_COUNT; lane++)
+        task_queue_destroy(&lab->reads[lane]);
     task_queue_destroy(&lab->detours);
     reserve_close(&lab->reserve);
     descriptor_release(&lab->folder_lock);
@@ -177,14 +177,9 @@ void lab_write(struct lab *lab, struct lab_task *task)
     task_queue_add(&lab->writes, task);
 }
 
-void lab_read(struct lab *lab, struct lab_task *task)
+void lab_read(struct lab *lab, enum lane lane, struct lab_task *task)
 {
-    task_queue_add(&lab->reads, task);
-}
-
-void lab_read_heavy(struct lab *lab, struct lab_task *task)
-{
-    task_queue_add(&lab->heavy_reads, task);
+    task_queue_add(&lab->reads[lane], task);
 }
 
 void lab_go_on(struct lab_context *context)

@@ -1,6 +1,6 @@
 /* The lab joins the method and the scheduler to the store. All work on it is a task: writes run on
  * the one writer thread and are committed in groups, reads on a few threads with read-only
- * connections, and heavy reads on threads of their own. The other headers of this folder are the
+ * connections, in lanes by their weight. The other headers of this folder are the
  * functions that a task may call. */
 #pragma once
 
@@ -23,6 +23,15 @@ struct lab_options {
      * "disk-full" with free_bytes. May be NULL. */
     void (*on_notice)(void *listener, struct lab *lab, const json_t *notice);
     void *listener;
+};
+
+/* A read waits only for those of its own lane. The last two have one thread each, which bounds the
+ * daemon's memory. */
+enum lane {
+    LANE_LIGHT,
+    LANE_HEAVY, /* up to a second or so, and tens of MiB */
+    LANE_BULK,  /* up to minutes: documents, uploads and backups */
+    LANE_COUNT,
 };
 
 /* What a task works with. The store is writable only in a task given to lab_write. */
@@ -66,9 +75,7 @@ char *lab_store_path(const char *data_folder);
 
 /* From any thread. */
 void lab_write(struct lab *lab, struct lab_task *task);
-void lab_read(struct lab *lab, struct lab_task *task);
-/* For a read that may take seconds or tens of MiB. It never keeps another kind of task waiting. */
-void lab_read_heavy(struct lab *lab, struct lab_task *task);
+void lab_read(struct lab *lab, enum lane lane, struct lab_task *task);
 /* A write that blocks, for start-up and tests. It sets the task's done itself. */
 bool lab_write_and_wait(struct lab *lab, struct lab_task *task);
 

@@ -12,7 +12,8 @@
 #include "proto/id_map.h"
 
 /* The last thread makes the reads that writes ask for between their turns. */
-enum { LIGHT_READERS = 4, HEAVY_READERS = 2, READER_THREADS = LIGHT_READERS + HEAVY_READERS + 1 };
+/* The others are one for each further lane, and one for detours. */
+enum { LIGHT_READERS = 4, READER_THREADS = LIGHT_READERS + LANE_COUNT };
 
 /* The job that is out on a drive. */
 struct live_job {
@@ -77,7 +78,7 @@ struct lab {
     bool task_moved_on;  /* the running task has changed this state, so it cannot be undone alone */
     bool task_is_routine; /* it changes nothing that the revision stands for */
 
-    struct task_queue writes, reads, heavy_reads, detours;
+    struct task_queue writes, reads[LANE_COUNT], detours;
     struct reader readers[READER_THREADS];
     _Atomic uint64_t revision, samples, commits, failed_commits;
     _Atomic bool closing;

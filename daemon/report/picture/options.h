@@ -7,7 +7,7 @@
 enum {
     PICTURE_LEAST_PX = 200,
     PICTURE_MOST_PX = 4000,
-    PICTURE_MOST_PIXELS = 12 * 1000 * 1000, /* of a PNG, which is held whole while it is drawn */
+    PICTURE_MOST_PIXELS = 9 * 1000 * 1000, /* of a PNG, which is held whole while it is drawn */
 };
 
 /* How the lines of several drives are shown. By default they are apart if they are many. */

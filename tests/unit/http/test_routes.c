@@ -81,11 +81,28 @@ static void what_people_change_is_audited(void **state)
             fail_msg("%s %s", route->method, route->path);
 }
 
+static enum lane lane_of(const char *path, const char *query)
+{
+    AUTO_BUFFER struct buffer allowed = {0};
+    json_auto_t *parameters = json_loads(query, 0, NULL);
+    return route_find_lane(route_find("GET", path, &allowed), &(struct call){.query = parameters});
+}
+
+static void documents_never_keep_the_dashboards_reads_waiting(void **state)
+{
+    assert_int_equal(lane_of("/runs", "{}"), LANE_LIGHT);
+    assert_int_equal(lane_of("/runs", "{\"limit\":\"5000\"}"), LANE_HEAVY);
+    assert_int_equal(lane_of("/compare", "{}"), LANE_HEAVY);
+    assert_int_equal(lane_of("/compare", "{\"format\":\"zip\"}"), LANE_BULK);
+    assert_int_equal(lane_of("/backup", "{}"), LANE_BULK);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_document_has_exactly_the_routes),
         cmocka_unit_test(each_route_can_be_reached),
+        cmocka_unit_test(documents_never_keep_the_dashboards_reads_waiting),
         cmocka_unit_test(what_people_change_is_audited),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
