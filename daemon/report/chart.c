@@ -174,9 +174,12 @@ void plot_note_result(struct chart *chart, struct plot *plot, const struct compa
         plot_add_note(
             chart, plot,
             arena_format(chart->report->arena, "one of %zu results", result->reading_count));
-    if (result->flags != NULL) {
+    if (compared_result_is_doubtful(result)) {
         plot_add_note(chart, plot, "flagged");
         plot_add_doubt(chart, plot, result->flags->summary);
+    } else if (result->flags != NULL) {
+        for (size_t i = 0; i < result->flags->list.count; i++)
+            plot_add_doubt(chart, plot, result->flags->list.items[i].message);
     }
     if (result->done && !result->ranked) {
         plot->comparable = false;

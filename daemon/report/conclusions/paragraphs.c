@@ -175,7 +175,8 @@ static void describe_price(const struct score *score, struct buffer *out)
     if (score->best_buy)
         buffer_add_text(out, ", which makes it a best buy");
     else if (score->beaten_by != NULL)
-        buffer_format(out, "; %s scores higher and costs %s", score->beaten_by->run->label,
+        buffer_format(out, "; %s scores higher, and its terabyte costs %s",
+                      score->beaten_by->run->label,
                       score->beaten_by->price_per_tb < score->price_per_tb ? "less" : "the same");
     buffer_add_char(out, '.');
 }

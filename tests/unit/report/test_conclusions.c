@@ -187,7 +187,7 @@ static void finds_the_best_buy_of_each_currency_among_drives_that_passed(void **
     assert_near(report->scores->items[1].per_price, 50.0 / 60, 1e-12);
     for (size_t run = 0; run < comparison->run_count; run++)
         assert_int_equal(report->scores->items[run].best_buy, run == 1);
-    assert_contains(assess(report, 3)->text, "Drive 2 scores higher and costs less");
+    assert_contains(assess(report, 3)->text, "Drive 2 scores higher, and its terabyte costs less");
     assert_contains(assess(report, 4)->text, "It failed its acceptance");
 }
 
