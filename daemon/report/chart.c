@@ -292,3 +292,21 @@ bool chart_needs_legend(const struct chart *chart)
 {
     return chart->plot_count > 1 || chart->plots[0]->label == chart->plots[0]->run->label;
 }
+
+const struct chart *report_find_chart(const struct report *report, const char *id,
+                                      struct error *error)
+{
+    for (size_t i = 0; i < report->section_count; i++)
+        for (size_t chart = 0; chart < report->sections[i]->chart_count; chart++)
+            if (text_equal(report->sections[i]->charts[chart]->id, id))
+                return report->sections[i]->charts[chart];
+    error_write(error, ERROR_NOT_FOUND, "there is no chart \"%.100s\" here", id);
+    return NULL;
+}
+
+const struct chart *statement_find_chart(const struct report *report,
+                                         const struct statement *statement)
+{
+    struct error absent;
+    return statement->chart != NULL ? report_find_chart(report, statement->chart, &absent) : NULL;
+}

@@ -1,8 +1,6 @@
 #include "daemon/report/report.h"
 
-#include "daemon/report/chart.h"
 #include "daemon/report/pooling.h"
-#include "daemon/report/table.h"
 #include "proto/text.h"
 
 struct section *report_find_section(const struct report *report, const char *id)
@@ -17,35 +15,6 @@ struct section *report_shown_section(const struct report *report, const char *id
 {
     struct section *section = report_find_section(report, id);
     return section != NULL && section->shown ? section : NULL;
-}
-
-const struct table *report_find_table(const struct report *report, const char *id,
-                                      struct error *error)
-{
-    for (size_t i = 0; i < report->section_count; i++)
-        for (size_t table = 0; table < report->sections[i]->table_count; table++)
-            if (text_equal(report->sections[i]->tables[table]->id, id))
-                return report->sections[i]->tables[table];
-    error_write(error, ERROR_NOT_FOUND, "this comparison has no table \"%.100s\"", id);
-    return NULL;
-}
-
-const struct chart *report_find_chart(const struct report *report, const char *id,
-                                      struct error *error)
-{
-    for (size_t i = 0; i < report->section_count; i++)
-        for (size_t chart = 0; chart < report->sections[i]->chart_count; chart++)
-            if (text_equal(report->sections[i]->charts[chart]->id, id))
-                return report->sections[i]->charts[chart];
-    error_write(error, ERROR_NOT_FOUND, "there is no chart \"%.100s\" here", id);
-    return NULL;
-}
-
-const struct chart *statement_find_chart(const struct report *report,
-                                         const struct statement *statement)
-{
-    struct error absent;
-    return statement->chart != NULL ? report_find_chart(report, statement->chart, &absent) : NULL;
 }
 
 const struct section *statement_find_section(const struct report *report,
@@ -102,9 +71,4 @@ void section_add_finding(struct report *report, struct section *section,
 bool section_opens_findings(const struct section *section, size_t finding)
 {
     return finding == 0 || section->findings[finding].title != section->findings[finding - 1].title;
-}
-
-bool section_names_table(const struct section *section, size_t table)
-{
-    return table == 0 && text_equal(section->title, section->tables[0]->title);
 }

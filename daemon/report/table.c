@@ -375,3 +375,19 @@ bool table_cell_is_best(const struct table *table, const struct table_column *co
             return true;
     return false;
 }
+
+const struct table *report_find_table(const struct report *report, const char *id,
+                                      struct error *error)
+{
+    for (size_t i = 0; i < report->section_count; i++)
+        for (size_t table = 0; table < report->sections[i]->table_count; table++)
+            if (text_equal(report->sections[i]->tables[table]->id, id))
+                return report->sections[i]->tables[table];
+    error_write(error, ERROR_NOT_FOUND, "this comparison has no table \"%.100s\"", id);
+    return NULL;
+}
+
+bool section_names_table(const struct section *section, size_t table)
+{
+    return table == 0 && text_equal(section->title, section->tables[0]->title);
+}

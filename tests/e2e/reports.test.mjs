@@ -20,11 +20,32 @@ const SUITE = {
   ],
 };
 
+const BASE_UNITS = { 'MiB/s': MiB, 'MB/s': 1e6, MiB, GiB: 1024 * MiB, µs: 1e3 };
+
+const isAmong = (value, numbers) => numbers.some((number) => Math.abs(number - value) <= 1e-4 * Math.abs(value));
+const numbersIn = (text, pattern) => [...text.matchAll(pattern)].map((match) => Number(match[1]));
+
+function figuresOnScreen(table) {
+  const figures = table.rows.flatMap(({ run, cells }) => cells.map((cell, place) => ({ run, cell, column: table.columns[place] })));
+  return figures.filter(({ cell, column }) => column.numeric && typeof cell.value === 'number');
+}
+
+function csvNumbersByRun(csv) {
+  const [head, ...lines] = csv.replace(/"[^"]*"/g, '').trim().split('\r\n').map((line) => line.split(','));
+  const places = ['value', 'shown_value'].map((name) => head.indexOf(name));
+  const numbers = {};
+  for (const line of lines)
+    (numbers[line[head.indexOf('run')]] ??= []).push(...places.map((place) => parseFloat(line[place])));
+  return numbers;
+}
+
 test('comparisons of simulated drives', async (t) => {
   const lab = await startLab(t);
   const viewer = lab.as('viewer');
   const { drives } = await lab.startAgent({ simulate: ['three-phase', 'throttling'] });
   await lab.api.patch(`/drives/${drives[0].id}`, { label: LABEL });
+  for (const [place, { id }] of drives.entries())
+    await lab.api.patch(`/drives/${id}`, { spec: { price: 61.37 + place, currency: 'EUR', claimed_read_iops: 98765 } });
   const runs = await Promise.all((await lab.submit(SUITE, drives)).map((run) => lab.finished(run)));
   const ids = runs.map((run) => run.id);
   const query = `runs=${ids}`;
@@ -48,6 +69,28 @@ test('comparisons of simulated drives', async (t) => {
     }
     assert.ok(rows.every((row) => row.cells.every((cell) => cell.value !== null || cell.reason)));
     assert.deepEqual(cellsOf({ rows }, 'read', 'latency_mean_ns').map((cell) => cell.rank), [1, 2]);
+  });
+
+  await t.test('each format holds each figure that is on screen', async () => {
+    const get = (format) => viewer.request('GET', `/compare?${query}&format=${format}`);
+    const tables = (await viewer.get(`/compare?${query}`)).sections.flatMap((section) => section.tables);
+    const inCsv = csvNumbersByRun((await get('csv')).text);
+    const sheets = Object.entries(unzip((await get('xlsx')).bytes)).filter(([name]) => name.includes('worksheets/sheet'));
+    const inWorkbook = numbersIn(sheets.join(), /s="\d+"><v>([^<]*)/g);
+    const markdownRows = (await get('md')).text.split('\n').filter((line) => line.startsWith('|')).join();
+    const htmlRows = (await get('html')).text.match(/<tr.*?<\/tr>/gs).join();
+    assert.ok(tables.flatMap(figuresOnScreen).some(({ cell }) => cell.value === 61.37), 'prices are among them');
+    for (const table of tables) {
+      for (const { run, cell, column } of figuresOnScreen(table)) {
+        const place = `${table.id}, ${column.title}: ${cell.text}`;
+        const inBaseUnits = cell.value * (BASE_UNITS[column.unit] ?? 1);
+        const ofItsRun = inCsv[run] ?? Object.values(inCsv).flat();
+        assert.ok(isAmong(cell.value, ofItsRun) || isAmong(inBaseUnits, ofItsRun), `the CSV lacks ${place}`);
+        assert.ok(isAmong(cell.value, inWorkbook), `the workbook lacks ${place}`);
+        assert.ok(markdownRows.includes(cell.text), `the Markdown lacks ${place}`);
+        assert.ok(htmlRows.includes(cell.text), `the HTML lacks ${place}`);
+      }
+    }
   });
 
   await t.test('sections, units and the reference are obeyed', async () => {

@@ -31,6 +31,18 @@ static double measure_distance(double one, double other)
     return fabs(one - other) / fmax(fabs(one), fabs(other));
 }
 
+static bool is_size(const struct headline *figure)
+{
+    return figure->row->metric->unit == METRIC_BYTES;
+}
+
+/* For choosing the figure to speak of: a speed tells better than a size which drives are slow. */
+static double weigh_distance(const struct headline *figure, double one, double other)
+{
+    double distance = measure_distance(one, other);
+    return is_size(figure) ? distance - 1 : distance;
+}
+
 /* Some figures jump between equal drives: a ratio may rest on one request, and a size or a time is
  * a whole number of samples. */
 static bool tells_drives_apart(const struct headline *figure, double one, double other)
@@ -140,7 +152,7 @@ static struct oddities find_oddities(const struct lot *lot)
             struct pooled_value own = lot->outliers[i].items[odd];
             add_oddity(lot->report->arena, &oddities,
                        (struct oddity){&lot->figures.items[i], own, median,
-                                       measure_distance(own.value, median)});
+                                       weigh_distance(&lot->figures.items[i], own.value, median)});
         }
     }
     if (oddities.count > 1)
@@ -222,6 +234,17 @@ static const char *word_oddities(struct arena *arena, const struct oddities *odd
     return arena_format(arena, "%s.", text.data);
 }
 
+/* That of the oddest drive that is worse than its lot, or else of the oddest. */
+static const struct headline *find_telling_figure(const struct oddities *oddities)
+{
+    for (size_t i = 0; i < oddities->count; i++) {
+        const struct oddity *oddity = &oddities->items[i];
+        if ((oddity->own.value > oddity->median) == wants_less(oddity->figure))
+            return oddity->figure;
+    }
+    return oddities->items[0].figure;
+}
+
 /* The slow ones lie at one end of the lot. */
 static const char *word_own_traits(struct arena *arena, struct lot_part slow)
 {
@@ -254,7 +277,7 @@ static const char *tell_outliers(const struct lot *lot, const struct oddities *o
              arena_format(arena, "No single one of the %zu drives stands out.", drives));
         return NULL;
     }
-    const struct headline *figure = oddities->items[0].figure;
+    const struct headline *figure = find_telling_figure(oddities);
     struct pooled_values values = figure_list_sorted(arena, figure, lot->column);
     struct lot_part slow = find_slow_outliers(lot, &values, figure);
     const char *named = word_oddities(arena, oddities, drives);
@@ -267,12 +290,6 @@ struct division {
     size_t figure_count;
 };
 
-static bool is_size(const struct headline *figure)
-{
-    return figure->row->metric->unit == METRIC_BYTES;
-}
-
-/* A speed tells better than a size which of the two is the slow one. */
 static struct division find_division(const struct lot *lot)
 {
     struct division division = {0};
@@ -284,8 +301,7 @@ static struct division find_division(const struct lot *lot)
             !tells_drives_apart(figure, spread->lower_median, spread->upper_median))
             continue;
         division.figure_count++;
-        double distance = measure_distance(spread->lower_median, spread->upper_median);
-        double weight = is_size(figure) ? distance - 1 : distance;
+        double weight = weigh_distance(figure, spread->lower_median, spread->upper_median);
         if (weight >= widest) {
             widest = weight;
             division.figure = figure;

@@ -151,8 +151,8 @@ static void the_summary_allows_for_many_tests(void **state)
     assert_contains(text, "worse, perhaps by chance");
 }
 
-/* Of 40 drives on four benches, the last so many are slow, have a smaller cache, and differ so. */
-static struct comparison *make_lot(int slow, const char *difference)
+/* Of 40 drives on four benches, the last so many are slow, have another cache, and differ so. */
+static struct comparison *make_lot_with(int slow, int cache_mib, const char *difference)
 {
     AUTO_BUFFER struct buffer runs = {0};
     for (int i = 0; i < 40; i++)
@@ -165,11 +165,16 @@ static struct comparison *make_lot(int slow, const char *difference)
     for (int i = 0; i < 40; i++) {
         bool sound = i < 40 - slow;
         ADD((size_t)i, "fill", "linear-write", "Linear write", "{}",
-            .metrics =
-                arena_format(&comparison->arena, "{\"sustained_bytes_per_s\":%d,\"slc_bytes\":%d}",
-                             ((sound ? 400 : 100) + i % 3) << 20, (sound ? 1024 : 256) << 20));
+            .metrics = arena_format(
+                &comparison->arena, "{\"sustained_bytes_per_s\":%d,\"slc_bytes\":%lld}",
+                ((sound ? 400 : 100) + i % 3) << 20, (sound ? 1024LL : cache_mib) << 20));
     }
     return comparison;
+}
+
+static struct comparison *make_lot(int slow, const char *difference)
+{
+    return make_lot_with(slow, 256, difference);
 }
 
 static void odd_drives_are_listed_and_their_bench_is_blamed(void **state)
@@ -188,6 +193,12 @@ static void odd_drives_are_told_with_their_own_firmware(void **state)
     const char *text = write_markdown(comparison);
     assert_contains(text, "The slow ones differ from the rest in: firmware (2 against 1).");
     assert_null(strstr(text, "suspect"));
+}
+
+static void a_larger_cache_does_not_hide_that_drives_are_slow(void **state)
+{
+    AUTO_COMPARISON struct comparison *comparison = make_lot_with(3, 16000, ",\"bench\":\"west\"");
+    assert_contains(write_markdown(comparison), "on the bench west, so the bench is the suspect");
 }
 
 static void two_populations_are_told_with_what_else_differs(void **state)
@@ -236,6 +247,7 @@ int main(void)
         cmocka_unit_test(the_summary_allows_for_many_tests),
         cmocka_unit_test(odd_drives_are_listed_and_their_bench_is_blamed),
         cmocka_unit_test(odd_drives_are_told_with_their_own_firmware),
+        cmocka_unit_test(a_larger_cache_does_not_hide_that_drives_are_slow),
         cmocka_unit_test(two_populations_are_told_with_what_else_differs),
         cmocka_unit_test(a_sample_more_or_a_single_request_makes_no_drive_odd),
         cmocka_unit_test(too_many_rows_are_refused),
