@@ -1,5 +1,7 @@
 #include "db/sample_levels.h"
 
+#include <sys/param.h>
+
 #include "db/sample_reader.h"
 #include "db/sql.h"
 #include "proto/log.h"
@@ -23,11 +25,6 @@ static uint64_t round_down(uint64_t value, uint64_t unit)
     return value - value % unit;
 }
 
-static uint64_t lesser(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 struct gathering {
     struct db *db;
     int64_t step;
@@ -44,7 +41,7 @@ static unsigned choose_level(const struct gathering *gathering, unsigned top)
         uint64_t width = width_of(level);
         uint64_t stored = round_down(gathering->folded, ROW_SAMPLES * width);
         if (gathering->position % width == 0 &&
-            gathering->position + width <= lesser(gathering->end, stored))
+            gathering->position + width <= MIN(gathering->end, stored))
             break;
     }
     return level;
@@ -62,7 +59,7 @@ static bool load_part(const struct gathering *gathering, unsigned level, struct 
 {
     if (level == 0) {
         *first = gathering->position;
-        uint64_t count = lesser(gathering->end - *first, FOLD_SAMPLES);
+        uint64_t count = MIN(gathering->end - *first, FOLD_SAMPLES);
         return db_load_samples(gathering->db, gathering->step, *first, count, part, error);
     }
     *first = round_down(gathering->position, ROW_SAMPLES * width_of(level));

@@ -50,7 +50,7 @@ static void add_due_requests(struct worker *worker, struct queue *queue, uint64_
                              uint64_t *writes_until_flush)
 {
     struct request request;
-    while (queue->pending<queue->depth && * writes_until_flush> 0) {
+    while (*writes_until_flush > 0 && queue->pending < queue->depth) {
         request.due_ns = worker->crew->timetable->start_ns + cadence_due_ns(&worker->cadence);
         if (request.due_ns > now_ns || !pattern_next(&worker->pattern, &request))
             return;

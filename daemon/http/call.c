@@ -18,14 +18,6 @@ const char *call_text_or(const struct call *call, const char *name, const char *
     return text != NULL ? text : fallback;
 }
 
-const char *call_required_text(const struct call *call, const char *name, struct error *error)
-{
-    const char *text = call_text(call, name);
-    if (text == NULL)
-        error_set(error, ERROR_INVALID, "the parameter %s is required", name);
-    return text;
-}
-
 bool call_flag(const struct call *call, const char *name, bool *value, struct error *error)
 {
     /* A bare `?dry_run` must not be taken for its absence. */

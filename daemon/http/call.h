@@ -64,8 +64,6 @@ struct call {
 const char *call_text(const struct call *call, const char *name);
 NEVER_NULL const char *call_text_or(const struct call *call, const char *name,
                                     const char *fallback);
-/* NULL with an error if it is absent. */
-const char *call_required_text(const struct call *call, const char *name, struct error *error);
 bool call_flag(const struct call *call, const char *name, bool *value, struct error *error);
 bool call_count(const struct call *call, const char *name, uint64_t least, uint64_t most,
                 uint64_t *value, struct error *error);

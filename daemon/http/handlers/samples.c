@@ -42,7 +42,7 @@ bool handle_list_samples(struct call *call, struct lab_context *lab, struct erro
 
 struct download {
     struct sample_stream *stream;
-    bool of_run;
+    bool of_run, is_csv;
     bool has_begun;
 };
 
@@ -53,44 +53,47 @@ static void download_free(void *state)
     free(download);
 }
 
-static bool add_csv(void *state, struct lab_context *lab, struct buffer *out, bool *ended,
-                    struct error *error)
+/* No samples are the end. */
+static void add_csv(struct download *download, const struct sample_origin *origin,
+                    const struct series *samples, struct buffer *out)
 {
-    struct download *download = state;
-    struct sample_origin origin = {0};
-    AUTO_SERIES struct series samples = {0};
-    if (!sample_stream_read(download->stream, lab, &origin, &samples, error))
-        return false;
     if (!download->has_begun)
         export_samples_csv_head(download->of_run, out);
     download->has_begun = true;
-    for (size_t i = 0; i < samples.count; i++)
-        export_sample_csv(&origin, &samples.items[i], download->of_run, out);
-    *ended = samples.count == 0;
-    return true;
+    for (size_t i = 0; i < samples->count; i++)
+        export_sample_csv(origin, &samples->items[i], download->of_run, out);
 }
 
-static bool add_json(void *state, struct lab_context *lab, struct buffer *out, bool *ended,
-                     struct error *error)
+static void add_json(struct download *download, const struct sample_origin *origin,
+                     const struct series *samples, struct buffer *out)
 {
-    struct download *download = state;
-    struct sample_origin origin = {0};
-    AUTO_SERIES struct series samples = {0};
-    if (!sample_stream_read(download->stream, lab, &origin, &samples, error))
-        return false;
     if (!download->has_begun)
         buffer_add_text(out, "{\"items\":[");
-    for (size_t i = 0; i < samples.count; i++) {
-        json_auto_t *item = json_pack("{s:I, s:s, s:s}", "result", (json_int_t)origin.result,
-                                      "test", origin.test, "title", origin.title);
-        json_object_update_new(item, lab_describe_sample(&origin, &samples.items[i]));
+    for (size_t i = 0; i < samples->count; i++) {
+        json_auto_t *item = json_pack("{s:I, s:s, s:s}", "result", (json_int_t)origin->result,
+                                      "test", origin->test, "title", origin->title);
+        json_object_update_new(item, lab_describe_sample(origin, &samples->items[i]));
         buffer_add_text(out, download->has_begun ? ",\n" : "\n");
         download->has_begun = true;
         json_write(out, item);
     }
-    *ended = samples.count == 0;
-    if (*ended)
+    if (samples->count == 0)
         buffer_add_text(out, "\n],\"next\":null}\n");
+}
+
+static bool add_piece(void *state, struct lab_context *lab, struct buffer *out, bool *ended,
+                      struct error *error)
+{
+    struct download *download = state;
+    struct sample_origin origin = {0};
+    AUTO_SERIES struct series samples = {0};
+    if (!sample_stream_read(download->stream, lab, &origin, &samples, error))
+        return false;
+    if (download->is_csv)
+        add_csv(download, &origin, &samples, out);
+    else
+        add_json(download, &origin, &samples, out);
+    *ended = samples.count == 0;
     return true;
 }
 
@@ -115,11 +118,12 @@ static bool reply_csv(struct call *call, struct lab_context *lab, bool of_run, s
     struct download *download = open_download(call, lab, of_run, error);
     if (download == NULL)
         return false;
+    download->is_csv = true;
     AUTO_FREE char *name =
         text_format("%s-%lld-samples.csv", of_run ? "run" : "result", (long long)call->id);
     reply_as_download(call, name);
     return reply_stream(call, "text/csv; charset=utf-8",
-                        (struct reply_source){add_csv, download_free, download});
+                        (struct reply_source){add_piece, download_free, download});
 }
 
 bool handle_get_samples_csv(struct call *call, struct lab_context *lab, struct error *error)
@@ -138,5 +142,5 @@ bool handle_get_run_samples(struct call *call, struct lab_context *lab, struct e
     if (download == NULL)
         return false;
     return reply_stream(call, "application/json",
-                        (struct reply_source){add_json, download_free, download});
+                        (struct reply_source){add_piece, download_free, download});
 }

@@ -1,6 +1,7 @@
 #include "daemon/lab/core/reserve.h"
 
 #include <fcntl.h>
+#include <sys/param.h>
 
 #include "proto/text.h"
 #include "proto/units.h"
@@ -11,11 +12,6 @@
 #define PAGE_BYTES (4 * KIB)
 
 enum { RESERVED_PART = 8, WARNING_PART = 5 }; /* of a small disk */
-
-static uint64_t lesser(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
 
 static void open_file(struct reserve *reserve)
 {
@@ -31,9 +27,9 @@ void reserve_open(struct reserve *reserve, const char *folder, uint64_t warning_
     struct error unknown;
     file_measure_disk(folder, &disk, &unknown);
     if (warning_bytes == 0)
-        warning_bytes = lesser(disk.size_bytes / WARNING_PART, MOST_WARNING_BYTES);
+        warning_bytes = MIN(disk.size_bytes / WARNING_PART, MOST_WARNING_BYTES);
     reserve->folder = folder;
-    reserve->wanted_bytes = lesser(disk.size_bytes / RESERVED_PART, MOST_RESERVED_BYTES);
+    reserve->wanted_bytes = MIN(disk.size_bytes / RESERVED_PART, MOST_RESERVED_BYTES);
     reserve->warning_bytes = warning_bytes;
     open_file(reserve);
 }
@@ -78,7 +74,7 @@ void reserve_refill(struct reserve *reserve)
     if (reserve->file < 0 || held_bytes >= reserve->wanted_bytes)
         return;
     reserve_measure(reserve, &disk);
-    uint64_t more_bytes = lesser(reserve->wanted_bytes - held_bytes, disk.free_bytes);
+    uint64_t more_bytes = MIN(reserve->wanted_bytes - held_bytes, disk.free_bytes);
     for (; more_bytes >= PAGE_BYTES; more_bytes /= 2) {
         if (posix_fallocate(reserve->file, (off_t)held_bytes, (off_t)more_bytes) == 0) {
             reserve->held_bytes = held_bytes + more_bytes;

@@ -133,8 +133,8 @@ static bool check_suite_version(const json_t *order, int64_t version, struct err
 static bool apply_overrides(struct order *order, struct lab_context *context, struct error *error)
 {
     const json_t *request = order->request;
-    int64_t repeats = json_get_integer(request, "repeats"),
-            baseline = json_get_integer(request, "baseline");
+    int64_t repeats = json_get_integer(request, "repeats");
+    int64_t baseline = json_get_integer(request, "baseline");
     if (json_is_integer(json_object_get(request, "repeats")) &&
         (repeats < 1 || repeats > MAX_REPEATS))
         return error_set(error, ERROR_INVALID, "\"repeats\" must be from 1 to %d", MAX_REPEATS);

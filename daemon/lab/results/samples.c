@@ -1,6 +1,7 @@
 #include "daemon/lab/results/samples.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 #include "db/runs.h"
 #include "db/sample_levels.h"
@@ -117,11 +118,6 @@ static bool find_stretch(struct db *db, const json_t *step, struct sample_range 
     return count_until(db, stretch->step, range.to_ns, &stretch->end, error);
 }
 
-static uint64_t lesser(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 /* Samples are only ever appended, so a page's key is the number of samples before it. */
 json_t *lab_list_samples(struct lab_context *context, int64_t result, struct sample_range range,
                          struct page *page, struct error *error)
@@ -136,8 +132,8 @@ json_t *lab_list_samples(struct lab_context *context, int64_t result, struct sam
         struct stretch stretch;
         if (!find_stretch(context->db, step, range, &stretch, error))
             return NULL;
-        uint64_t first = lesser(stretch.first + (after > total ? after - total : 0), stretch.end);
-        uint64_t count = lesser(stretch.end - first, page->limit - json_array_size(items));
+        uint64_t first = MIN(stretch.first + (after > total ? after - total : 0), stretch.end);
+        uint64_t count = MIN(stretch.end - first, page->limit - json_array_size(items));
         AUTO_SERIES struct series samples = {0};
         if (!db_load_samples(context->db, stretch.step, first, count, &samples, error))
             return NULL;
@@ -254,7 +250,7 @@ bool sample_stream_read(struct sample_stream *stream, struct lab_context *contex
     struct stretch *left = &stream->left;
     if (!check_not_deleted(stream, context->db, error) || !advance(stream, context->db, error))
         return false;
-    uint64_t count = lesser(left->end - left->first, PIECE_SAMPLES);
+    uint64_t count = MIN(left->end - left->first, PIECE_SAMPLES);
     if (count == 0)
         return true;
     if (!db_load_samples(context->db, left->step, left->first, count, samples, error))
