@@ -78,8 +78,9 @@ export class Program {
       this.hung = true;
       this.signal('SIGKILL');
     }, STOP_PATIENCE_MS);
+    // Not afterwards: it would cancel the SIGSTOP that the leak check sends at exit, and then waits for.
+    if (signal !== 'SIGKILL') this.signal('SIGCONT');
     this.signal(signal);
-    this.signal('SIGCONT');
     return this.ended.finally(() => clearTimeout(timer));
   }
 
