@@ -4,11 +4,9 @@
 
 #include "proto/fields.h"
 
-const char *const job_fault_names[] = {[FAULT_NONE] = "none",
-                                       [FAULT_ERRORS] = "errors",
-                                       [FAULT_GONE] = "gone",
-                                       [FAULT_BENCH] = "bench",
-                                       NULL};
+const char *const job_fault_names[] = {
+    [FAULT_NONE] = "none", [FAULT_ERRORS] = "errors", [FAULT_STILL_HUNG] = "still-hung",
+    [FAULT_GONE] = "gone", [FAULT_BENCH] = "bench",   NULL};
 
 static const struct field course_fields[] = {
     FIELD(struct job_course, lasting, FIELD_FLAG, NULL),

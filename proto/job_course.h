@@ -20,7 +20,13 @@ struct job_course {
 };
 
 /* What a failed job blames on its drive, or an interrupted one on its bench. */
-enum job_fault { FAULT_NONE, FAULT_ERRORS, FAULT_GONE, FAULT_BENCH };
+enum job_fault {
+    FAULT_NONE,
+    FAULT_ERRORS,
+    FAULT_STILL_HUNG, /* on a request of an earlier job */
+    FAULT_GONE,
+    FAULT_BENCH,
+};
 
 extern const char *const job_fault_names[];
 

@@ -57,9 +57,10 @@ struct drive_job {
     uint64_t id;
     uint64_t after_job; /* or 0 */
     bool opens_run;
-    bool writes;     /* a step will write, discard or purge: this spends consent */
-    bool needs_data; /* it is spoiled by a foreign write that was seen since the last job */
-    bool tests_data; /* it is not spoiled by a reset of the controller since then */
+    bool writes;      /* a step will write, discard or purge: this spends consent */
+    bool needs_data;  /* it is spoiled by a foreign write that was seen since the last job */
+    bool tests_data;  /* it is not spoiled by a reset of the controller since then */
+    bool keeps_drive; /* however it ends, until drive_set_release */
 };
 
 enum drive_start {

@@ -3,7 +3,11 @@
 #include "agent/drive/control/tuning.h"
 #include "agent/drive/guard/incidents.h"
 #include "agent/drive/kernel/inhibitor.h"
+#include "proto/clock.h"
 #include "proto/log.h"
+
+/* A desktop that has long been idle sleeps at once, even in the moment before the next run. */
+#define AWAKE_AFTER_RUN_NS NS_PER_MINUTE
 
 static void keep_bench_awake(struct drive *drive)
 {
@@ -16,7 +20,7 @@ static void keep_bench_awake(struct drive *drive)
 
 void hold_begin(struct drive *drive)
 {
-    if (!drive->is_held)
+    if (!drive->is_held && drive->inhibitor < 0)
         keep_bench_awake(drive);
     drive->is_held = true;
     tuning_prepare(drive);
@@ -31,6 +35,13 @@ void hold_end(struct drive *drive)
     drive->is_held = false;
     tuning_restore(drive);
     incidents_close(drive);
+    drive->awake_until_ns = clock_boot_ns() + AWAKE_AFTER_RUN_NS;
+}
+
+void hold_let_bench_sleep(struct drive *drive, uint64_t now_ns)
+{
+    if (drive->in_job || drive->is_held || now_ns < drive->awake_until_ns)
+        return;
     descriptor_release(&drive->inhibitor);
     drive->inhibitor = -1;
 }

@@ -8,3 +8,5 @@
 void hold_begin(struct drive *drive);
 /* The caller holds the set's lock. It does nothing if the drive is not held. */
 void hold_end(struct drive *drive);
+/* The caller holds the set's lock. It does nothing until a while after hold_end. */
+void hold_let_bench_sleep(struct drive *drive, uint64_t now_ns);

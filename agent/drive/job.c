@@ -36,13 +36,21 @@ static bool reserve(struct drive *drive, const struct drive_job *job, struct err
                                     .disk = drive->disk,
                                     .claim = -1,
                                     .writes = job->writes,
+                                    .keeps_drive = job->keeps_drive,
                                     .unmap_bytes = drive->unmap_bytes,
                                     .node_watch = -1};
     return true;
 }
 
-static void release(struct drive *drive, bool keep_open)
+static bool is_present(struct drive *drive)
 {
+    LOCK_SET(drive->set);
+    return drive->present;
+}
+
+static void release(struct drive *drive, bool run_goes_on)
+{
+    bool keep_open = run_goes_on && is_present(drive);
     descriptor_release(&drive->job.claim);
     drive->job.claim = -1;
     if (!keep_open) {
@@ -76,7 +84,7 @@ static bool claim(struct drive *drive, struct error *error)
 {
     if (!account_check_usage(drive, error))
         return false;
-    drive->job.claim = usage_claim(drive->descriptor, error);
+    drive->job.claim = usage_await_claim(drive->descriptor, error);
     if (drive->job.claim >= 0)
         return true;
     LOCK_SET(drive->set);
@@ -105,16 +113,32 @@ static bool needs_probe(struct drive *drive, const struct drive_job *job)
            (job->writes && job->after_job == 0 && !counters_are_kept(&drive->job.disk));
 }
 
-/* Notes the coming write durably, and tells whether it will destroy another's data. */
-static bool permit(struct drive *drive, bool *must_wipe, struct error *error)
+static bool is_allowed(struct drive *drive, struct error *error)
+{
+    LOCK_SET(drive->set);
+    drive->in_use[0] = '\0';
+    return watch_verdict(drive, error);
+}
+
+/* While no agent watched, as on a shelf, only a signature shows that the data was written over. */
+static bool still_holds_own_data(struct drive *drive, struct error *error)
 {
     struct ledger *ledger = &drive->set->ledger;
     LOCK_SET(drive->set);
-    drive->in_use[0] = '\0';
-    if (!watch_verdict(drive, error))
-        return false;
-    if (!drive->job.writes)
+    /* Perhaps by another bench's agent, whose random data may look like a signature too. */
+    json_set_flag(ledger_entry(ledger, drive->id.text), "written", true);
+    const json_t *foreign = ledger_find_foreign(ledger, drive->id.text, drive->signatures, NULL);
+    if (foreign == NULL)
         return true;
+    AUTO_FREE char *what = signature_describe(foreign);
+    return error_set(error, ERROR_CONFLICT, "another program has put %s on the drive", what);
+}
+
+/* Notes the coming write durably, and tells whether it will destroy another's data. */
+static bool note_write(struct drive *drive, bool *must_wipe, struct error *error)
+{
+    struct ledger *ledger = &drive->set->ledger;
+    LOCK_SET(drive->set);
     *must_wipe = ledger_find_foreign(ledger, drive->id.text, drive->signatures, NULL) != NULL;
     json_set_flag(ledger_entry(ledger, drive->id.text), "written", true);
     return ledger_save(ledger, error);
@@ -140,11 +164,14 @@ static bool spend_consent(struct drive *drive, struct error *error)
     return ledger_save(&drive->set->ledger, error) && watch_verdict(drive, error);
 }
 
-static bool clear_for_job(struct drive *drive, const struct drive_job *job, struct error *error)
+static bool clear_for_writing(struct drive *drive, struct error *error)
 {
     bool must_wipe = false;
-    return (!needs_probe(drive, job) || probe(drive, error)) && permit(drive, &must_wipe, error) &&
-           (!must_wipe || wipe(drive, error)) && (!job->writes || spend_consent(drive, error));
+    if (!note_write(drive, &must_wipe, error))
+        return false;
+    if (must_wipe && !wipe(drive, error))
+        return false;
+    return spend_consent(drive, error);
 }
 
 static void describe_start(struct drive *drive, json_t *record)
@@ -188,7 +215,13 @@ static enum drive_start begin_reserved(struct drive *drive, const struct drive_j
         return DRIVE_SPOILED;
     if (job->after_job != 0 && !incidents_attest(drive, !job->tests_data, flags_of(record), error))
         return DRIVE_SPOILED;
-    if (!clear_for_job(drive, job, error))
+    if (needs_probe(drive, job) && !probe(drive, error))
+        return DRIVE_REFUSED;
+    if (!is_allowed(drive, error))
+        return DRIVE_REFUSED;
+    if (job->needs_data && !still_holds_own_data(drive, error))
+        return DRIVE_SPOILED;
+    if (job->writes && !clear_for_writing(drive, error))
         return DRIVE_REFUSED;
     hold_begin(drive);
     if (job->opens_run)
@@ -228,7 +261,7 @@ void drive_end_job(struct drive *drive, bool ends_run, json_t *record)
     if (ends_run)
         json_object_set_new(record, "health", health_read(&drive->job.disk));
     account_end_job(drive, ended_ns);
-    release(drive, !ends_run);
+    release(drive, !ends_run || drive->job.keeps_drive);
 }
 
 bool drive_is_gone(struct drive *drive, bool patient)

@@ -33,6 +33,10 @@ bool drive_lend(struct drive *drive, struct drive_loan *loan, struct error *erro
     loan->disk = drive->job.disk;
     descriptor_release(&drive->job.claim);
     drive->job.claim = -1;
+    /* Neither mkfs nor a mount would wait for the claim to be gone. */
+    AUTO_CLOSE int trial = usage_await_claim(drive->descriptor, error);
+    if (trial < 0)
+        return error_prefix(error, "the drive cannot be given to a file system");
     return true;
 }
 

@@ -38,8 +38,10 @@ static void update(struct drive_set *set)
 {
     offers_match(set);
     consent_drop_absent_admissions(set);
-    for (size_t i = 0; i < set->count; i++)
+    for (size_t i = 0; i < set->count; i++) {
         watch_refresh(set->drives[i]);
+        hold_let_bench_sleep(set->drives[i], clock_boot_ns());
+    }
 }
 
 /* A drive without a sound serial is known only on its own bench. */
@@ -211,6 +213,7 @@ void drive_set_close(struct drive_set *set)
         return;
     for (size_t i = 0; i < set->count; i++) {
         hold_end(set->drives[i]);
+        descriptor_release(&set->drives[i]->inhibitor);
         descriptor_release(&set->drives[i]->descriptor);
         json_decref(set->drives[i]->signatures);
         json_decref(set->drives[i]->facts);

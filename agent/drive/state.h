@@ -23,7 +23,7 @@ struct job_state {
     uint64_t id;
     struct disk disk; /* as it was found on the open descriptor */
     int claim;        /* -1 while it is lent */
-    bool writes;
+    bool writes, keeps_drive;
     bool was_lent; /* since the last accounting, so nothing can be told apart */
     bool saw_foreign_write;
     json_t *flags; /* from between its steps */
@@ -83,10 +83,11 @@ struct drive {
     char spoiled[256]; /* what has happened to it since */
     bool was_written;  /* by another program, since its last job or its arrival */
 
-    uint64_t unmap_bytes; /* above 0 if its USB bridge takes discards that the kernel left off */
-    struct link link;     /* as the last job began */
-    bool is_held;         /* this and the next are the job thread's while it has a job */
-    int inhibitor;        /* or -1 */
+    uint64_t unmap_bytes;    /* above 0 if its USB bridge takes discards that the kernel left off */
+    struct link link;        /* as the last job began */
+    bool is_held;            /* this and the next are the job thread's while it has a job */
+    int inhibitor;           /* or -1 */
+    uint64_t awake_until_ns; /* the inhibitor stays until then */
     struct incidents incidents;
     struct sharing sharing;
 

@@ -15,6 +15,7 @@ struct engine_job {
     bool writes;     /* a step will write, discard or purge */
     bool needs_data; /* a step checks what an earlier job left: no other program may have written */
     bool tests_data; /* it goes on after a controller reset: what the drive lost is its finding */
+    bool keeps_drive; /* only the daemon knows whether its run goes on, and releases the drive */
 };
 
 enum engine_start {

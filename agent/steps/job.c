@@ -5,6 +5,7 @@
 #include "agent/replay/cache.h"
 #include "agent/steps/order.h"
 #include "agent/steps/recorder.h"
+#include "proto/job_course.h"
 #include "proto/log.h"
 #include "proto/text.h"
 #include "proto/units.h"
@@ -55,7 +56,8 @@ json_t *job_end_record(enum job_outcome outcome, const char *cause)
 static void add_fault(json_t *record, enum error_kind kind)
 {
     if (kind == ERROR_DRIVE || kind == ERROR_DRIVE_GONE)
-        json_set_text(record, "fault", kind == ERROR_DRIVE ? "errors" : "gone");
+        json_set_text(record, "fault",
+                      job_fault_names[kind == ERROR_DRIVE ? FAULT_ERRORS : FAULT_GONE]);
 }
 
 static void give_end(struct job *job, json_t *record)
@@ -265,7 +267,7 @@ void job_fail_for_hang(struct job *job)
 {
     json_auto_t *record =
         job_end_record(JOB_FAILED, "the drive still hangs on a request of an earlier job");
-    add_fault(record, ERROR_DRIVE);
+    json_set_text(record, "fault", job_fault_names[FAULT_STILL_HUNG]);
     give_end(job, record);
 }
 

@@ -5,7 +5,8 @@ bool order_read(const json_t *json, struct order *order, struct error *error)
     order->job = (struct engine_job){.id = json_get_count(json, "job"),
                                      .after_job = json_get_count(json, "after_job"),
                                      .pause_ns = json_get_count(json, "pause_ns"),
-                                     .opens_run = json_get_flag(json, "opens_run")};
+                                     .opens_run = json_get_flag(json, "opens_run"),
+                                     .keeps_drive = json_get_flag(json, "keeps_drive")};
     order->closes_run = json_get_flag(json, "closes_run");
     const json_t *steps = json_object_get(json, "steps");
     for (size_t i = 0; i < json_array_size(steps); i++) {

@@ -222,8 +222,13 @@ static enum engine_start begin_job(void *drive, const struct engine_job *job,
     if (!control_sleep_until(control, clock_boot_ns() + left_ns))
         return ENGINE_STOPPED;
     control_note_progress(control);
-    struct drive_job claim = {job->id,     job->after_job,  job->opens_run,
-                              job->writes, job->needs_data, job->tests_data};
+    struct drive_job claim = {.id = job->id,
+                              .after_job = job->after_job,
+                              .opens_run = job->opens_run,
+                              .writes = job->writes,
+                              .needs_data = job->needs_data,
+                              .tests_data = job->tests_data,
+                              .keeps_drive = job->keeps_drive};
     enum drive_start start = drive_begin_job(drive, &claim, record, error);
     if (start == DRIVE_STARTED && job->opens_run)
         stamps_forget_all(drive_stamps(drive));

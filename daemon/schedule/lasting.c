@@ -8,6 +8,8 @@
 
 /* A link that was reset, or a cable on its way out, gets this long to show itself. */
 #define RETRY_DELAY_NS (3 * NS_PER_S)
+/* One hang must not use up all tries: the kernel may take minutes to revive a drive. */
+#define HUNG_RETRY_DELAY_NS (10 * NS_PER_MINUTE)
 /* Interruptions have no limit, so they must not follow one another at full speed. */
 #define RESTART_DELAY_NS (200 * NS_PER_MS)
 
@@ -107,15 +109,22 @@ static void take_spoiled_job(const struct turn *turn, struct scheduled_run *run,
         give_up(turn, run, reason);
 }
 
+static uint64_t retry_delay_ns(const struct scheduled_run *run, enum job_fault fault)
+{
+    if (fault != FAULT_STILL_HUNG)
+        return RETRY_DELAY_NS;
+    return course_of(run)->absence_ns > 0 ? course_of(run)->absence_ns : HUNG_RETRY_DELAY_NS;
+}
+
 static void take_failed_job(const struct turn *turn, struct scheduled_run *run,
                             const struct job_end *end)
 {
     struct lasting_progress *lasting = &run->progress.lasting;
-    run->not_before_ns = turn->now_ns + RETRY_DELAY_NS;
+    run->not_before_ns = turn->now_ns + retry_delay_ns(run, end->fault);
     lasting->drive_was_failing |= end->fault != FAULT_NONE;
     if (end->fault == FAULT_GONE)
         lasting->faults = 0;
-    else if (end->fault == FAULT_ERRORS)
+    else if (end->fault == FAULT_ERRORS || end->fault == FAULT_STILL_HUNG)
         lasting->faults++;
     else
         lasting->failures++;

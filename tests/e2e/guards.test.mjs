@@ -5,7 +5,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { test } from 'node:test';
 
-import { needsRoot, startLab, until } from './support/index.mjs';
+import { needsRoot, sleep, startLab, until } from './support/index.mjs';
 
 const MIB = 1 << 20;
 const READ = { id: 'read', kind: 'io', pattern: 'random', read_percent: 100, block: '4KiB', depth: 1 };
@@ -87,6 +87,18 @@ test('a claim that no table shows refuses a drive for as long as it lasts', need
   const agent = await lab.startAgent({ drives: [path], erase: [path] }).finally(() => fs.closeSync(claim));
   assert.match(agent.drives[0].reason, /another program has claimed it/);
   await untilDrive(lab, agent.drives[0], (now) => now.state === 'ready');
+});
+
+test('a job waits for a claim that lingers for a moment', needsRoot, async (t) => {
+  const lab = await startLab(t);
+  const { path } = lab.loopDevice('claimed', 16 * MIB);
+  const agent = await lab.startAgent({ drives: [path] });
+  const claim = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_EXCL);
+  const [run] = await lab.submit(suite(), agent.drives[0]);
+  await agent.printed(/job \d+ of run/);
+  await sleep(200);
+  fs.closeSync(claim);
+  await lab.finished(run);
 });
 
 test('consent is spent by the first write, across a crash too', needsRoot, async (t) => {

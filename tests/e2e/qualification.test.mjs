@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { after, before, test } from 'node:test';
 
@@ -93,6 +94,36 @@ test("another program's write during a hold is not held against the drive", asyn
   assert.equal(results[0].verdicts.integrity, 'undecided');
   assert.notDeepEqual(fs.readFileSync(file).subarray(MiB, MiB + 4 * KiB), Buffer.alloc(4 * KiB, 7));
   await lab.api.post(`/runs/${run.id}/cancel`);
+  await agent.stop();
+});
+
+test('nor is a file system that was made while no agent watched', async () => {
+  const file = lab.scratchFile('shelved', 4 * MiB);
+  const agent = await lab.startAgent({ bench: 'shelved', drives: [file] });
+  const [run] = await lab.submit(suiteOf('integrity', { passes: 1, hold: '3s' }), agent.drives);
+  await resting(run);
+  await lab.api.post(`/runs/${run.id}/hold`);
+  await agent.stop();
+  execFileSync('/sbin/mkfs.ext4', ['-qF', file], { stdio: 'ignore' });
+  const consenting = await lab.startAgent({ bench: 'shelved', drives: [file], erase: [file] });
+  await lab.api.post(`/runs/${run.id}/resume`);
+  const [result] = (await lab.finished(run)).results;
+  assert.equal(result.verdicts.integrity, 'intact');
+  assert.ok(result.flags.some(({ code }) => code === 'written-again'));
+  await consenting.stop();
+});
+
+test('an endurance test keeps its drive locked between its jobs, and lets it go at its end', async () => {
+  const file = lab.scratchFile('locked', 4 * MiB);
+  const isLocked = () => spawnSync('flock', ['--nonblock', file, 'true']).status === 1;
+  const agent = await lab.startAgent({ bench: 'locked', drives: [file] });
+  const [run] = await lab.submit(suiteOf('endurance', { volume: '8MiB', pause: '3s' }), agent.drives);
+  await resting(run);
+  await lab.api.post(`/runs/${run.id}/hold`);
+  assert.ok(isLocked());
+  await lab.api.post(`/runs/${run.id}/resume`);
+  await lab.finished(run);
+  await until(() => !isLocked(), 'the lock to go');
   await agent.stop();
 });
 

@@ -79,6 +79,8 @@ void account_begin_job(struct drive *drive)
     skip_to_now(drive);
     drive->job.flags = json_array();
     LOCK_SET(drive->set);
+    if (drive->spoiled[0] != '\0')
+        stamps_forget_all(&drive->stamps);
     drive->last_job = 0;
     drive->spoiled[0] = '\0';
     drive->was_written = false;
@@ -87,6 +89,13 @@ void account_begin_job(struct drive *drive)
 static bool is_lent(const struct drive *drive)
 {
     return drive->job.claim < 0 || drive->job.was_lent;
+}
+
+/* What reads find from now on may be the other program's data, which is no fault of the drive. */
+static void note_foreign_write(struct drive *drive)
+{
+    drive->job.saw_foreign_write = true;
+    stamps_forget_all(&drive->stamps);
 }
 
 /* own is NULL where the agent's share is not known. */
@@ -120,7 +129,8 @@ static void flag_foreign(struct drive *drive, const struct counters *own, json_t
     if (modified)
         json_add_remark(flags, "foreign-write",
                         "Another program wrote to the file during the test.");
-    job->saw_foreign_write |= written > 0 || discarded > 0 || modified;
+    if (written > 0 || discarded > 0 || modified)
+        note_foreign_write(drive);
 }
 
 /* The counters cannot tell a file system's I/O from another program's. But the file system does not
@@ -155,7 +165,7 @@ void drive_end_mount(struct drive *drive, json_t *flags)
     if (seen & (IN_MODIFY | IN_CLOSE_WRITE)) {
         json_add_remark(flags, "foreign-write", "Another program %s during the test.",
                         seen & IN_MODIFY ? "wrote to the drive" : "had the drive open for writing");
-        drive->job.saw_foreign_write = true;
+        note_foreign_write(drive);
     }
 }
 

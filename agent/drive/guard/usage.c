@@ -224,3 +224,14 @@ int usage_claim(int descriptor, struct error *error)
         error_write_errno(error, errno, "it cannot be claimed");
     return claim;
 }
+
+int usage_await_claim(int descriptor, struct error *error)
+{
+    enum { TRIES = 100, RETRY_US = 50000 };
+    for (int tries = 1;; tries++) {
+        int claim = usage_claim(descriptor, error);
+        if (claim >= 0 || error->kind != ERROR_CONFLICT || tries == TRIES)
+            return claim;
+        usleep(RETRY_US);
+    }
+}

@@ -11,5 +11,8 @@ bool usage_check(const char *root, const char *state, const struct disk_list *di
 /* The kernel's exclusive claim on an open disk, which also catches what no table shows, such as a
  * mount in another namespace. It lasts until the returned descriptor is closed; -1 on failure. */
 int usage_claim(int descriptor, struct error *error);
+/* The same, but it waits a few seconds. A claim that the agent has closed lives on in any child
+ * that another thread has forked, until that runs its program. */
+int usage_await_claim(int descriptor, struct error *error);
 /* The same device or file again, whatever has become of its name; -1 on failure. */
 int usage_reopen(int descriptor, int flags);

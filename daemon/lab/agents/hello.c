@@ -91,11 +91,12 @@ static bool check_name_is_free(const struct lab *lab, const struct message *mess
         return true;
     /* The clock tells a successor from the late last words of a predecessor. */
     bool same_folder = text_equal(message->bench.instance, json_get_text(request, "instance"));
-    return (same_folder && message->clock_ns > bench->heard_clock_ns) ||
-           error_set(error, ERROR_CONFLICT, "another agent is using the name %s: %s",
-                     message->bench_name,
-                     same_folder ? "after a reboot, it is free again within a minute"
-                                 : "stop it, or choose another --bench");
+    if (same_folder && message->clock_ns > bench->heard_clock_ns)
+        return true;
+    return error_set(error, ERROR_CONFLICT,
+                     "another agent is using the name %s: stop it, or choose another --bench; "
+                     "after a crash of this machine, the name is free again within a minute",
+                     message->bench_name);
 }
 
 static void replace_text(char **kept, const char *text)

@@ -17,7 +17,6 @@ static uint64_t seed_of_step(uint64_t job_number, uint64_t position)
     return hash[0] >> 11 | 1;
 }
 
-/* Its samples tell how far it has got, on a clock that only the agent knows. */
 /* Pages are checked by the seed that they were written with, in this job or the one before. */
 static uint64_t choose_seed(const struct run_progress *progress, const struct step *step,
                             uint64_t position)
@@ -29,6 +28,7 @@ static uint64_t choose_seed(const struct run_progress *progress, const struct st
                         UINT64_MAX - pages->pass);
 }
 
+/* Its samples tell how far it has got, on a clock that only the agent knows. */
 static struct step simulated_pause(uint64_t pause_ns)
 {
     enum { MOST_SAMPLES = 90 };
@@ -119,7 +119,10 @@ json_t *live_job_describe(struct lab_context *context, const struct scheduled_ru
     bool is_last = progress->trial + 1 == run->trial_count &&
                    progress->job + 1 == run->trials[progress->trial].job_count;
     /* Where a drive may die, any job may be the last, and its health is wanted after each. */
-    json_set_flag(order, "closes_run", is_last || outlook_next_job(run)->course.absence_ns > 0);
+    bool may_die = outlook_next_job(run)->course.absence_ns > 0;
+    json_set_flag(order, "closes_run", is_last || may_die);
+    if (may_die)
+        json_set_flag(order, "keeps_drive", true);
     if (outlook_is_lasting(run))
         return order;
     json_set_count(order, "after_job", progress->after_job);

@@ -114,14 +114,16 @@ static bool end_trial(struct lab_context *context, const struct effect *effect, 
     return lab_judge_run(context, effect->run, error);
 }
 
-/* An agent keeps a drive locked until a run's last job, which a run that is cut short never has. */
+/* An agent keeps a drive locked until a run's last job, which a run that is cut short never has.
+ * Nor can it tell an endurance test's last cycle from the others. */
 static bool forget_run(struct lab_context *context, const struct effect *effect,
                        struct error *error)
 {
     json_auto_t *run = db_get_run(context->db, effect->run, error);
     const char *key = state_drive(context->lab, effect->drive)->key;
-    if (effect->progress.started && key != NULL &&
-        !text_equal(json_get_text(run, "state"), "done")) {
+    bool had_last_job =
+        text_equal(json_get_text(run, "state"), "done") && effect->course.absence_ns == 0;
+    if (effect->progress.started && key != NULL && !had_last_job) {
         struct live_bench *bench = state_bench(context->lab, effect->bench);
         if (bench->releases == NULL)
             bench->releases = json_array();

@@ -111,7 +111,7 @@ static enum cycle_end name_end(const struct job_course *course, const struct job
 {
     if (end->outcome == JOB_DONE)
         return course->cycles ? CYCLE_DONE : CYCLE_PREPARED;
-    if (end->fault == FAULT_ERRORS)
+    if (end->fault == FAULT_ERRORS || end->fault == FAULT_STILL_HUNG)
         return CYCLE_FAILED;
     return end->fault == FAULT_GONE ? CYCLE_UNPLUGGED : CYCLE_CUT_SHORT;
 }

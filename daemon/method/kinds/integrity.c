@@ -98,7 +98,9 @@ static void findings_free(struct findings *findings)
     free(findings->all);
 }
 
-static void add_check(struct findings *findings, const struct step_record *check)
+/* The failed writes count only here: a pass that is not read back may have lost its cable. */
+static void add_check(struct findings *findings, const struct step_record *check,
+                      uint64_t failed_writes)
 {
     const json_t *json = json_object_get(check->report.facts, "damage");
     struct error ignored;
@@ -112,16 +114,18 @@ static void add_check(struct findings *findings, const struct step_record *check
     free(findings->all);
     findings->all = TAKE(damage);
     findings->last_check = check;
+    findings->failed_writes += failed_writes;
 }
 
 static void gather(const struct trial_record *record, struct findings *findings)
 {
+    uint64_t failed_writes = 0;
     for (const struct step_record *step = record->steps; step < record->steps + record->step_count;
          step++) {
         if (step->step.kind == STEP_CHECK_PAGES)
-            add_check(findings, step);
+            add_check(findings, step, failed_writes);
         if (step->step.kind == STEP_WRITE_PAGES)
-            findings->failed_writes += json_get_count(step->report.facts, "failed_requests");
+            failed_writes = json_get_count(step->report.facts, "failed_requests");
     }
 }
 

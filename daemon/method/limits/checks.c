@@ -343,7 +343,13 @@ static void check_soundness(struct judging *judging, const struct result *result
     struct check *check = add_result_check(judging, result, LIMIT_VERDICT, NULL, "Data read back");
     check->required = "what was written";
     check->found = "wrong data";
-    weigh(check, ACCEPTANCE_FAIL, flag->message);
+    const struct remark *intruder = remarks_find(&outcome->flags, "foreign-write");
+    if (intruder == NULL)
+        intruder = remarks_find(&outcome->flags, "foreign-discard");
+    if (intruder != NULL)
+        weigh(check, ACCEPTANCE_UNDECIDED, intruder->message);
+    else
+        weigh(check, ACCEPTANCE_FAIL, flag->message);
 }
 
 /* Its remaining tests could still show wrong data, so a run passes only once it is done. */

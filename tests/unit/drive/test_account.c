@@ -128,6 +128,54 @@ static void a_mounted_drive_is_watched_through_its_node(void **state)
     jobs_end(drive);
 }
 
+static void write_whole_range(struct drive *drive)
+{
+    struct step fill = {.kind = STEP_LOAD,
+                        .length_bytes = 4096,
+                        .load = {.pattern = PATTERN_SEQUENTIAL, .limit_bytes = 4096}};
+    stamps_begin_step(drive_stamps(drive), &fill);
+    stamps_end_step(drive_stamps(drive), &fill, &(struct step_report){.write_bytes = 4096});
+}
+
+static bool doubts_zeros(struct drive *drive)
+{
+    static const char zeros[4096];
+    struct spot_checks checks = {0};
+    stamps_check(drive_stamps(drive), zeros, 0, sizeof zeros, &checks);
+    return checks.wrong > 0;
+}
+
+static void data_that_another_program_may_have_changed_is_not_checked(void **state)
+{
+    struct tree *tree = *state;
+    struct drive *drive = jobs_start_drives(tree);
+    jobs_begin(drive, 1, 0);
+    write_whole_range(drive);
+    jobs_end(drive);
+    jobs_begin(drive, 2, 0);
+    assert_true(doubts_zeros(drive));
+    drive_begin_step(drive, STEP_LOAD);
+    tree_count(tree, "nvme0n1", 0, 8, 0);
+    end_step(drive, 0, 0);
+    assert_false(doubts_zeros(drive));
+
+    write_whole_range(drive);
+    jobs_end(drive);
+    tree_count(tree, "nvme0n1", 0, 16, 0);
+    jobs_begin(drive, 3, 0);
+    assert_false(doubts_zeros(drive));
+
+    write_whole_range(drive);
+    jobs_end(drive);
+    tree_unplug(tree, "nvme0n1");
+    tree_refresh(tree);
+    tree_plug_nvme(tree, 0, 1, "SERIAL1");
+    tree_refresh(tree);
+    jobs_begin(drive, 4, 0);
+    assert_false(doubts_zeros(drive));
+    jobs_end(drive);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -135,6 +183,7 @@ int main(void)
         TREE_TEST(in_a_pause_a_read_flags_and_a_write_or_discard_spoils),
         TREE_TEST(a_signature_put_there_during_a_job_stops_the_next_one),
         TREE_TEST(a_pause_does_not_outlast_unplugging_or_the_agent),
+        TREE_TEST(data_that_another_program_may_have_changed_is_not_checked),
         TREE_TEST(loads_that_overlap_flag_each_other),
         TREE_TEST(a_mounted_drive_is_watched_through_its_node),
     };

@@ -8,6 +8,7 @@
 #include <systemd/sd-bus.h>
 
 #include "agent/drive/guard/sharing.h"
+#include "agent/drive/hold.h"
 #include "proto/clock.h"
 #include "proto/text.h"
 #include "tests/unit/drive/jobs.h"
@@ -230,7 +231,7 @@ static bool lock_is_held(const struct logind *logind)
     return read(logind->pipe[0], &byte, 1) < 0;
 }
 
-static void the_bench_is_kept_awake_from_the_first_job_to_the_end_of_the_run(void **state)
+static void the_bench_is_kept_awake_from_the_first_job_until_no_run_follows(void **state)
 {
     struct tree *tree = *state;
     struct drive *drive = jobs_start_drives(tree);
@@ -244,6 +245,10 @@ static void the_bench_is_kept_awake_from_the_first_job_to_the_end_of_the_run(voi
     jobs_begin(drive, 2, 1);
     json_auto_t *record = json_object();
     drive_end_job(drive, true, record);
+    tree_refresh(tree);
+    assert_true(lock_is_held(&logind));
+    LOCK_SET(tree->set);
+    hold_let_bench_sleep(drive, clock_boot_ns() + 2 * NS_PER_MINUTE);
     assert_false(lock_is_held(&logind));
 }
 
@@ -274,7 +279,7 @@ int main(void)
         TREE_TEST(a_reset_or_a_sleep_spoils_a_pause),
         TREE_TEST(a_link_is_slow_by_the_least_bandwidth_on_its_path),
         TREE_TEST(drives_that_fill_a_link_together_are_flagged),
-        TREE_TEST(the_bench_is_kept_awake_from_the_first_job_to_the_end_of_the_run),
+        TREE_TEST(the_bench_is_kept_awake_from_the_first_job_until_no_run_follows),
         TREE_TEST(the_doctor_says_if_it_cannot_be),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -181,6 +181,8 @@ static void what_is_missing_or_doubtful_never_passes(void **state)
     assert_contains(judge(&rig, AT_LEAST("1")), "excluded");
     outcome_flag(&rig.items[0].outcome, "wrong-data", "Wrong.");
     assert_contains(judge(&rig, AT_LEAST("1")), "fail: ");
+    outcome_flag(&rig.items[0].outcome, "foreign-write", "Another program wrote.");
+    assert_null(strstr(judge(&rig, AT_LEAST("1")), "fail: "));
 }
 
 static void shares_follow_the_claim_and_the_baseline(void **state)

@@ -109,6 +109,21 @@ static void calls_a_drive_dead_that_fails_three_tries(void **state)
     assert_int_equal(rig.told[EFFECT_RUN_DONE], 1);
 }
 
+static void gives_a_drive_that_hangs_as_long_as_one_that_is_away(void **state)
+{
+    RIG rig;
+    begin_cycles(&rig, 0);
+    fail_last_job(&rig, FAULT_ERRORS);
+    rig_advance(&rig, SECONDS(5));
+    fail_last_job(&rig, FAULT_STILL_HUNG);
+    rig_advance(&rig, ABSENCE_NS - SECONDS(1));
+    assert_true(last_job(&rig)->ended);
+    rig_advance(&rig, SECONDS(2));
+    assert_int_equal(rig.told[EFFECT_DEATH], 0);
+    fail_last_job(&rig, FAULT_STILL_HUNG);
+    assert_int_equal(rig.told[EFFECT_DEATH], 1);
+}
+
 static void forgives_a_cable_that_is_put_back(void **state)
 {
     RIG rig;
@@ -259,6 +274,7 @@ int main(void)
         cmocka_unit_test(cycles_until_the_volume_is_written),
         cmocka_unit_test(outlives_any_number_of_restarts),
         cmocka_unit_test(calls_a_drive_dead_that_fails_three_tries),
+        cmocka_unit_test(gives_a_drive_that_hangs_as_long_as_one_that_is_away),
         cmocka_unit_test(forgives_a_cable_that_is_put_back),
         cmocka_unit_test(blames_no_drive_for_its_bench_or_while_held),
         cmocka_unit_test(calls_a_drive_dead_that_goes_read_only),
