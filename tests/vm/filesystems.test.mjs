@@ -8,7 +8,7 @@ import { assertMeasured } from './support/suites.mjs';
 const MIB = 1 << 20;
 const KERNEL = {
   package: 'linux-image-6.12-amd64',
-  modules: ['nvme', 'sd_mod', 'xhci_pci', 'usb_storage', 'nls_utf8', 'ntfs3', 'exfat'],
+  modules: ['virtio_pci', 'virtio_net', 'nvme', 'sd_mod', 'xhci_pci', 'usb_storage', 'nls_utf8', 'ntfs3', 'exfat'],
 };
 const SERIALS = { ntfs: 'NVME-A', exfat: 'USB-A' };
 const FLAGS = [...Object.values(SERIALS).map((serial) => `--drive serial:${serial}`), '--slots 2'];

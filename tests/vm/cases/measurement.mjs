@@ -70,16 +70,14 @@ export function measurementCases(lab) {
   test('the commands of the README run every kind of test on each drive', async () => {
     assert.deepEqual([...new Set(EVERY_KIND.tests.map((each) => each.kind))].sort(), kindsThatRun().sort());
     await readyDrives();
-    await lab.writeInGuest('/tmp/short.iolog', TRACE);
-    await lab.writeInGuest('/tmp/every-kind.yaml', JSON.stringify(EVERY_KIND));
-    await lab.command('traces add short /tmp/short.iolog');
-    await lab.command('suites add every-kind /tmp/every-kind.yaml');
-    assert.match(await lab.command('drives'), /NVME-M/);
-    const queued = JSON.parse(await lab.command(`submit every-kind ${SERIALS.join(' ')} --nonstandard --json 2>/dev/null`)).items;
+    await lab.command(['traces', 'add', 'short', lab.writeFile('short.iolog', TRACE)]);
+    await lab.command(['suites', 'add', 'every-kind', lab.writeFile('every-kind.yaml', JSON.stringify(EVERY_KIND))]);
+    assert.match(await lab.command(['drives']), /NVME-M/);
+    const queued = JSON.parse(await lab.command(['submit', 'every-kind', ...SERIALS, '--nonstandard', '--json'])).items;
     const runs = [];
     for (const run of queued) runs.push(await lab.watch(run));
-    await lab.command(`compare ${runs.map((run) => run.id).join(' ')} --output /tmp/review.html`);
-    assert.match(await lab.shell('grep -o "Emulated SATA SSD" /tmp/review.html'), /SATA/);
+    await lab.command(['compare', ...runs.map((run) => run.id), '--output', 'review.html']);
+    assert.match(fs.readFileSync(lab.path('review.html'), 'utf8'), /Emulated SATA SSD/);
 
     for (const [index, run] of runs.entries()) {
       assert.equal(run.acceptance, 'pass');
@@ -123,7 +121,7 @@ export function measurementCases(lab) {
   });
 
   test('one command prints what a bug report needs', async () => {
-    const report = await lab.shell('ssdlab-agent report --state /tmp/state --run 1 --token-file /tmp/data/viewer.token');
+    const report = await lab.shell(`ssdlab-agent report --state /tmp/state --run 1 ${lab.linkFlags('viewer')}`);
     for (const part of [/"kernel": "6\.1\./, /it takes no discards/, /"serial": "NVME-M"/, /SATA link up/, /"smart_passed": 1/, /"bindings"/, /runs\/1\/timeline/]) {
       assert.match(report, part);
     }

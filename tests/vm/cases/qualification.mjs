@@ -1,4 +1,4 @@
-// Endurance tests on drives that really leave the bus, and that really fail writes.
+// Endurance tests on drives that really leave the bus, fail writes, or go to another bench.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
@@ -50,5 +50,24 @@ export function qualificationCases(lab) {
     assert.match(details.death.kernel_messages.join('\n'), /error, dev nvme\d+n1, sector \d+ op 0x1:\(WRITE\)/);
     assert.equal(details.death.health.percent_used, 0);
     await lab.unplugBay();
+  });
+}
+
+// It ends the bench's agent.
+export function movingCases(lab) {
+  test('an endurance test follows its drive to another bench, which finds its static data sound', async () => {
+    const drive = await lab.ready('NVME-A');
+    const [run] = await lab.submit(wearing({ volume: '1TB' }), drive);
+    await lab.untilRun(run, (now) => now.current?.step === 'cycle');
+    await lab.stopAgent('TERM');
+    const { results: [left] } = await lab.api.get(`/runs/${run.id}`);
+    await lab.startAgent(['--drive serial:NVME-A'], { bench: 'other', state: '/tmp/other' });
+    await lab.untilDrive((now) => now.may_be === drive.id);
+    await lab.command(['drives', 'move', drive.id, 'other']);
+    await lab.untilRun(run, (now) => now.results[0].metrics.cycles > left.metrics.cycles);
+    const cycles = await lab.api.list(`/results/${left.id}/cycles`);
+    assert.equal(cycles.filter(({ end }) => end === 'prepared').length, 1);
+    assert.equal(cycles.at(-1).errors, 0);
+    await lab.api.post(`/runs/${run.id}/cancel`);
   });
 }

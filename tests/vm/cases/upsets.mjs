@@ -32,6 +32,7 @@ export function upsetCases(lab) {
       const [result] = (await lab.untilRun(run, (now) => now.results[0].attempt === 2)).results;
       assert.match(JSON.stringify(await lab.timeline(run)), new RegExp(`the bench was suspended for [^"]* during the ${place}`));
       assert.deepEqual(result.flags, []);
+      await lab.api.post(`/runs/${run.id}/cancel`);
     }
   });
 }

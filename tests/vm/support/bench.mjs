@@ -11,7 +11,7 @@ const BAY = 'pci-0000:03:00.0-nvme-1';
 const KERNEL = {
   package: 'linux-image-amd64',
   modules: ['crct10dif_generic', 'crc64_rocksoft_generic', 'nvme', 'sd_mod', 'ahci', 'drivetemp', 'virtio_pci', 'virtio_scsi', 'xhci_pci',
-    'usb_storage', 'crc32c_generic', 'ext4', 'nls_utf8', 'exfat'],
+    'virtio_net', 'usb_storage', 'crc32c_generic', 'ext4', 'nls_utf8', 'exfat'],
 };
 
 const device = (words) => ['-device', words];

@@ -1,84 +1,41 @@
-// A lab whose daemon and agent both run inside a guest.
+// A lab whose bench is a guest. The daemon runs on the host, as an emulated processor is slow.
 import assert from 'node:assert/strict';
 
-import { Api } from '../../e2e/support/api.mjs';
 import { Lab } from '../../e2e/support/lab.mjs';
 import { until } from '../../e2e/support/wait.mjs';
-import { Machine } from './machine.mjs';
+import { HOST_IN_GUEST, Machine } from './machine.mjs';
 
-const PORT = 8440;
-const LONGEST_RUN_S = 600;
-// Each look at the guest costs it a tenth of a second.
-const LOOKING = { everyMs: 500 };
-
-// Each request goes through the guest's shell, as the guest has no network.
-class GuestApi extends Api {
-  constructor(machine, token) {
-    super(null, token);
-    this.machine = machine;
-  }
-
-  async request(method, path, body) {
-    const content = body === undefined ? '' : JSON.stringify(body);
-    const request = [
-      `${method} /api/v1${path.replace(/^\/api\/v1/, '')} HTTP/1.0`,
-      `Authorization: Bearer ${this.token}`,
-      'Content-Type: application/json',
-      `Content-Length: ${Buffer.byteLength(content)}`,
-      '',
-      content,
-    ].join('\r\n');
-    const reply = await this.machine.shell(
-      `echo ${Buffer.from(request).toString('base64')} | base64 -d >/tmp/request &&
-       nc 127.0.0.1 ${PORT} -e sh -c 'cat /tmp/request; cat >/tmp/reply' && cat /tmp/reply`,
-    );
-    const text = reply.split('\n\n').slice(1).join('\n\n');
-    return { status: Number(reply.split(' ')[1]), text, json: text === '' ? undefined : JSON.parse(text) };
-  }
-}
+const LONGEST_RUN_MS = 600_000;
 
 export class GuestLab extends Lab {
-  #api;
-
-  get api() {
-    return this.#api;
-  }
-
   async boot(kernel, hardware) {
+    await this.startDaemon();
     this.guest = new Machine(this.folder);
     this.onClose(() => this.guest.stop());
-    await this.guest.boot(kernel, hardware);
-    await this.#launch('daemon', 'ssdlab serve --data /tmp/data');
-    await this.untilTrue('grep listening /tmp/daemon.log');
-    this.#api = new GuestApi(this.guest, await this.guest.shell('cat /tmp/data/operator.token'));
+    await this.guest.boot(kernel, hardware, this.port);
+    await this.shell(['agent', 'viewer'].map((role) => `echo ${this.token(role)} >/tmp/${role}.token`).join(' && '));
   }
 
   shell(command) {
     return this.guest.shell(command);
   }
 
-  writeInGuest(path, content) {
-    return this.shell(`echo ${Buffer.from(content).toString('base64')} | base64 -d >${path}`);
+  // The flags that lead `ssdlab-agent` to the daemon.
+  linkFlags(role) {
+    return `--daemon http://${HOST_IN_GUEST} --token-file /tmp/${role}.token`;
   }
 
   // Gives what `ssdlab` prints. It must succeed.
-  command(words) {
-    return this.shell(`SSDLAB_TOKEN_FILE=/tmp/data/operator.token ssdlab ${words}`);
+  async command(words) {
+    const { code, stdout, stderr } = await this.cli(words);
+    assert.equal(code, 0, stderr);
+    return stdout;
   }
 
-  untilRun(run, condition) {
-    const probe = async () => {
-      const now = await this.api.get(`/runs/${run.id ?? run}`);
-      if (await condition(now)) return now;
-      assert.ok(['queued', 'running'].includes(now.state), `run ${now.id} ended as ${now.state}: ${now.error}`);
-    };
-    return until(probe, `run ${run.id ?? run}: ${condition}`, LOOKING);
-  }
-
-  // For a long run, which is cheaper to wait for inside the guest. Gives it once it is done.
+  // For a run that may outlast the usual patience. Gives it once it is done.
   async watch(run) {
-    const hasEnded = `grep -qE 'run ${run.id} (is done|failed)' /tmp/daemon.log`;
-    await this.shell(`for second in $(seq ${LONGEST_RUN_S}); do ${hasEnded} && break; echo; sleep 1; done`);
+    const hasEnded = () => new RegExp(`run ${run.id} (is done|failed)`).test(this.daemon.stderr);
+    await until(hasEnded, `run ${run.id} to end`, { timeoutMs: LONGEST_RUN_MS });
     return this.finished(run);
   }
 
@@ -110,17 +67,14 @@ export class GuestLab extends Lab {
     return ['-drive', `if=none,id=${id},format=raw,discard=unmap,iops=400,file=${this.scratchFile(id, bytes)}`];
   }
 
-  #launch(name, command) {
-    return this.guest.shell(`${command} >>/tmp/${name}.log 2>&1 & echo $! >/tmp/${name}.pid`);
-  }
-
+  // Each look at the guest costs it processor time.
   untilTrue(command) {
-    return until(async () => (await this.guest.attempt(command)).code === 0, command, LOOKING);
+    return until(async () => (await this.guest.attempt(command)).code === 0, command, { everyMs: 200 });
   }
 
-  startAgent(flags) {
-    const link = `--daemon http://127.0.0.1:${PORT} --token-file /tmp/data/agent.token`;
-    return this.#launch('agent', `ssdlab-agent run ${link} --state /tmp/state --bench guest ${flags.join(' ')}`);
+  startAgent(flags, { bench = 'guest', state = '/tmp/state' } = {}) {
+    const words = `run ${this.linkFlags('agent')} --state ${state} --bench ${bench} ${flags.join(' ')}`;
+    return this.shell(`ssdlab-agent ${words} >>/tmp/agent.log 2>&1 & echo $! >/tmp/agent.pid`);
   }
 
   async stopAgent(signal) {
@@ -131,6 +85,6 @@ export class GuestLab extends Lab {
   // Gives the first drive for which the condition holds, once there is one.
   untilDrive(condition) {
     const probe = async () => (await this.api.list('/drives')).find(condition);
-    return until(probe, `a drive: ${condition}`, LOOKING);
+    return until(probe, `a drive: ${condition}`, { everyMs: 200 });
   }
 }

@@ -1,4 +1,4 @@
-// What the guest boots: Debian's kernel, and an initramfs with busybox, udev and the programs under test.
+// What the guest boots: Debian's kernel, and an initramfs with busybox, udev and the agent.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
@@ -17,7 +17,8 @@ mount -t proc proc /proc
 mount -t sysfs sysfs /sys
 mount -t devtmpfs dev /dev
 for module in $(cat /modules/order); do insmod /modules/$module; done
-ip link set lo up
+ip address add 10.0.2.15/24 dev eth0
+ip link set eth0 up
 exec <>/dev/ttyS1 >&0
 stty raw -echo
 echo booted
@@ -59,7 +60,8 @@ function unpackKernel(kernel, folder) {
   const tree = path.join(folder, 'package');
   unpackPackage(name, folder, tree);
   const files = findModules(tree);
-  const order = inLoadingOrder(kernel.modules, files);
+  const builtIn = output('find', [tree, '-name', 'modules.builtin', '-exec', 'cat', '{}', '+']);
+  const order = inLoadingOrder(kernel.modules.filter((module) => !builtIn.includes(`/${module}.ko`)), files);
   fs.mkdirSync(path.join(folder, 'modules'));
   for (const module of order) {
     const content = execFileSync('xz', ['--decompress', '--stdout', '--force', files.get(module)], { maxBuffer: 1 << 26 });
@@ -112,7 +114,7 @@ export function makeImage(kernel, folder) {
   const debian = debianParts(kernel);
   const root = path.join(folder, 'root');
   const tools = TOOLS.map((tool) => output('which', [tool]).trim());
-  for (const program of [...tools, path.join(debian, 'udev/bin/udevadm'), programPath('ssdlab'), programPath('ssdlab-agent')]) {
+  for (const program of [...tools, path.join(debian, 'udev/bin/udevadm'), programPath('ssdlab-agent')]) {
     addFile(root, program, `bin/${path.basename(program)}`);
     for (const library of librariesOf(program)) addFile(root, library);
   }

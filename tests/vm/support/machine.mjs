@@ -1,4 +1,5 @@
-// One QEMU guest with no network: a shell on its second serial port, and QEMU's own monitor.
+// One QEMU guest: a shell on its second serial port, QEMU's own monitor, and a network that leads
+// only to one port on the host's loopback.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -15,6 +16,8 @@ const PATIENCE_MS = 180_000;
 // All but the first three only save the emulated processor time.
 const COMMAND_LINE = 'console=ttyS0 quiet panic=-1 cryptomgr.notests mitigations=off init_on_alloc=0 transparent_hugepage=never apparmor=0 audit=0';
 
+export const HOST_IN_GUEST = '10.0.2.100:8440';
+
 const linesOf = (input) => readline.createInterface({ input })[Symbol.asyncIterator]();
 
 export class Machine {
@@ -29,14 +32,16 @@ export class Machine {
   }
 
   // hardware: QEMU's words for the drives and their controllers.
-  async boot(wantedKernel, hardware) {
+  async boot(wantedKernel, hardware, hostPort) {
     const { kernel, initrd } = makeImage(wantedKernel, this.folder);
     const socket = path.join(this.folder, 'monitor');
     this.#qemu = spawn('qemu-system-x86_64', [
-      ...['-machine', 'q35', '-accel', 'tcg', '-m', '768', '-nodefaults', '-nic', 'none', '-display', 'none'],
+      ...['-machine', 'q35', '-accel', 'tcg', '-m', '768', '-nodefaults', '-display', 'none'],
       ...['-no-reboot', '-kernel', kernel, '-initrd', initrd, '-append', COMMAND_LINE],
       ...['-serial', `file:${path.join(this.folder, 'console')}`, '-serial', 'stdio'],
       ...['-qmp', `unix:${socket},server,nowait`, '-D', this.#traceFile, ...hardware],
+      ...['-netdev', `user,id=lab,restrict=on,ipv6=off,guestfwd=tcp:${HOST_IN_GUEST}-cmd:busybox nc 127.0.0.1 ${hostPort}`],
+      ...['-device', 'virtio-net-pci,netdev=lab,romfile='],
     ]);
     this.#qemu.stderr.on('data', (text) => (this.#errors += text));
     this.#shell = linesOf(this.#qemu.stdout);
