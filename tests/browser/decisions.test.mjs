@@ -43,6 +43,19 @@ test('a lot in the dashboard', async (t) => {
     await seen(page, 'No drive matches');
   });
 
+  await step('the lab shows only the tiles that are chosen, with their serials', async (page) => {
+    await visit(page, '/');
+    await page.getByLabel('Filter by firmware').selectOption(slow.firmware);
+    await eventually(async () => (await page.getByRole('article').count()) === 1);
+    await seen(page.getByRole('article'), slow.serial);
+  });
+
+  await step('an order for all that are ready takes only the drives shown', async (page) => {
+    await visit(page, `/queue/new?firmware=${slow.firmware}`);
+    await button(page, 'All ready').click();
+    assert.equal(new URL(page.url()).searchParams.get('drives'), String(slow.drive));
+  });
+
   await step('the drives shown are tagged at once', async (page) => {
     await visit(page, '/drives');
     await page.getByLabel('Filter by firmware').selectOption(slow.firmware);

@@ -26,6 +26,8 @@ const valuesOf = (item: Selectable, trait: Trait) => (trait === 'tag' ? (item.ta
 export const selectionOf = (query: (key: string) => string) =>
   Object.fromEntries(SELECTION_KEYS.map((key) => [key, query(key)]));
 
+export const isAnyTraitChosen = (query: (key: string) => string) => TRAITS.some((trait) => query(trait));
+
 export const hasChosenTraits = (item: Selectable, query: (key: string) => string) =>
   TRAITS.every((trait) => !query(trait) || valuesOf(item, trait).includes(query(trait)));
 

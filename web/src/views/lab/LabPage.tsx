@@ -7,6 +7,7 @@ import { useStore } from '../../lib/store';
 import { StateBadge } from '../../ui/badges';
 import { FactList, factEntries } from '../../ui/Facts';
 import { Page, Panel, Stat } from '../../ui/layout';
+import { isAnyTraitChosen } from '../../ui/SelectionFilters';
 import { Empty, Loading } from '../../ui/states';
 import { DriveFilters, driveMatches } from '../drives/filter';
 import { QueueButton } from '../queue/actions';
@@ -90,8 +91,9 @@ const isPresent = (drive: Drive) => drive.state !== 'offline' || drive.activity 
 function Benches({ state }: { state: Lab }) {
   const query = useQuery();
   const drives = [...state.drives.values()].filter((drive) => drive.bench !== null && !drive.bench_removed);
-  const isFiltered = Boolean(query('search') || query('state'));
-  const shown = drives.filter((drive) => (isFiltered ? driveMatches(drive, query) : isPresent(drive)));
+  const isSought = Boolean(query('search') || query('state'));
+  const isFiltered = isSought || isAnyTraitChosen(query);
+  const shown = drives.filter((drive) => driveMatches(drive, query) && (isSought || isPresent(drive)));
   const byBench = groupBy(shown, (drive) => drive.bench);
   const benches = state.benches
     .filter(({ name }) => !isFiltered || byBench.has(name))
