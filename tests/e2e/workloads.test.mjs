@@ -5,6 +5,8 @@ import { test } from 'node:test';
 
 import { assertSamplesWhole, READS, shortSuite } from './support/agent-suites.mjs';
 import { MiB, needsRoot, startLab } from './support/index.mjs';
+import { ScriptedAgent } from './support/scripted-agent.mjs';
+import { assertProblem } from './support/wire.mjs';
 
 const workload = (streams, more = {}) => ({ id: 'work', kind: 'workload', duration: '500ms', sample_interval: '100ms', streams, ...more });
 const isPausing = ({ waiting }) => waiting?.reason === 'pause';
@@ -44,6 +46,14 @@ test('workloads', async (t) => {
     const percentiles = own.items.find(({ id }) => id === 'percentiles');
     assert.ok(percentiles.categories.includes('99.999%'));
     assert.deepEqual(percentiles.series.map(({ label }) => label), ['Latency', 'Response time']);
+  });
+
+  await t.test('a bench whose agent lists no features gets no workload', async () => {
+    await new ScriptedAgent(lab, { bench: 'old' }).hello({ features: undefined });
+    const drive = (await lab.api.list('/drives')).find(({ bench }) => bench === 'old');
+    await lab.api.put('/suites/paced', shortSuite([workload([{ rate: '100iops' }])]));
+    const answer = await lab.api.request('POST', '/runs', { suite: 'paced', drives: [drive.id], nonstandard: true });
+    assertProblem(answer, 409, /the bench old is too old to .*: upgrade/);
   });
 
   await t.test('data that changes behind a drive is flagged with its offset', needsRoot, async () => {
