@@ -85,8 +85,9 @@ bool grid_parse(const char *text, char separator, const char *decimal, struct gr
 
 bool grid_check_quotes(const struct grid *grid, struct error *error)
 {
-    return grid->open_quote_line == 0 ||
-           error_at_line(error, grid->open_quote_line, "a quotation mark is never closed");
+    if (grid->open_quote_line != 0)
+        return error_at_line(error, grid->open_quote_line, "a quotation mark is never closed");
+    return true;
 }
 
 void grid_free(struct grid *grid)
@@ -106,8 +107,9 @@ const char *grid_cell(const struct grid *grid, size_t row, int column)
 bool grid_number(const struct grid *grid, size_t row, int column, const char *name, double *value,
                  struct error *error)
 {
-    return number_parse(grid_cell(grid, row, column), grid->mark, value, error) ||
-           error_at_line(error, grid->rows[row].line, "%s: %s", name, error->message);
+    if (!number_parse(grid_cell(grid, row, column), grid->mark, value, error))
+        return error_at_line(error, grid->rows[row].line, "%s: %s", name, error->message);
+    return true;
 }
 
 struct heading grid_heading(const struct grid *grid, size_t row, int column)
@@ -146,9 +148,11 @@ int grid_find_header(const struct grid *grid,
 
 bool grid_check_width(const struct grid *grid, size_t header, size_t row, struct error *error)
 {
-    return grid->rows[row].cell_count <= grid->rows[header].cell_count ||
-           error_at_line(error, grid->rows[row].line,
-                         "this row has %zu cells and the header %zu: put quotes around a cell that "
-                         "holds the separator",
-                         grid->rows[row].cell_count, grid->rows[header].cell_count);
+    if (grid->rows[row].cell_count > grid->rows[header].cell_count)
+        return error_at_line(
+            error, grid->rows[row].line,
+            "this row has %zu cells and the header %zu: put quotes around a cell that "
+            "holds the separator",
+            grid->rows[row].cell_count, grid->rows[header].cell_count);
+    return true;
 }

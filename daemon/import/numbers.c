@@ -73,18 +73,18 @@ bool number_parse(const char *text, enum decimal_mark mark, double *value, struc
     double with_point = read_with_mark(text, '.');
     double with_comma = read_with_mark(text, ',');
     *value = isnan(with_point) ? with_comma : with_point;
-    if (isnan(*value))
-        return number_is_absent(text) ||
-               error_set(error, ERROR_INVALID, "\"%.60s\" is not a number", text);
+    if (isnan(*value) && !number_is_absent(text))
+        return error_set(error, ERROR_INVALID, "\"%.60s\" is not a number", text);
     if (isnan(with_point) || isnan(with_comma) || with_point == with_comma)
         return true;
     if (mark == MARK_COMMA)
         *value = with_comma;
-    return mark >= MARK_POINT || (mark == MARK_LIKELY_POINT && strchr(text, '.') != NULL) ||
-           error_set(
-               error, ERROR_INVALID,
-               "\"%s\" could be %.15g or %.15g: say whether the decimal mark is a point or a comma",
-               text, with_point, with_comma);
+    if (mark >= MARK_POINT || (mark == MARK_LIKELY_POINT && strchr(text, '.') != NULL))
+        return true;
+    return error_set(
+        error, ERROR_INVALID,
+        "\"%s\" could be %.15g or %.15g: say whether the decimal mark is a point or a comma", text,
+        with_point, with_comma);
 }
 
 bool number_parse_with_unit(const char *text, enum decimal_mark mark, double *value,

@@ -100,9 +100,11 @@ static bool set_currency(json_t *spec, const char *written, struct error *error)
         if (text_equal(code, signs[i][0]))
             text_copy(code, sizeof code, signs[i][1]);
     const char *known = json_get_text(spec, "currency");
+    if (text_equal(code, "$") && known != NULL)
+        return true;
     if (text_equal(code, "$"))
-        return known != NULL || error_set(error, ERROR_INVALID,
-                                          "several currencies are written $: name it, such as USD");
+        return error_set(error, ERROR_INVALID,
+                         "several currencies are written $: name it, such as USD");
     if (known != NULL && !text_equal(known, code))
         return error_set(error, ERROR_INVALID, "the price is in both %s and %s", known, code);
     json_set_text(spec, "currency", code);
@@ -121,8 +123,11 @@ static bool read_price(const struct cell *cell, struct error *error)
     if (!number_parse_with_unit(cell->text, cell->grid->mark, &value, written, error))
         return false;
     json_set_number(cell->spec, "price", value);
-    return (cell->heading_unit[0] == '\0' || set_currency(cell->spec, cell->heading_unit, error)) &&
-           (written[0] == '\0' || set_currency(cell->spec, written, error));
+    if (cell->heading_unit[0] != '\0' && !set_currency(cell->spec, cell->heading_unit, error))
+        return false;
+    if (written[0] == '\0')
+        return true;
+    return set_currency(cell->spec, written, error);
 }
 
 static bool read_date(const struct cell *cell, struct error *error)

@@ -55,9 +55,11 @@ static bool bears_on_whole_trial(const char *code)
 
 static void add_flags(struct outcome *outcome, const struct remarks *flags, bool all)
 {
-    for (const struct remark *flag = flags->items; flag < flags->items + flags->count; flag++)
+    for (size_t i = 0; i < flags->count; i++) {
+        const struct remark *flag = &flags->items[i];
         if (all || bears_on_whole_trial(flag->code))
             remarks_add(outcome->arena, &outcome->flags, flag->code, flag->message);
+    }
 }
 
 static void gather_flags(const struct trial_record *record, size_t result, struct outcome *outcome)

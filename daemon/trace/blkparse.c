@@ -80,10 +80,11 @@ static bool take_event(char **words, size_t count, struct trace_sink *sink, stru
     request.operation = *operation == 'R'   ? TRACE_READ
                         : *operation == 'W' ? TRACE_WRITE
                                             : TRACE_DISCARD;
-    return trace_parse_number(words[SECTOR], SECTOR_BYTES, "sector", &request.offset_bytes,
-                              error) &&
-           trace_parse_number(words[COUNT], SECTOR_BYTES, "count", &request.length_bytes, error) &&
-           trace_sink_add(sink, words[DEVICE], request, error);
+    if (!trace_parse_number(words[SECTOR], SECTOR_BYTES, "sector", &request.offset_bytes, error))
+        return false;
+    if (!trace_parse_number(words[COUNT], SECTOR_BYTES, "count", &request.length_bytes, error))
+        return false;
+    return trace_sink_add(sink, words[DEVICE], request, error);
 }
 
 static struct request_key key_of(char **words, size_t count)
@@ -143,8 +144,9 @@ static bool parse(void *context, char *line, struct trace_sink *sink, struct err
     struct blkparse_state *state = context;
     if (!is_event(line)) {
         state->in_summary |= starts_summary(line);
-        return state->in_summary || is_remark(line) || *text_trim(line) == '\0' ||
-               error_set(error, ERROR_INVALID, "this is neither an event nor a summary");
+        if (state->in_summary || is_remark(line) || *text_trim(line) == '\0')
+            return true;
+        return error_set(error, ERROR_INVALID, "this is neither an event nor a summary");
     }
     state->in_summary = false;
     char *words[WORDS];
@@ -153,7 +155,9 @@ static bool parse(void *context, char *line, struct trace_sink *sink, struct err
         return error_set(error, ERROR_INVALID, "the event is cut short");
     bool is_new = trace_sink_wants_fallback(sink) ? text_equal(words[ACTION], "Q")
                                                   : follow_request(state, words, count);
-    return !is_new || take_event(words, count, sink, error);
+    if (!is_new)
+        return true;
+    return take_event(words, count, sink, error);
 }
 
 const struct trace_format blkparse_format = {"blkparse", recognise, sizeof(struct blkparse_state),

@@ -186,8 +186,9 @@ static bool parse_lines(struct trace_sink *sink, void *state, struct lines *line
         if (!lines_next(lines, &line, error))
             return false;
     }
-    return sink->format->finish == NULL || sink->format->finish(state, error) ||
-           blame_line(lines, error);
+    if (sink->format->finish != NULL && !sink->format->finish(state, error))
+        return blame_line(lines, error);
+    return true;
 }
 
 static bool run_pass(struct trace_sink *sink, int input, int output, struct error *error)
@@ -205,7 +206,9 @@ static bool run_pass(struct trace_sink *sink, int input, int output, struct erro
     bool parsed = parse_lines(sink, state, lines, line, error);
     if (sink->format->release != NULL)
         sink->format->release(state);
-    return parsed && trace_writer_finish(writer, &sink->hash, error);
+    if (!parsed)
+        return false;
+    return trace_writer_finish(writer, &sink->hash, error);
 }
 
 static bool lay_out_spaces(struct trace_sink *sink, struct error *error)
@@ -231,8 +234,11 @@ static bool run_passes(struct trace_sink *sink, int input, int output, struct er
         return false;
     if (sink->tally.largest_bytes == 0)
         return error_set(error, ERROR_INVALID, "the trace holds no reads or writes");
-    return sink->space_count == 1 ||
-           (lay_out_spaces(sink, error) && run_pass(sink, input, output, error));
+    if (sink->space_count == 1)
+        return true;
+    if (!lay_out_spaces(sink, error))
+        return false;
+    return run_pass(sink, input, output, error);
 }
 
 static json_t *describe(const struct trace_sink *sink, int output)

@@ -28,6 +28,16 @@ static bool take_header(struct fio_state *state, char **words, size_t count, str
     return true;
 }
 
+static bool take_wait(struct fio_state *state, const char *text, struct error *error)
+{
+    uint64_t wait_ns = 0;
+    if (!trace_parse_number(text, NS_PER_US, "wait", &wait_ns, error))
+        return false;
+    if (__builtin_add_overflow(state->time_ns, wait_ns, &state->time_ns))
+        return error_set(error, ERROR_INVALID, "the waits add up to centuries");
+    return true;
+}
+
 static bool take_action(struct fio_state *state, char **words, size_t count,
                         struct trace_sink *sink, struct error *error)
 {
@@ -38,12 +48,8 @@ static bool take_action(struct fio_state *state, char **words, size_t count,
     if (count < 2 || count > 4)
         return error_set(error, ERROR_INVALID, "expected %sFILE ACTION OFFSET LENGTH",
                          state->version == 3 ? "TIME " : "");
-    if (state->version == 2 && count > 2 && text_equal(words[1], "wait")) {
-        uint64_t wait_ns = 0;
-        return trace_parse_number(words[2], NS_PER_US, "wait", &wait_ns, error) &&
-               (!__builtin_add_overflow(state->time_ns, wait_ns, &state->time_ns) ||
-                error_set(error, ERROR_INVALID, "the waits add up to centuries"));
-    }
+    if (state->version == 2 && count > 2 && text_equal(words[1], "wait"))
+        return take_wait(state, words[2], error);
     int action = text_find_word(actions, words[1]);
     if (action < 0)
         return error_set(error, ERROR_INVALID, "\"%.40s\" is not an action of an iolog", words[1]);
@@ -52,10 +58,13 @@ static bool take_action(struct fio_state *state, char **words, size_t count,
         return trace_sink_add(sink, words[0], request, error);
     if (count != 4)
         return error_set(error, ERROR_INVALID, "a %s needs an offset and a length", words[1]);
-    return trace_parse_number(words[2], 1, "offset", &request.offset_bytes, error) &&
-           trace_parse_number(words[3], 1, "length", &request.length_bytes, error) &&
-           (request.length_bytes > 0 || error_set(error, ERROR_INVALID, "the length is 0")) &&
-           trace_sink_add(sink, words[0], request, error);
+    if (!trace_parse_number(words[2], 1, "offset", &request.offset_bytes, error))
+        return false;
+    if (!trace_parse_number(words[3], 1, "length", &request.length_bytes, error))
+        return false;
+    if (request.length_bytes == 0)
+        return error_set(error, ERROR_INVALID, "the length is 0");
+    return trace_sink_add(sink, words[0], request, error);
 }
 
 static bool parse(void *context, char *line, struct trace_sink *sink, struct error *error)

@@ -39,9 +39,10 @@ bool trace_parse_number(const char *text, uint64_t unit, const char *what, uint6
                         struct error *error)
 {
     const char *end = scan_digits(text, unit, value);
-    return (end != NULL && *end == '\0') ||
-           error_set(error, ERROR_INVALID, "the %s \"%.40s\" is not a whole number in range", what,
-                     text);
+    if (end == NULL || *end != '\0')
+        return error_set(error, ERROR_INVALID, "the %s \"%.40s\" is not a whole number in range",
+                         what, text);
+    return true;
 }
 
 const char *trace_scan_seconds(const char *text, uint64_t *ns)

@@ -40,8 +40,9 @@ static bool take_time(struct msr_state *state, uint64_t *time_ns, struct error *
         state->first_ticks = ticks;
     state->timed = true;
     ticks = ticks > state->first_ticks ? ticks - state->first_ticks : 0;
-    return !__builtin_mul_overflow(ticks, NS_PER_TICK, time_ns) ||
-           error_set(error, ERROR_INVALID, "the timestamp is centuries after the first");
+    if (__builtin_mul_overflow(ticks, NS_PER_TICK, time_ns))
+        return error_set(error, ERROR_INVALID, "the timestamp is centuries after the first");
+    return true;
 }
 
 static bool parse(void *context, char *line, struct trace_sink *sink, struct error *error)
@@ -62,10 +63,13 @@ static bool parse(void *context, char *line, struct trace_sink *sink, struct err
     char disk[256];
     snprintf(disk, sizeof disk, "%s %s", rows_cell(rows, DISK), rows_cell(rows, HOSTNAME));
     struct trace_request request = {reads ? TRACE_READ : TRACE_WRITE};
-    return take_time(state, &request.time_ns, error) &&
-           trace_parse_number(rows_cell(rows, OFFSET), 1, "offset", &request.offset_bytes, error) &&
-           trace_parse_number(rows_cell(rows, SIZE), 1, "size", &request.length_bytes, error) &&
-           trace_sink_add(sink, disk, request, error);
+    if (!take_time(state, &request.time_ns, error))
+        return false;
+    if (!trace_parse_number(rows_cell(rows, OFFSET), 1, "offset", &request.offset_bytes, error))
+        return false;
+    if (!trace_parse_number(rows_cell(rows, SIZE), 1, "size", &request.length_bytes, error))
+        return false;
+    return trace_sink_add(sink, disk, request, error);
 }
 
 static bool finish(void *context, struct error *error)

@@ -52,7 +52,9 @@ bool rows_feed(struct rows *rows, const char *line, struct error *error)
     /* Spreadsheets save a blank row as delimiters alone. */
     if (rows->complete && rows->cells.size == rows->count)
         start_row(rows);
-    return rows->open_bytes <= MAX_ROW_BYTES || rows_finish(rows, error);
+    if (rows->open_bytes > MAX_ROW_BYTES)
+        return rows_finish(rows, error);
+    return true;
 }
 
 const char *rows_cell(const struct rows *rows, size_t index)
@@ -62,7 +64,9 @@ const char *rows_cell(const struct rows *rows, size_t index)
 
 bool rows_finish(const struct rows *rows, struct error *error)
 {
-    return rows->open_bytes == 0 || error_set(error, ERROR_INVALID, "a quote is never closed");
+    if (rows->open_bytes != 0)
+        return error_set(error, ERROR_INVALID, "a quote is never closed");
+    return true;
 }
 
 void rows_free(struct rows *rows)

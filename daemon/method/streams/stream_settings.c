@@ -230,7 +230,9 @@ static bool refuse_key(const struct node *map, const char *key, const char *why,
                        struct error *error)
 {
     const struct node *node = node_find(map, key);
-    return node == NULL || error_at_line(error, node->line, "%s: %s", key, why);
+    if (node != NULL)
+        return error_at_line(error, node->line, "%s: %s", key, why);
+    return true;
 }
 
 /* A setting that would have no effect is more likely a mistake than a wish. */
