@@ -86,17 +86,19 @@ export function measureHeavyRequests({ short }) {
   });
 }
 
-function runLongTest(name, sampleInterval, target) {
+// One trial, with a step of 48 hours for each depth.
+function runLongTest(name, depth, target) {
   return inLab(async (lab) => {
     const { drives } = await lab.startAgent({ simulate: ['no-cache'] });
     const sendSample = await startSampling(lab, 'probe');
     const work = async () => {
-      const [{ id }] = await lab.submit({ tests: [{ id: 'read', kind: 'io', duration: '48h', sample_interval: sampleInterval }] }, drives);
+      const test = { id: 'read', kind: 'io', depth, share_preparation: true, duration: '48h', sample_interval: '100ms' };
+      const [{ id }] = await lab.submit({ tests: [test] }, drives);
       await until(async () => (await lab.api.get(`/runs/${id}`)).ended_at, 'the long test', { timeoutMs: 900_000, everyMs: 500 });
       const [result] = (await lab.finished(id)).results;
       await drain(lab, 'POST', `/runs/${id}/analyse`);
       await drain(lab, 'GET', `/results/${result.id}/charts`);
-      await drain(lab, 'GET', `/results/${result.id}/samples.csv`);
+      await drain(lab, 'GET', `/runs/${id}/samples.csv`);
     };
     const times = await probeDuring(lab, sendSample, work());
     const peakMiB = peakResidentMiB(lab.daemon);
@@ -107,7 +109,7 @@ function runLongTest(name, sampleInterval, target) {
 }
 
 export async function measureLongTest({ short }) {
-  const peakMiB = await runLongTest('1.7 million samples', '100ms', atMost(96));
+  const peakMiB = await runLongTest('1.7 million samples', 1, atMost(96));
   if (short) return;
-  report('ten times the samples', (await runLongTest('17 million samples', '10ms')) / peakMiB, 'times the memory', atMost(2));
+  report('ten times the samples', (await runLongTest('17 million samples', range(1, 10))) / peakMiB, 'times the memory', atMost(2));
 }
