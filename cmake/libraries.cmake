@@ -24,8 +24,8 @@ foreach(library IN LISTS libraries)
 endforeach()
 
 # These two have no pkg-config files.
-find_package(Boost 1.74 CONFIG QUIET)
-if(NOT Boost_FOUND)
+find_path(BOOST_HEADERS boost/math/distributions/students_t.hpp)
+if(NOT BOOST_HEADERS)
   list(APPEND missing "Boost 1.74 (its headers)")
 endif()
 find_path(CSV_HEADERS csv.h)

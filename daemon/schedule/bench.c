@@ -5,6 +5,7 @@
 #include "daemon/schedule/dispatch.h"
 #include "daemon/schedule/lasting.h"
 #include "daemon/schedule/outlook.h"
+#include "daemon/schedule/run_jobs.h"
 #include "proto/memory.h"
 #include "proto/text.h"
 

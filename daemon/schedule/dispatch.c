@@ -3,6 +3,7 @@
 #include "daemon/schedule/forecast.h"
 #include "daemon/schedule/lasting.h"
 #include "daemon/schedule/outlook.h"
+#include "daemon/schedule/run_jobs.h"
 #include "proto/text.h"
 
 static struct scheduled_run *waiting_run(const struct scheduled_drive *drive)

@@ -2,7 +2,6 @@
 
 #include <assert.h>
 
-#include "daemon/schedule/lasting.h"
 #include "daemon/schedule/outlook.h"
 #include "proto/memory.h"
 #include "proto/text.h"
@@ -19,8 +18,8 @@ void turn_tell_bench(const struct turn *turn, enum effect_type type,
         (struct effect){.type = type, .bench = bench->id};
 }
 
-static void tell(const struct turn *turn, enum effect_type type, const struct scheduled_run *run,
-                 const char *reason)
+void run_tell(const struct turn *turn, enum effect_type type, const struct scheduled_run *run,
+              const char *reason)
 {
     *ARRAY_APPEND(turn->effects->items, turn->effects->count) =
         (struct effect){.type = type,
@@ -108,10 +107,10 @@ void run_free(void *run)
     free(owned);
 }
 
-static void remove_run(const struct turn *turn, struct scheduled_run *run)
+void run_remove(const struct turn *turn, struct scheduled_run *run)
 {
     assert(run->progress.active_job == 0);
-    tell(turn, EFFECT_RUN_GONE, run, NULL);
+    run_tell(turn, EFFECT_RUN_GONE, run, NULL);
     leave_queue(run);
     if (run->progress.started && run->next != NULL)
         run->next->waiting_since_ns = turn->now_ns;
@@ -121,23 +120,7 @@ static void remove_run(const struct turn *turn, struct scheduled_run *run)
 
 void run_save(const struct turn *turn, const struct scheduled_run *run)
 {
-    tell(turn, EFFECT_PROGRESS, run, NULL);
-}
-
-void run_release_job(const struct turn *turn, struct scheduled_run *run)
-{
-    assert(run->drive->runs == run && run->progress.active_job == 0);
-    if (outlook_is_lasting(run))
-        lasting_note_release(turn, run);
-    run->progress.started = true;
-    run->progress.active_job = ++turn->scheduler->last_job_number;
-    run->progress.released_ns = outlook_bench_clock_ns(run->drive->bench, turn->now_ns);
-    run->confirmed_ns = 0;
-    run->offers = 0;
-    run->unheard_of = true;
-    tell(turn, EFFECT_RELEASE, run, NULL);
-    run_save(turn, run);
-    turn_tell_bench(turn, EFFECT_ORDERS, run->drive->bench);
+    run_tell(turn, EFFECT_PROGRESS, run, NULL);
 }
 
 void run_set_priority(struct scheduled_run *run, int64_t priority)
@@ -150,7 +133,7 @@ void run_set_priority(struct scheduled_run *run, int64_t priority)
 static void start_trial_again(const struct turn *turn, struct scheduled_run *run,
                               const char *reason)
 {
-    tell(turn, EFFECT_RETRY, run, reason);
+    run_tell(turn, EFFECT_RETRY, run, reason);
     run->progress.retries++;
     run->progress.job = 0;
     run->progress.after_job = 0;
@@ -187,7 +170,7 @@ void run_halt(const struct turn *turn, struct scheduled_run *run, const char *re
 {
     run->progress.held = true;
     run_save(turn, run);
-    tell(turn, EFFECT_HALT, run, reason);
+    run_tell(turn, EFFECT_HALT, run, reason);
 }
 
 void run_order_stop(const struct turn *turn, struct scheduled_run *run, enum stop_order stop)
@@ -203,18 +186,18 @@ void run_cancel(const struct turn *turn, struct scheduled_run *run)
 {
     if (run->progress.stop == STOP_CANCEL)
         return;
-    tell(turn, EFFECT_RUN_CANCELLED, run, NULL);
+    run_tell(turn, EFFECT_RUN_CANCELLED, run, NULL);
     /* The drive and the slot stay taken until the agent says that the job has stopped. */
     if (run->progress.active_job != 0)
         run_order_stop(turn, run, STOP_CANCEL);
     else
-        remove_run(turn, run);
+        run_remove(turn, run);
 }
 
 void run_fail(const struct turn *turn, struct scheduled_run *run, const char *reason)
 {
-    tell(turn, EFFECT_RUN_FAILED, run, reason);
-    remove_run(turn, run);
+    run_tell(turn, EFFECT_RUN_FAILED, run, reason);
+    run_remove(turn, run);
 }
 
 void run_give_up(const struct turn *turn, struct scheduled_run *run, const char *reason)
@@ -252,29 +235,19 @@ void run_retry(const struct turn *turn, struct scheduled_run *run, const char *r
 
 void run_end_in_death(const struct turn *turn, struct scheduled_run *run, const char *reason)
 {
-    tell(turn, EFFECT_DEATH, run, reason);
-    tell(turn, EFFECT_TRIAL_DONE, run, NULL);
-    tell(turn, EFFECT_RUN_DONE, run, NULL);
-    remove_run(turn, run);
-}
-
-static void note_pace(struct scheduled_run *run, uint64_t ended_ns)
-{
-    const struct job_outline *job = outlook_next_job(run);
-    bool is_paced = !job->course.cycles && (!job->measures || run->drive->simulated);
-    if (!is_paced || ended_ns <= run->progress.released_ns)
-        return;
-    run->progress.paced_expected_ns += job->expected_ns;
-    run->progress.paced_actual_ns += ended_ns - run->progress.released_ns;
+    run_tell(turn, EFFECT_DEATH, run, reason);
+    run_tell(turn, EFFECT_TRIAL_DONE, run, NULL);
+    run_tell(turn, EFFECT_RUN_DONE, run, NULL);
+    run_remove(turn, run);
 }
 
 void run_finish_trial(const struct turn *turn, struct scheduled_run *run)
 {
     struct run_progress *progress = &run->progress;
-    tell(turn, EFFECT_TRIAL_DONE, run, NULL);
+    run_tell(turn, EFFECT_TRIAL_DONE, run, NULL);
     if (progress->trial + 1 == run->trial_count) {
-        tell(turn, EFFECT_RUN_DONE, run, NULL);
-        remove_run(turn, run);
+        run_tell(turn, EFFECT_RUN_DONE, run, NULL);
+        run_remove(turn, run);
         return;
     }
     progress->trial++;
@@ -282,53 +255,4 @@ void run_finish_trial(const struct turn *turn, struct scheduled_run *run)
     progress->lasting = (struct lasting_progress){0};
     run->setbacks = 0;
     run_save(turn, run);
-}
-
-void run_end_job(const struct turn *turn, struct scheduled_run *run, const struct job_end *end)
-{
-    struct run_progress *progress = &run->progress;
-    const struct run_progress before = *progress;
-    progress->active_job = 0;
-    progress->stop = STOP_NONE;
-    progress->outlived_session = false;
-    run->waiting_since_ns = turn->now_ns;
-    if (end->outcome == JOB_DONE && !before.outlived_session)
-        note_pace(run, end->ended_ns);
-
-    if (before.stop == STOP_CANCEL) {
-        remove_run(turn, run);
-    } else if (outlook_is_lasting(run)) {
-        lasting_end_job(turn, run, &before, end);
-    } else if (end->outcome == JOB_FAILED) {
-        run_fail(turn, run, end->reason);
-    } else if (end->outcome == JOB_INTERRUPTED && end->fault == FAULT_BENCH) {
-        run_retry_freely(turn, run, end->reason);
-    } else if (end->outcome != JOB_DONE) {
-        run_retry(turn, run, end->reason);
-    } else if (progress->job + 1 == run->trials[progress->trial].job_count) {
-        run_finish_trial(turn, run);
-    } else if (before.outlived_session) {
-        run_retry(turn, run, "the agent was restarted, so nobody watched the pause");
-    } else {
-        progress->job++;
-        progress->after_job = before.active_job;
-        progress->quiet_since_ns = end->ended_ns;
-        run_save(turn, run);
-    }
-}
-
-void run_withdraw_job(const struct turn *turn, struct scheduled_run *run)
-{
-    assert(run->progress.job == 0 && run->progress.stop == STOP_NONE);
-    tell(turn, EFFECT_JOB_WITHDRAWN, run, NULL);
-    run->progress.active_job = 0;
-    run->progress.outlived_session = false;
-    run_save(turn, run);
-}
-
-void run_lose_job(const struct turn *turn, struct scheduled_run *run, enum job_outcome outcome,
-                  const char *reason)
-{
-    tell(turn, EFFECT_JOB_LOST, run, reason);
-    run_end_job(turn, run, &(struct job_end){outcome, reason});
 }

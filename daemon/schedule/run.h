@@ -17,22 +17,19 @@ void turn_tell_bench(const struct turn *turn, enum effect_type type,
 struct scheduled_run *run_add(struct scheduler *scheduler, const struct stored_run *stored,
                               uint64_t now_ns);
 void run_free(void *run);
+void run_tell(const struct turn *turn, enum effect_type type, const struct scheduled_run *run,
+              const char *reason);
 void run_save(const struct turn *turn, const struct scheduled_run *run);
-void run_release_job(const struct turn *turn, struct scheduled_run *run);
 void run_set_priority(struct scheduled_run *run, int64_t priority);
 void run_set_held(const struct turn *turn, struct scheduled_run *run, bool held);
 void run_order_stop(const struct turn *turn, struct scheduled_run *run, enum stop_order stop);
-/* Takes back a trial's first job, which costs no attempt. */
-void run_withdraw_job(const struct turn *turn, struct scheduled_run *run);
 /* Holds it, for a reason that an operator has to see to. */
 void run_halt(const struct turn *turn, struct scheduled_run *run, const char *reason);
 
-/* These may end it. */
-void run_end_job(const struct turn *turn, struct scheduled_run *run, const struct job_end *end);
-void run_lose_job(const struct turn *turn, struct scheduled_run *run, enum job_outcome outcome,
-                  const char *reason);
+/* This may end it. */
 void run_cancel(const struct turn *turn, struct scheduled_run *run);
 /* And these need it to have no job out. */
+void run_remove(const struct turn *turn, struct scheduled_run *run);
 void run_retry(const struct turn *turn, struct scheduled_run *run, const char *reason);
 void run_finish_trial(const struct turn *turn, struct scheduled_run *run);
 void run_end_in_death(const struct turn *turn, struct scheduled_run *run, const char *reason);

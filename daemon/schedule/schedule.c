@@ -5,6 +5,7 @@
 #include "daemon/schedule/bench.h"
 #include "daemon/schedule/dispatch.h"
 #include "daemon/schedule/outlook.h"
+#include "daemon/schedule/run_jobs.h"
 #include "proto/memory.h"
 
 /* A living agent finds a restarted daemon well within this time. */

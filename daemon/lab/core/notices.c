@@ -65,5 +65,5 @@ void lab_settle_notice(struct lab *lab, const char *id)
     settlement->task =
         (struct lab_task){.run = delete_notice, .done = free_settlement, .uses_reserve = true};
     settlement->id = memory_copy_text(id);
-    lab_write(lab, &settlement->task);
+    task_queue_add(&lab->writes, &settlement->task);
 }

@@ -1,7 +1,7 @@
 /* What a score is worth at the drive's price. Prices in different currencies never meet. */
 #pragma once
 
-#include "daemon/report/conclusions/scores.h"
+#include "daemon/report/conclusions/score.h"
 
 /* Fills in the members that follow from the spec sheets. */
 void prices_judge(struct score *scores, size_t count);

@@ -237,17 +237,3 @@ const struct score **scores_in_order(struct report *report)
     qsort(order, count, sizeof(struct score *), order_by_score);
     return order;
 }
-
-size_t run_count_failures(const struct compared_run *run)
-{
-    size_t failures = 0;
-    for (size_t i = 0; i < run->member_count; i++)
-        failures += text_equal(run->members[i]->acceptance, "fail");
-    return failures;
-}
-
-bool run_has_failed(const struct compared_run *run)
-{
-    size_t failures = run_count_failures(run);
-    return run->drive_count == 1 ? failures > 0 : failures == run->member_count;
-}

@@ -61,6 +61,7 @@ export function LeaguePage({ suite }: { suite: string }) {
   });
   const isEmpty = league.error instanceof ApiError && league.error.status === 404;
   const target = league.data && !isEmpty ? `${league.data.comparison.runs[0]?.target} ` : '';
+  const grouping = league.data?.comparison.group === 'model' ? ' They are many, so each model has one row.' : '';
   const actions = (
     <>
       <Select
@@ -76,7 +77,7 @@ export function LeaguePage({ suite }: { suite: string }) {
   return (
     <Page
       title={`League table of ${suite}`}
-      subtitle={`Every ${target}drive that has run this suite, by its newest finished run.`}
+      subtitle={`Every ${target}drive that has run this suite, by its newest finished run.${grouping}`}
       parent={{ title: 'Compare', href: '/compare' }}
       actions={actions}
     >
