@@ -133,7 +133,8 @@ static void report_regained(const struct write *first, const struct write *secon
     double share = end.bytes / first->cache.end.bytes;
     if (share < SIZING_STATIC && share >= SIZING_STATIC * room_share &&
         share <= SIZING_DYNAMIC * room_share)
-        outcome_say(outcome, " A dynamic cache has room for no more beside the first write.");
+        outcome_say(outcome,
+                    " If the cache is dynamic, it has room for no more beside the first write.");
 }
 
 static void analyse_recovery(const struct trial_record *record, size_t result,
