@@ -23,5 +23,7 @@ bool db_back_up(const char *path, const char *copy_path, struct error *error)
         copied = error_from_errno(error, errno, "cannot write %s", copy_path);
     if (!copied)
         unlink(draft);
-    return copied && file_sync_parent(copy_path, error);
+    if (!copied)
+        return false;
+    return file_sync_parent(copy_path, error);
 }

@@ -17,7 +17,9 @@ bool db_blame(const struct db *db, struct error *error)
 
 bool db_run_script(struct db *db, const char *script, struct error *error)
 {
-    return sqlite3_exec(db->sqlite, script, NULL, NULL, NULL) == SQLITE_OK || db_blame(db, error);
+    if (sqlite3_exec(db->sqlite, script, NULL, NULL, NULL) == SQLITE_OK)
+        return true;
+    return db_blame(db, error);
 }
 
 struct db *db_connect(const char *path, int flags, struct error *error)

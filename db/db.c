@@ -71,8 +71,9 @@ bool db_begin_part(struct db *db, struct error *error)
 
 bool db_end_part(struct db *db, bool keep, struct error *error)
 {
-    return (keep || sql_run(db, "ROLLBACK TO part", NULL, error)) &&
-           sql_run(db, "RELEASE part", NULL, error);
+    if (!keep && !sql_run(db, "ROLLBACK TO part", NULL, error))
+        return false;
+    return sql_run(db, "RELEASE part", NULL, error);
 }
 
 int64_t db_count_changes(const struct db *db)
@@ -86,8 +87,9 @@ bool db_tidy(struct db *db, struct error *error)
     if (!sql_integer(db, "PRAGMA freelist_count", NULL, &free_pages, error))
         return false;
     /* A little at a time, so that ingestion never waits long. The checkpoint shrinks the file. */
-    return free_pages <= FREE_PAGES_KEPT ||
-           db_run_script(db, "PRAGMA incremental_vacuum(2048); PRAGMA wal_checkpoint(PASSIVE)",
+    if (free_pages <= FREE_PAGES_KEPT)
+        return true;
+    return db_run_script(db, "PRAGMA incremental_vacuum(2048); PRAGMA wal_checkpoint(PASSIVE)",
                          error);
 }
 
@@ -99,12 +101,15 @@ bool db_shrink(struct db *db, bool *more, struct error *error)
     int64_t timeout_ms = 0;
     int64_t free_before = 0;
     int64_t free_after = 0;
-    if (!sql_integer(db, "SELECT timeout FROM pragma_busy_timeout", NULL, &timeout_ms, error) ||
-        !sql_integer(db, "PRAGMA freelist_count", NULL, &free_before, error))
+    if (!sql_integer(db, "SELECT timeout FROM pragma_busy_timeout", NULL, &timeout_ms, error))
+        return false;
+    if (!sql_integer(db, "PRAGMA freelist_count", NULL, &free_before, error))
         return false;
     bool shrunk = db_run_script(db, script, error);
     sqlite3_busy_timeout(db->sqlite, (int)timeout_ms);
-    if (!shrunk || !sql_integer(db, "PRAGMA freelist_count", NULL, &free_after, error))
+    if (!shrunk)
+        return false;
+    if (!sql_integer(db, "PRAGMA freelist_count", NULL, &free_after, error))
         return false;
     *more = free_after > 0 && free_after < free_before;
     return true;

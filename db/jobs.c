@@ -82,8 +82,11 @@ bool db_end_job(struct db *db, int64_t id, const char *outcome, const char *caus
                 const json_t *flags, int64_t now_ms, struct error *error)
 {
     struct job_cursor cursor;
-    if (!db_flag_job(db, id, flags, error) || !db_load_cursor(db, id, &cursor, error) ||
-        !db_pack_samples(db, &cursor, error))
+    if (!db_flag_job(db, id, flags, error))
+        return false;
+    if (!db_load_cursor(db, id, &cursor, error))
+        return false;
+    if (!db_pack_samples(db, &cursor, error))
         return false;
     if (!sql_run(db, "DELETE FROM job_cursors WHERE job = ?", SQL_ARGS(SQL_INT(id)), error))
         return false;

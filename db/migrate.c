@@ -62,5 +62,7 @@ bool db_migrate(struct db *db, const char *path, int64_t version, struct error *
     AUTO_FREE char *stamp =
         text_format("PRAGMA application_id = %d; PRAGMA user_version = %" PRId64, APPLICATION_ID,
                     newest_version());
-    return db_run_script(db, stamp, error) && db_run_script(db, "COMMIT", error);
+    if (!db_run_script(db, stamp, error))
+        return false;
+    return db_run_script(db, "COMMIT", error);
 }

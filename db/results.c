@@ -16,8 +16,9 @@ bool db_retry_results(struct db *db, int64_t trial, const char *reason, struct e
         " SELECT run, trial, position, attempt + 1, test, kind, title, point, headline, definition,"
         "  deviations, planned_flags, planned_flags, 'pending', note, excluded, repeat"
         " FROM results WHERE trial = ? AND state = 'running' ORDER BY position";
-    return sql_run(db, add_next, SQL_ARGS(SQL_INT(trial)), error) &&
-           sql_run(db,
+    if (!sql_run(db, add_next, SQL_ARGS(SQL_INT(trial)), error))
+        return false;
+    return sql_run(db,
                    "UPDATE results SET latest = 0, state = 'failed', reason = ?"
                    " WHERE trial = ? AND state = 'running'",
                    SQL_ARGS(SQL_STR(reason), SQL_INT(trial)), error);

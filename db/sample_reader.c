@@ -78,7 +78,9 @@ bool sample_chain_load(struct db *db, int64_t last, struct series *samples, stru
         "WITH RECURSIVE chain AS (SELECT * FROM sample_journal WHERE id = ?"
         "  UNION ALL SELECT j.* FROM chain JOIN sample_journal j ON j.id = chain.previous)"
         " SELECT packed FROM chain ORDER BY id";
-    return last == 0 || sql_each(db, sql, SQL_ARGS(SQL_INT(last)), unpack_row, samples, error);
+    if (last == 0)
+        return true;
+    return sql_each(db, sql, SQL_ARGS(SQL_INT(last)), unpack_row, samples, error);
 }
 
 /* Goes through a step's chunks, and then its chain. */

@@ -83,9 +83,11 @@ bool db_append_samples(struct db *db, struct job_cursor *cursor, const struct se
                        struct error *error)
 {
     /* As when an agent empties its spool: these make a chunk by themselves. */
-    if (samples->count >= CHAIN_SAMPLES)
-        return db_pack_samples(db, cursor, error) &&
-               db_store_samples(db, cursor->step, samples, error);
+    if (samples->count >= CHAIN_SAMPLES) {
+        if (!db_pack_samples(db, cursor, error))
+            return false;
+        return db_store_samples(db, cursor->step, samples, error);
+    }
     AUTO_BUFFER struct buffer packed = {0};
     samples_pack(samples->items, samples->count, &packed);
     cursor->chain_last = sql_insert(
@@ -98,7 +100,9 @@ bool db_append_samples(struct db *db, struct job_cursor *cursor, const struct se
     cursor->chain_samples += samples->count;
     /* Streams that began together must not all be packed in the same second. */
     uint64_t stagger = (uint64_t)cursor->step % (CHAIN_SAMPLES / 2);
-    return cursor->chain_samples + stagger < CHAIN_SAMPLES || db_pack_samples(db, cursor, error);
+    if (cursor->chain_samples + stagger < CHAIN_SAMPLES)
+        return true;
+    return db_pack_samples(db, cursor, error);
 }
 
 /* A bench that went away in mid-step would otherwise pin the journal for ever. */
@@ -111,8 +115,13 @@ static bool pack_stalled_chain(struct db *db, struct error *error)
                      " WHERE chain_first < (SELECT max(id) FROM sample_journal) - ? LIMIT 1",
                      SQL_ARGS(SQL_INT(JOURNAL_LAG_ROWS)), &job, error))
         return false;
-    return job == 0 || (db_load_cursor(db, job, &cursor, error) &&
-                        db_pack_samples(db, &cursor, error) && db_save_cursor(db, &cursor, error));
+    if (job == 0)
+        return true;
+    if (!db_load_cursor(db, job, &cursor, error))
+        return false;
+    if (!db_pack_samples(db, &cursor, error))
+        return false;
+    return db_save_cursor(db, &cursor, error);
 }
 
 bool db_trim_journal(struct db *db, struct error *error)
@@ -120,6 +129,7 @@ bool db_trim_journal(struct db *db, struct error *error)
     static const char sql[] =
         "DELETE FROM sample_journal WHERE id < min((SELECT min(id) FROM sample_journal) + ?1,"
         " (SELECT coalesce(min(chain_first), ?2) FROM job_cursors))";
-    return pack_stalled_chain(db, error) &&
-           sql_run(db, sql, SQL_ARGS(SQL_INT(JOURNAL_TRIM_ROWS), SQL_INT(INT64_MAX)), error);
+    if (!pack_stalled_chain(db, error))
+        return false;
+    return sql_run(db, sql, SQL_ARGS(SQL_INT(JOURNAL_TRIM_ROWS), SQL_INT(INT64_MAX)), error);
 }

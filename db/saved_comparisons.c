@@ -102,7 +102,9 @@ bool db_save_comparison(struct db *db, const struct new_comparison *comparison, 
                  SQL_ARGS(SQL_STR(comparison->name)), error))
         return false;
     int64_t id = add_comparison(db, comparison->name, comparison->settings, error);
-    if (id == 0 || !add_runs(db, id, comparison, error))
+    if (id == 0)
+        return false;
+    if (!add_runs(db, id, comparison, error))
         return false;
     return sql_run(db, "DELETE FROM comparisons WHERE name = ''", NULL, error);
 }
@@ -111,7 +113,9 @@ bool db_delete_comparison(struct db *db, const char *name, struct error *error)
 {
     if (!sql_run(db, "DELETE FROM comparisons WHERE name = ?", SQL_ARGS(SQL_STR(name)), error))
         return false;
-    return sql_changes(db) > 0 || error_set(error, ERROR_NOT_FOUND, "there is no such comparison");
+    if (sql_changes(db) > 0)
+        return true;
+    return error_set(error, ERROR_NOT_FOUND, "there is no such comparison");
 }
 
 json_t *db_list_freezers(struct db *db, int64_t run, struct error *error)

@@ -41,8 +41,11 @@ static bool save_content(struct db *db, const char *hash, int content, struct er
     AUTO_FREE char *chunk = memory_new(CHUNK_BYTES, 1);
     for (off_t position = 0; stored == 0;) {
         ssize_t size = pread(content, chunk, CHUNK_BYTES, position);
-        if (size <= 0)
-            return size == 0 || error_from_errno(error, errno, "cannot read the converted trace");
+        if (size <= 0) {
+            if (size == 0)
+                return true;
+            return error_from_errno(error, errno, "cannot read the converted trace");
+        }
         if (!sql_run(db, "INSERT INTO trace_chunks (hash, position, data) VALUES (?, ?, ?)",
                      SQL_ARGS(SQL_STR(hash), SQL_INT(position), SQL_BYTES(chunk, size)), error))
             return false;
@@ -55,14 +58,17 @@ bool db_save_trace(struct db *db, const char *name, const char *description,
                    const json_t *statistics, int content, int64_t now_ms, struct error *error)
 {
     const char *hash = json_get_text(statistics, "hash");
-    return sql_run(db,
-                   "INSERT OR REPLACE INTO traces (name, hash, description, statistics, saved_ms)"
-                   " VALUES (?1, ?2, coalesce(?3, (SELECT description FROM traces WHERE name = ?1),"
-                   "  ''), ?4, ?5)",
-                   SQL_ARGS(SQL_STR(name), SQL_STR(hash), SQL_STR(description), SQL_DOC(statistics),
-                            SQL_INT(now_ms)),
-                   error) &&
-           drop_unused_content(db, error) && save_content(db, hash, content, error);
+    if (!sql_run(db,
+                 "INSERT OR REPLACE INTO traces (name, hash, description, statistics, saved_ms)"
+                 " VALUES (?1, ?2, coalesce(?3, (SELECT description FROM traces WHERE name = ?1),"
+                 "  ''), ?4, ?5)",
+                 SQL_ARGS(SQL_STR(name), SQL_STR(hash), SQL_STR(description), SQL_DOC(statistics),
+                          SQL_INT(now_ms)),
+                 error))
+        return false;
+    if (!drop_unused_content(db, error))
+        return false;
+    return save_content(db, hash, content, error);
 }
 
 bool db_set_trace_description(struct db *db, const char *name, const char *description,
@@ -74,9 +80,11 @@ bool db_set_trace_description(struct db *db, const char *name, const char *descr
 
 bool db_delete_trace(struct db *db, const char *name, struct error *error)
 {
-    return sql_run(db, "DELETE FROM traces WHERE name = ?", SQL_ARGS(SQL_STR(name)), error) &&
-           (sql_changes(db) > 0 || error_set(error, ERROR_NOT_FOUND, "there is no such trace")) &&
-           drop_unused_content(db, error);
+    if (!sql_run(db, "DELETE FROM traces WHERE name = ?", SQL_ARGS(SQL_STR(name)), error))
+        return false;
+    if (!(sql_changes(db) > 0) && !error_set(error, ERROR_NOT_FOUND, "there is no such trace"))
+        return false;
+    return drop_unused_content(db, error);
 }
 
 static bool export_chunk(sqlite3_stmt *row, void *context, struct error *error)
@@ -90,7 +98,10 @@ static bool export_chunk(sqlite3_stmt *row, void *context, struct error *error)
 bool db_export_trace(struct db *db, const char *hash, int output, struct error *error)
 {
     struct download download = {.output = output};
-    return sql_each(db, "SELECT data FROM trace_chunks WHERE hash = ? ORDER BY position",
-                    SQL_ARGS(SQL_STR(hash)), export_chunk, &download, error) &&
-           (download.chunks > 0 || error_set(error, ERROR_NOT_FOUND, "no trace has this hash"));
+    if (!sql_each(db, "SELECT data FROM trace_chunks WHERE hash = ? ORDER BY position",
+                  SQL_ARGS(SQL_STR(hash)), export_chunk, &download, error))
+        return false;
+    if (download.chunks > 0)
+        return true;
+    return error_set(error, ERROR_NOT_FOUND, "no trace has this hash");
 }

@@ -77,9 +77,12 @@ int64_t db_add_trial(struct db *db, int64_t run, size_t position, const json_t *
                             error);
     size_t index;
     const json_t *item;
-    json_array_foreach (json_object_get(planned, "results"), index, item)
-        if (id == 0 || !add_result(db, id, index, item, error))
+    json_array_foreach (json_object_get(planned, "results"), index, item) {
+        if (id == 0)
             return 0;
+        if (!add_result(db, id, index, item, error))
+            return 0;
+    }
     return id;
 }
 

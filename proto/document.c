@@ -97,8 +97,11 @@ static bool read_map(struct reader *reader, struct node *map, int depth, struct 
                                  twin->line);
         struct node *member = ARRAY_APPEND(map->children, map->count);
         member->line = line;
-        if (!copy_scalar(reader, &member->key, error) || !advance(reader, error) ||
-            !read_node(reader, member, depth + 1, error))
+        if (!copy_scalar(reader, &member->key, error))
+            return false;
+        if (!advance(reader, error))
+            return false;
+        if (!read_node(reader, member, depth + 1, error))
             return false;
     }
     return false;
@@ -141,10 +144,13 @@ static bool read_root(struct reader *reader, struct node *root, struct error *er
     if (reader->event.type != YAML_MAPPING_START_EVENT)
         return error_at_line(error, root->line, "expected lines of the form \"key: value\"%s",
                              hint_for_line(reader, root->line));
-    if (!read_map(reader, root, 1, error) || !skip_events(reader, 2, error))
+    if (!read_map(reader, root, 1, error))
         return false;
-    return reader->event.type == YAML_STREAM_END_EVENT ||
-           error_at_line(error, event_line(reader), "only one document is allowed in a file");
+    if (!skip_events(reader, 2, error))
+        return false;
+    if (reader->event.type == YAML_STREAM_END_EVENT)
+        return true;
+    return error_at_line(error, event_line(reader), "only one document is allowed in a file");
 }
 
 static bool read_escape(const char *text, unsigned long *code)

@@ -52,8 +52,9 @@ bool file_sync_parent(const char *path, struct error *error)
 {
     AUTO_FREE char *copy = memory_copy_text(path);
     AUTO_CLOSE int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    return (folder >= 0 && fsync(folder) == 0) ||
-           error_from_errno(error, errno, "cannot sync the folder of %s", path);
+    if (folder >= 0 && fsync(folder) == 0)
+        return true;
+    return error_from_errno(error, errno, "cannot sync the folder of %s", path);
 }
 
 bool file_replace(const char *path, const void *data, size_t size, mode_t mode, struct error *error)
@@ -68,7 +69,9 @@ bool file_replace(const char *path, const void *data, size_t size, mode_t mode, 
         written = error_from_errno(error, errno, "cannot write %s", path);
     if (!written)
         unlink(draft);
-    return written && file_sync_parent(path, error);
+    if (!written)
+        return false;
+    return file_sync_parent(path, error);
 }
 
 bool file_make_folder(const char *path, mode_t mode, struct error *error)
@@ -82,8 +85,9 @@ bool file_make_folder(const char *path, mode_t mode, struct error *error)
     struct stat found;
     if (mkdir(path, mode) != 0 && errno != EEXIST)
         return error_from_errno(error, errno, "cannot make the folder %s", path);
-    return (stat(path, &found) == 0 && S_ISDIR(found.st_mode)) ||
-           error_set(error, ERROR_INVALID, "%s is not a folder", path);
+    if (stat(path, &found) == 0 && S_ISDIR(found.st_mode))
+        return true;
+    return error_set(error, ERROR_INVALID, "%s is not a folder", path);
 }
 
 int file_lock(const char *path, struct error *error)

@@ -90,5 +90,7 @@ bool histogram_unpack(const void *data, size_t size, struct histogram *histogram
         histogram->buckets[next] = varint_read(&reader);
         histogram->count += histogram->buckets[next];
     }
-    return !reader.broken || error_set(error, ERROR_INVALID, "a histogram is cut short");
+    if (!reader.broken)
+        return true;
+    return error_set(error, ERROR_INVALID, "a histogram is cut short");
 }

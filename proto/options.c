@@ -76,7 +76,9 @@ static bool read_flag(struct parser *parser, int count, char *const words[], int
     if (parser->given[index] && parser->specs[index]->type != OPTION_TEXTS)
         return error_set(error, ERROR_INVALID, "%s is given twice", flag);
     parser->given[index] = true;
-    return store(parser, parser->specs[index], value, error) || error_prefix(error, "%s", flag);
+    if (store(parser, parser->specs[index], value, error))
+        return true;
+    return error_prefix(error, "%s", flag);
 }
 
 static bool read_words(struct parser *parser, int count, char *const words[],
@@ -144,8 +146,9 @@ static bool read_config(struct parser *parser, struct command_line *line, struct
     if (!file_read(parser->config_path, DOCUMENT_MAX_BYTES, &text, error))
         return false;
     line->config = document_parse(text.data, text.size, error);
-    return (line->config != NULL && apply_config(parser, line->config, error)) ||
-           error_prefix(error, "%s", parser->config_path);
+    if (line->config != NULL && apply_config(parser, line->config, error))
+        return true;
+    return error_prefix(error, "%s", parser->config_path);
 }
 
 static bool fill_defaults(const struct parser *parser, struct error *error)

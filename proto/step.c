@@ -72,7 +72,9 @@ static bool is_within(uint64_t value, uint64_t most)
 /* Such a name becomes a path on the bench. */
 static bool check_name(const char *name, const char *what, struct error *error)
 {
-    return name[0] == '\0' || text_check_name(name, what, error);
+    if (name[0] == '\0')
+        return true;
+    return text_check_name(name, what, error);
 }
 
 static bool check_load(const struct step *step, struct error *error)

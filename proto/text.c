@@ -122,10 +122,12 @@ bool text_check_name(const char *name, const char *what, struct error *error)
     bool valid = size <= NAME_MAX_BYTES && isalnum((unsigned char)name[0]);
     for (size_t i = 0; valid && i < size; i++)
         valid = isalnum((unsigned char)name[i]) || strchr("-_.", name[i]) != NULL;
-    return valid || error_set(error, ERROR_INVALID,
-                              "\"%.80s\" cannot be %s: use 1 to %d letters, digits, '-', '_' or "
-                              "'.', starting with a letter or digit",
-                              name, what, NAME_MAX_BYTES);
+    if (valid)
+        return true;
+    return error_set(error, ERROR_INVALID,
+                     "\"%.80s\" cannot be %s: use 1 to %d letters, digits, '-', '_' or "
+                     "'.', starting with a letter or digit",
+                     name, what, NAME_MAX_BYTES);
 }
 
 size_t text_control_bytes(const char *text)

@@ -79,7 +79,9 @@ bool trace_writer_add(struct trace_writer *writer, const struct trace_request *r
                       last->offset_bytes + last->length_bytes);
     varint_write(&writer->records, request->length_bytes);
     writer->last = *request;
-    return writer->records.size < BATCH_BYTES || compress_records(writer, ZSTD_e_continue, error);
+    if (writer->records.size < BATCH_BYTES)
+        return true;
+    return compress_records(writer, ZSTD_e_continue, error);
 }
 
 bool trace_writer_finish(struct trace_writer *writer, struct hash *hash, struct error *error)
@@ -189,7 +191,9 @@ bool trace_file_check(int descriptor, const char *hash, struct error *error)
     enum trace_next next = TRACE_GOT;
     while (next == TRACE_GOT)
         next = trace_reader_next(reader, &request, error);
-    return next == TRACE_END &&
-           (text_equal(hash_finish(&state).text, hash) ||
-            error_set(error, ERROR_MALFORMED, "the stored trace does not match its hash"));
+    if (next != TRACE_END)
+        return false;
+    if (text_equal(hash_finish(&state).text, hash))
+        return true;
+    return error_set(error, ERROR_MALFORMED, "the stored trace does not match its hash");
 }

@@ -67,9 +67,9 @@ static bool parse_quantity(const char *text, const struct unit *units, uint64_t 
 
 bool units_parse_size(const char *text, uint64_t *bytes, struct error *error)
 {
-    return parse_quantity(text, binary_sizes, bytes) ||
-           parse_quantity(text, decimal_sizes, bytes) ||
-           error_set(error, ERROR_INVALID,
+    if (parse_quantity(text, binary_sizes, bytes) || parse_quantity(text, decimal_sizes, bytes))
+        return true;
+    return error_set(error, ERROR_INVALID,
                      "\"%.60s\" is not a size: write a number and a unit, such as 512B, 4KiB, "
                      "32GiB or 500GB",
                      text);
@@ -79,9 +79,11 @@ bool units_parse_extent(const char *text, struct extent *extent, struct error *e
 {
     *extent = (struct extent){0};
     long double percent = 0;
-    if (!text_equal(split_quantity(text, &percent), "%"))
-        return units_parse_size(text, &extent->bytes, error) ||
-               error_set(error, ERROR_INVALID, "%s, or a share such as 40%%", error->message);
+    if (!text_equal(split_quantity(text, &percent), "%")) {
+        if (units_parse_size(text, &extent->bytes, error))
+            return true;
+        return error_set(error, ERROR_INVALID, "%s, or a share such as 40%%", error->message);
+    }
     if (percent <= 0 || percent > 100)
         return error_set(error, ERROR_INVALID,
                          "\"%.60s\" is not a share of the drive: write more than 0%% and at most "
@@ -93,8 +95,9 @@ bool units_parse_extent(const char *text, struct extent *extent, struct error *e
 
 bool units_parse_duration(const char *text, uint64_t *ns, struct error *error)
 {
-    return parse_quantity(text, times, ns) ||
-           error_set(error, ERROR_INVALID,
+    if (parse_quantity(text, times, ns))
+        return true;
+    return error_set(error, ERROR_INVALID,
                      "\"%.60s\" is not a time: write a number and a unit, such as 100ms, 40s, 15m, "
                      "2h or 7d",
                      text);
@@ -116,8 +119,9 @@ bool units_parse_count(const char *text, uint64_t least, uint64_t most, uint64_t
 bool units_parse_boolean(const char *text, bool *value, struct error *error)
 {
     *value = strcasecmp(text, "true") == 0 || strcasecmp(text, "yes") == 0;
-    return *value || strcasecmp(text, "false") == 0 || strcasecmp(text, "no") == 0 ||
-           error_set(error, ERROR_INVALID, "\"%.60s\" is neither true nor false", text);
+    if (*value || strcasecmp(text, "false") == 0 || strcasecmp(text, "no") == 0)
+        return true;
+    return error_set(error, ERROR_INVALID, "\"%.60s\" is neither true nor false", text);
 }
 
 uint64_t units_resolve_extent(struct extent extent, uint64_t capacity_bytes)

@@ -113,7 +113,9 @@ static bool run(const struct flags *flags, struct error *error)
         return false;
     AUTO_FREE char *token = http_read_token(flags->token_file, error);
     settings.daemon.token = token;
-    return token != NULL && agent_run(&settings, error);
+    if (token == NULL)
+        return false;
+    return agent_run(&settings, error);
 }
 
 static bool list(const struct flags *flags, struct error *error)
@@ -171,7 +173,9 @@ static bool forget(const struct flags *flags, struct error *error)
     if (flags->arguments.count != 1)
         return error_set(error, ERROR_INVALID, "name one drive, as it was given to --drive");
     AUTO_CLOSE int lock = session_lock_state(flags->agent.state, error);
-    if (lock < 0 || !drive_forget(flags->agent.state, flags->arguments.items[0], error))
+    if (lock < 0)
+        return false;
+    if (!drive_forget(flags->agent.state, flags->arguments.items[0], error))
         return false;
     printf("The next start binds %s to the drive that it names then.\n", flags->arguments.items[0]);
     return true;
@@ -183,8 +187,9 @@ static bool describe_set(const struct flags *flags, struct error *error)
         return error_set(error, ERROR_INVALID, "name one folder");
     AUTO_FILE_SET struct file_set set = {0};
     struct hash hash;
-    if (!file_set_list(&set, flags->arguments.items[0], error) ||
-        !file_set_hash(&set, NULL, &hash, error))
+    if (!file_set_list(&set, flags->arguments.items[0], error))
+        return false;
+    if (!file_set_hash(&set, NULL, &hash, error))
         return false;
     printf("# files: %zu\nsize: %" PRIu64 "B\nhash: %s\n", set.count, set.bytes, hash.text);
     return true;

@@ -69,8 +69,9 @@ static bool open_and_lock(struct drive *drive, struct error *error)
     const char *root = drive->set->settings.root;
     if (drive->descriptor < 0)
         drive->descriptor = inspect_open(root, &drive->job.disk, O_RDWR | O_DIRECT, error);
-    if (drive->descriptor < 0 ||
-        !inspect_identity(root, drive->descriptor, &drive->job.disk, error))
+    if (drive->descriptor < 0)
+        return false;
+    if (!inspect_identity(root, drive->descriptor, &drive->job.disk, error))
         return false;
     for (int tries = 1; flock(drive->descriptor, LOCK_EX | LOCK_NB) != 0; tries++) {
         if (errno != EWOULDBLOCK || tries == LOCK_TRIES)
@@ -161,7 +162,9 @@ static bool spend_consent(struct drive *drive, struct error *error)
 {
     LOCK_SET(drive->set);
     consent_spend(drive);
-    return ledger_save(&drive->set->ledger, error) && watch_verdict(drive, error);
+    if (!ledger_save(&drive->set->ledger, error))
+        return false;
+    return watch_verdict(drive, error);
 }
 
 static bool clear_for_writing(struct drive *drive, struct error *error)

@@ -41,7 +41,9 @@ static bool look_up(const struct drive_set *set, const char *name, struct disk *
     if (matches > 1)
         return error_set(error, ERROR_CONFLICT, "%zu disks have this serial; name one by its path",
                          matches);
-    return matches == 1 || error_set(error, ERROR_NOT_FOUND, "no disk has this serial");
+    if (matches == 1)
+        return true;
+    return error_set(error, ERROR_NOT_FOUND, "no disk has this serial");
 }
 
 static void bind_name(json_t *bindings, const char *name, const struct disk *disk)

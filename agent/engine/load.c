@@ -43,8 +43,9 @@ static bool check_streams(const struct step *steps, struct error *error)
         needed += (double)pool_size_bytes(&steps[i].load) * (double)steps[i].load.threads;
     }
     double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    return needed <= installed / 2 ||
-           error_set(error, ERROR_TOO_LARGE,
+    if (needed <= installed / 2)
+        return true;
+    return error_set(error, ERROR_TOO_LARGE,
                      "block, depth and threads need %s of buffers, over half of the bench's %s",
                      units_format_size(needed, UNITS_BINARY).text,
                      units_format_size(installed, UNITS_BINARY).text);
@@ -78,7 +79,9 @@ static bool start_thread(pthread_t *thread, void *(*run)(void *), void *argument
                          struct error *error)
 {
     int result = pthread_create(thread, NULL, run, argument);
-    return result == 0 || error_from_errno(error, result, "cannot start a thread for the load");
+    if (result == 0)
+        return true;
+    return error_from_errno(error, result, "cannot start a thread for the load");
 }
 
 static void open_stream(struct load *load, const struct step *step)

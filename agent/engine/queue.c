@@ -26,7 +26,9 @@ static bool open_ring(struct queue *queue, struct error *error)
                          "io_uring is disabled on this bench: see the sysctl "
                          "kernel.io_uring_disabled, or the container's seccomp profile");
     queue->has_ring = result == 0;
-    return queue->has_ring || error_from_errno(error, -result, "cannot set up io_uring");
+    if (queue->has_ring)
+        return true;
+    return error_from_errno(error, -result, "cannot set up io_uring");
 }
 
 /* A file in RAM never makes a request wait, but does not tell io_uring so, which would hand each
@@ -51,7 +53,9 @@ bool queue_open(struct queue *queue, int descriptor, const struct step_load *loa
                 struct error *error)
 {
     *queue = (struct queue){.depth = (unsigned)load->depth};
-    if (!pool_open(&queue->pool, load, error) || !open_ring(queue, error))
+    if (!pool_open(&queue->pool, load, error))
+        return false;
+    if (!open_ring(queue, error))
         return false;
     queue->slots = memory_new(queue->depth, sizeof *queue->slots);
     queue->order = memory_new(queue->depth, sizeof *queue->order);

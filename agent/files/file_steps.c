@@ -117,10 +117,12 @@ static bool open_set(struct file_set *set, const struct file_step *run, struct e
     if (set->folder == NULL || step->files.operation != FILES_WRITE_SET)
         return true;
     struct hash hash;
-    return file_set_hash(set, run->control, &hash, error) &&
-           (control_stopping(run->control) || text_equal(hash.text, step->files.set_hash) ||
-            error_set(error, ERROR_INVALID, "%s is not the suite's set: its hash is %s",
-                      set->folder, hash.text));
+    if (!file_set_hash(set, run->control, &hash, error))
+        return false;
+    if (control_stopping(run->control) || text_equal(hash.text, step->files.set_hash))
+        return true;
+    return error_set(error, ERROR_INVALID, "%s is not the suite's set: its hash is %s", set->folder,
+                     hash.text);
 }
 
 static bool run_on_volume(struct file_step *run, struct error *error)

@@ -87,11 +87,13 @@ static bool write_file(struct workspace *workspace, size_t index, struct error *
     AUTO_CLOSE int to = workspace_open(workspace, SOURCE_FOLDER, file->path, true, error);
     if (to < 0)
         return false;
-    for (uint64_t at = 0; at < file->bytes && workspace_goes_on(workspace); at += SET_CHUNK_BYTES)
-        if (!file_set_read(workspace->set, index, at, workspace->chunk, error) ||
-            !workspace_write(to, file->path, workspace->chunk, file_set_chunk_bytes(file, at), at,
+    for (uint64_t at = 0; at < file->bytes && workspace_goes_on(workspace); at += SET_CHUNK_BYTES) {
+        if (!file_set_read(workspace->set, index, at, workspace->chunk, error))
+            return false;
+        if (!workspace_write(to, file->path, workspace->chunk, file_set_chunk_bytes(file, at), at,
                              error))
             return false;
+    }
     return true;
 }
 
@@ -109,11 +111,13 @@ static bool copy_file(struct workspace *workspace, size_t index, struct error *e
     if (to < 0)
         return false;
     posix_fadvise(from, 0, 0, POSIX_FADV_SEQUENTIAL);
-    for (uint64_t at = 0; at < file->bytes && workspace_goes_on(workspace); at += SET_CHUNK_BYTES)
-        if (!workspace_read(workspace, from, file, at, error) ||
-            !workspace_write(to, file->path, workspace->chunk, file_set_chunk_bytes(file, at), at,
+    for (uint64_t at = 0; at < file->bytes && workspace_goes_on(workspace); at += SET_CHUNK_BYTES) {
+        if (!workspace_read(workspace, from, file, at, error))
+            return false;
+        if (!workspace_write(to, file->path, workspace->chunk, file_set_chunk_bytes(file, at), at,
                              error))
             return false;
+    }
     return true;
 }
 
@@ -133,8 +137,9 @@ static bool compare_file(struct workspace *workspace, size_t index, struct error
         return error_set(error, ERROR_SYSTEM, "%s on the drive has the wrong size", file->path);
     AUTO_FREE char *expected = memory_resize(NULL, SET_CHUNK_BYTES, 1);
     for (uint64_t at = 0; at < file->bytes && workspace_goes_on(workspace); at += SET_CHUNK_BYTES) {
-        if (!workspace_read(workspace, output, file, at, error) ||
-            !file_set_read(workspace->set, index, at, expected, error))
+        if (!workspace_read(workspace, output, file, at, error))
+            return false;
+        if (!file_set_read(workspace->set, index, at, expected, error))
             return false;
         if (memcmp(workspace->chunk, expected, file_set_chunk_bytes(file, at)) != 0)
             return error_set(error, ERROR_SYSTEM,
@@ -160,6 +165,7 @@ static bool delete_file(struct workspace *workspace, size_t index, struct error 
 
 bool files_verify(struct workspace *workspace, struct error *error)
 {
-    return for_each_file(workspace, compare_file, error) &&
-           for_each_file(workspace, delete_file, error);
+    if (!for_each_file(workspace, compare_file, error))
+        return false;
+    return for_each_file(workspace, delete_file, error);
 }

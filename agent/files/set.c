@@ -41,21 +41,27 @@ bool file_set_list(struct file_set *set, const char *folder, struct error *error
     for (const FTSENT *entry; listed && (entry = fts_read(walk)) != NULL;)
         listed = add_entry(set, entry, error);
     fts_close(walk);
-    return listed && (set->bytes > 0 ||
-                      error_set(error, ERROR_INVALID, "%s is not a folder with data", folder));
+    if (!listed)
+        return false;
+    if (set->bytes > 0)
+        return true;
+    return error_set(error, ERROR_INVALID, "%s is not a folder with data", folder);
 }
 
 bool file_set_open(struct file_set *set, const struct step_files *step, const char *state,
                    struct error *error)
 {
-    if (step->set_hash[0] == '\0')
-        return file_set_generate(set, step->set, step->set_bytes) ||
-               error_set(error, ERROR_INVALID, "this agent cannot make the set \"%s\"", step->set);
+    if (step->set_hash[0] == '\0') {
+        if (file_set_generate(set, step->set, step->set_bytes))
+            return true;
+        return error_set(error, ERROR_INVALID, "this agent cannot make the set \"%s\"", step->set);
+    }
     AUTO_FREE char *folder = text_format("%s/sets/%s", state, step->set);
     if (!file_set_list(set, folder, error))
         return false;
-    return set->bytes == step->set_bytes ||
-           error_set(error, ERROR_INVALID,
+    if (set->bytes == step->set_bytes)
+        return true;
+    return error_set(error, ERROR_INVALID,
                      "%s holds %" PRIu64 " bytes, and the suite's size is %" PRIu64, folder,
                      set->bytes, step->set_bytes);
 }
@@ -82,7 +88,9 @@ bool file_set_read(const struct file_set *set, size_t index, uint64_t offset_byt
     ssize_t got = file >= 0 ? pread(file, buffer, size, (off_t)offset_bytes) : -1;
     if (got < 0)
         return error_from_errno(error, errno, "cannot read %s", path);
-    return (size_t)got == size || error_set(error, ERROR_CONFLICT, "%s has changed", path);
+    if ((size_t)got == size)
+        return true;
+    return error_set(error, ERROR_CONFLICT, "%s has changed", path);
 }
 
 bool file_set_hash(const struct file_set *set, const struct control *control, struct hash *hash,

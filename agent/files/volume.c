@@ -63,8 +63,9 @@ bool volume_format(struct volume *volume, struct control *control, json_t *facts
                    struct error *error)
 {
     struct uuid uuid;
-    return drive_reserve_uuid(volume->drive, &uuid, error) &&
-           filesystem_make(volume->type, volume->loan.disk.node.text, uuid.text,
+    if (!drive_reserve_uuid(volume->drive, &uuid, error))
+        return false;
+    return filesystem_make(volume->type, volume->loan.disk.node.text, uuid.text,
                            drive_get_traits(volume->drive).capacity_bytes, control, facts, error);
 }
 
@@ -150,7 +151,9 @@ bool volume_mount(struct volume *volume, bool discards, json_t *facts, struct er
     AUTO_CLOSE int mount = volume->mounted ? fsmount(context, FSMOUNT_CLOEXEC, attributes) : -1;
     if (mount >= 0)
         volume->root = openat(mount, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    return volume->root >= 0 || error_from_errno(error, errno, "cannot mount the drive's %s", name);
+    if (volume->root >= 0)
+        return true;
+    return error_from_errno(error, errno, "cannot mount the drive's %s", name);
 }
 
 struct counters volume_count(const struct volume *volume)
@@ -196,7 +199,9 @@ bool volume_close(struct volume *volume, json_t *flags, struct error *error)
         drive_abandon_loop(volume->drive);
     close_descriptor(&volume->loop);
     bool changed = false;
-    if (!unmounted || !show_magic(volume, false, &changed, error))
+    if (!unmounted)
+        return false;
+    if (!show_magic(volume, false, &changed, error))
         return false;
     return drive_take_back(volume->drive, error);
 }

@@ -69,8 +69,11 @@ static bool add_file(struct workspace *workspace, struct archive *archive,
         if (archive_write_data(archive, workspace->chunk, file_set_chunk_bytes(file, at)) < 0)
             return blame_archive(archive, error);
     }
-    return read &&
-           (archive_write_finish_entry(archive) >= ARCHIVE_WARN || blame_archive(archive, error));
+    if (!read)
+        return false;
+    if (archive_write_finish_entry(archive) >= ARCHIVE_WARN)
+        return true;
+    return blame_archive(archive, error);
 }
 
 bool files_archive(struct workspace *workspace, struct error *error)

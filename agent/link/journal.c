@@ -251,8 +251,9 @@ bool journal_add(struct journal *journal, const json_t *record, struct error *er
     if (!has_room)
         return error_prefix(error, "the agent's spool");
     const struct spool *spool = journal->spool;
-    return atomic_load(&spool->waiting_bytes) <= spool->limit_bytes ||
-           error_set(error, ERROR_TOO_LARGE,
+    if (atomic_load(&spool->waiting_bytes) <= spool->limit_bytes)
+        return true;
+    return error_set(error, ERROR_TOO_LARGE,
                      "the agent's spool reached its limit of %s (--spool-limit) while the daemon "
                      "was away",
                      units_format_size((double)spool->limit_bytes, UNITS_BINARY).text);

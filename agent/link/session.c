@@ -49,10 +49,14 @@ bool session_open(struct session *session, const char *state, struct error *erro
     make_id(session->id);
     AUTO_BUFFER struct buffer folder_id = {0};
     AUTO_BUFFER struct buffer boot_id = {0};
-    if (!file_make_folder(state, 0700, error) ||
-        (session->lock = session_lock_state(state, error)) < 0 ||
-        !read_folder_id(state, &folder_id, error) ||
-        !file_read("/proc/sys/kernel/random/boot_id", ID_MAX_BYTES, &boot_id, error))
+    if (!file_make_folder(state, 0700, error))
+        return false;
+    session->lock = session_lock_state(state, error);
+    if (session->lock < 0)
+        return false;
+    if (!read_folder_id(state, &folder_id, error))
+        return false;
+    if (!file_read("/proc/sys/kernel/random/boot_id", ID_MAX_BYTES, &boot_id, error))
         return false;
     /* Only the same lock proves that a predecessor is gone: a copy of the folder has another. */
     struct stat lock;

@@ -89,9 +89,9 @@ static bool parse_with_unit(const char *text, const char *unit, double most, dou
 {
     char *rest = NULL;
     *value = strtod(text, &rest);
-    return (rest != text && text_equal(rest + strspn(rest, " "), unit) && *value >= 0 &&
-            *value <= most) ||
-           error_set(error, ERROR_INVALID, "\"%.60s\" is not from 0%s to %g%s", text, unit, most,
+    if (rest != text && text_equal(rest + strspn(rest, " "), unit) && *value >= 0 && *value <= most)
+        return true;
+    return error_set(error, ERROR_INVALID, "\"%.60s\" is not from 0%s to %g%s", text, unit, most,
                      unit);
 }
 
@@ -99,9 +99,10 @@ static bool parse_speed(const char *text, uint64_t *bytes_per_s, struct error *e
 {
     size_t length = strcspn(text, "/");
     AUTO_FREE char *size = text_format("%.*s", (int)length, text);
-    return (text_equal(text + length, "/s") && units_parse_size(size, bytes_per_s, error) &&
-            *bytes_per_s >= MIB && *bytes_per_s <= TIB) ||
-           error_set(error, ERROR_INVALID, "\"%.60s\" is not a speed from 1MiB/s to 1TiB/s", text);
+    if (text_equal(text + length, "/s") && units_parse_size(size, bytes_per_s, error) &&
+        *bytes_per_s >= MIB && *bytes_per_s <= TIB)
+        return true;
+    return error_set(error, ERROR_INVALID, "\"%.60s\" is not a speed from 1MiB/s to 1TiB/s", text);
 }
 
 static bool parse_number(enum value_type type, const char *text, double capacity_bytes,
@@ -158,16 +159,19 @@ static bool store(const struct setting *setting, const char *text, struct profil
     switch (setting->type) {
     case TEXT:
         text_copy(member, setting->size, text);
-        return (text[0] != '\0' && strlen(text) < setting->size) ||
-               error_set(error, ERROR_INVALID, "write 1 to %zu bytes", setting->size - 1);
+        if (text[0] != '\0' && strlen(text) < setting->size)
+            return true;
+        return error_set(error, ERROR_INVALID, "write 1 to %zu bytes", setting->size - 1);
     case FLAG:
         return units_parse_boolean(text, member, error);
     case WORD:
         return parse_word(text, setting->words, member, error);
     default:
-        return parse_number(setting->type, text, profile->capacity_bytes, member, error) &&
-               (setting->need == OPTIONAL || *(double *)member > 0 ||
-                error_set(error, ERROR_INVALID, "it must be above zero"));
+        if (!parse_number(setting->type, text, profile->capacity_bytes, member, error))
+            return false;
+        if (setting->need == OPTIONAL || *(double *)member > 0)
+            return true;
+        return error_set(error, ERROR_INVALID, "it must be above zero");
     }
 }
 
@@ -178,7 +182,11 @@ static bool read_setting(const struct setting *setting, const struct node *root,
     const struct node *node = map != NULL ? node_find(map, setting->key) : NULL;
     if (node != NULL) {
         const char *text = node_text(node, error);
-        return text != NULL && (store(setting, text, profile, error) || node_blame(node, error));
+        if (text == NULL)
+            return false;
+        if (store(setting, text, profile, error))
+            return true;
+        return node_blame(node, error);
     }
     if (setting->fallback != NULL)
         return store(setting, setting->fallback, profile, error);
@@ -231,7 +239,9 @@ bool profile_parse(const char *name, const char *text, size_t size, struct profi
 {
     *profile = (struct profile){0};
     AUTO_DOCUMENT struct node *root = document_parse(text, size, error);
-    if (root == NULL || !check_keys(root, NULL, error))
+    if (root == NULL)
+        return false;
+    if (!check_keys(root, NULL, error))
         return false;
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         if (!read_setting(&settings[i], root, profile, error))
@@ -257,14 +267,20 @@ static bool refuse_unknown(const char *name, struct error *error)
 bool profile_load(const char *name_or_path, struct profile *profile, struct error *error)
 {
     const struct embedded_file *file = embedded_find(profile_files, name_or_path, ".yaml");
-    if (file != NULL)
-        return profile_parse(name_or_path, file->data, file->size, profile, error) ||
-               error_prefix(error, "%s", name_or_path);
+    if (file != NULL) {
+        if (profile_parse(name_or_path, file->data, file->size, profile, error))
+            return true;
+        return error_prefix(error, "%s", name_or_path);
+    }
     AUTO_BUFFER struct buffer text = {0};
-    if (!file_read(name_or_path, DOCUMENT_MAX_BYTES, &text, error))
-        return error->kind == ERROR_NOT_FOUND && refuse_unknown(name_or_path, error);
+    if (!file_read(name_or_path, DOCUMENT_MAX_BYTES, &text, error)) {
+        if (error->kind != ERROR_NOT_FOUND)
+            return false;
+        return refuse_unknown(name_or_path, error);
+    }
     const char *base = basename(name_or_path);
     AUTO_FREE char *name = text_format("%.*s", (int)strcspn(base, "."), base);
-    return profile_parse(name, buffer_text(&text), text.size, profile, error) ||
-           error_prefix(error, "%s", name_or_path);
+    if (profile_parse(name, buffer_text(&text), text.size, profile, error))
+        return true;
+    return error_prefix(error, "%s", name_or_path);
 }

@@ -68,9 +68,10 @@ static bool run_replay(const struct task *task, struct error *error)
     struct replay_target target = {drive_descriptor(task->drive), task->thermometer,
                                    discard_for_replay, (void *)task, drive_stamps(task->drive)};
     AUTO_FEED struct feed feed = {0};
-    return feed_open(&feed, task->control->state, task->step,
-                     drive_get_traits(task->drive).sector_bytes, error) &&
-           replay_run(&target, &feed, task->control, task->report, error);
+    if (!feed_open(&feed, task->control->state, task->step,
+                   drive_get_traits(task->drive).sector_bytes, error))
+        return false;
+    return replay_run(&target, &feed, task->control, task->report, error);
 }
 
 static bool is_gone(void *drive, bool patient)

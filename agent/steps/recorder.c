@@ -19,8 +19,11 @@ void recorder_close(struct recorder *recorder)
 static void pass_on(struct recorder *recorder, json_t *record)
 {
     struct error error;
-    if (recorder->ended || recorder->outlet.add(recorder->outlet.context, record, &error) ||
-        recorder->refused)
+    if (recorder->ended)
+        return;
+    if (recorder->outlet.add(recorder->outlet.context, record, &error))
+        return;
+    if (recorder->refused)
         return;
     recorder->refused = true;
     recorder->refusal = error;

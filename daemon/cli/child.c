@@ -70,7 +70,9 @@ static bool tell_of_end(const struct child *child, struct error *error)
 
 bool child_check(struct child *child, struct error *error)
 {
-    return child->log_path == NULL || is_running(child) || tell_of_end(child, error);
+    if (child->log_path == NULL || is_running(child))
+        return true;
+    return tell_of_end(child, error);
 }
 
 bool child_stop(struct child *child, struct error *error)

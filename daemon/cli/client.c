@@ -67,8 +67,11 @@ static void prepare(struct client *client, struct http_request request)
 static bool perform(struct client *client, struct error *error)
 {
     struct http_exchange *exchange = &client->exchange;
-    return http_conclude(exchange, curl_easy_perform(exchange->curl), error) ||
-           (exchange->status == 0 && error_prefix(error, "%s", client->target.url));
+    if (http_conclude(exchange, curl_easy_perform(exchange->curl), error))
+        return true;
+    if (exchange->status != 0)
+        return false;
+    return error_prefix(error, "%s", client->target.url);
 }
 
 static json_t *exchange_json(struct client *client, struct http_request request,
@@ -130,8 +133,9 @@ static bool read_input(struct buffer *out, struct error *error)
         buffer_commit(out, fread(buffer_reserve(out, MIB), 1, MIB, stdin));
     if (ferror(stdin))
         return error_from_errno(error, errno, "cannot read standard input");
-    return out->size <= upload_limit_bytes ||
-           error_set(error, ERROR_TOO_LARGE, "standard input is over %s",
+    if (out->size <= upload_limit_bytes)
+        return true;
+    return error_set(error, ERROR_TOO_LARGE, "standard input is over %s",
                      units_format_size((double)upload_limit_bytes, UNITS_BINARY).text);
 }
 
@@ -193,7 +197,11 @@ static bool download_into(struct client *client, const char *path, int descripto
     bool received = perform(client, error);
     if (download.failed)
         *error = download.error;
-    return received && (fsync(descriptor) == 0 || error_from_errno(error, errno, "cannot sync"));
+    if (!received)
+        return false;
+    if (fsync(descriptor) == 0)
+        return true;
+    return error_from_errno(error, errno, "cannot sync");
 }
 
 bool client_download(struct client *client, const char *path, const char *file, mode_t mode,
@@ -211,7 +219,9 @@ bool client_download(struct client *client, const char *path, const char *file, 
         (rename(partial, file) == 0 || error_from_errno(error, errno, "cannot write %s", file));
     if (!stored)
         unlink(partial);
-    return stored && file_sync_parent(file, error);
+    if (!stored)
+        return false;
+    return file_sync_parent(file, error);
 }
 
 void client_close(struct client *client)

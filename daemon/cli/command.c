@@ -30,8 +30,9 @@ int command_fail(const struct error *error, int status)
 
 static bool check_arguments(const struct command *command, size_t count, struct error *error)
 {
-    return (count >= command->least_arguments && count <= command->most_arguments) ||
-           error_set(error, ERROR_INVALID, "write `%s %s`; see %s --help", command->spec.name,
+    if (count >= command->least_arguments && count <= command->most_arguments)
+        return true;
+    return error_set(error, ERROR_INVALID, "write `%s %s`; see %s --help", command->spec.name,
                      command->spec.arguments, command->spec.name);
 }
 
@@ -41,10 +42,13 @@ static bool connect_and_run(const struct command *command, const struct common_f
     AUTO_CLIENT struct client client = {0};
     struct invocation call = {&client, flags, arguments.items, arguments.count, flags->json};
     call.failure_status = failure_status;
-    return client_open(&client, flags->daemon, flags->token_file, flags->ca_file, error) &&
-           command->run(&call, error) &&
-           ((fflush(stdout) == 0 && !ferror(stdout)) ||
-            error_from_errno(error, errno, "cannot write the output"));
+    if (!client_open(&client, flags->daemon, flags->token_file, flags->ca_file, error))
+        return false;
+    if (!command->run(&call, error))
+        return false;
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return true;
+    return error_from_errno(error, errno, "cannot write the output");
 }
 
 int command_run(const struct command *command, int count, char *const words[])

@@ -58,8 +58,11 @@ static bool wait_a_moment(struct demo *demo, long ms, struct error *error)
 {
     struct timespec length = {.tv_nsec = ms * (long)NS_PER_MS};
     demo->interrupted = sigtimedwait(&demo->stop_signals, NULL, &length) > 0;
-    return !demo->interrupted && child_check(&demo->daemon, error) &&
-           child_check(&demo->agent, error);
+    if (demo->interrupted)
+        return false;
+    if (!child_check(&demo->daemon, error))
+        return false;
+    return child_check(&demo->agent, error);
 }
 
 static bool make_folder(struct demo *demo, struct error *error)
@@ -107,8 +110,11 @@ static bool start_daemon(struct demo *demo, struct error *error)
 {
     if (demo->flags.listen != NULL)
         return start_daemon_at(demo, demo->flags.listen, error);
-    return start_daemon_at(demo, DEFAULT_LISTEN, error) ||
-           (!demo->interrupted && demo->url == NULL && start_daemon_at(demo, "127.0.0.1:0", error));
+    if (start_daemon_at(demo, DEFAULT_LISTEN, error))
+        return true;
+    if (demo->interrupted || demo->url != NULL)
+        return false;
+    return start_daemon_at(demo, "127.0.0.1:0", error);
 }
 
 static bool start_agent(struct demo *demo, struct error *error)
@@ -163,19 +169,27 @@ static void print_welcome(const struct demo *demo)
 /* Returns only when the demo must end. */
 static void run_lab(struct demo *demo, struct error *error)
 {
-    if (!make_folder(demo, error) || !start_daemon(demo, error) || !start_agent(demo, error))
+    if (!make_folder(demo, error))
+        return;
+    if (!start_daemon(demo, error))
+        return;
+    if (!start_agent(demo, error))
         return;
     json_auto_t *drives = await_drives(demo, error);
     AUTO_WATCH struct watch watch = {.runs = json_array()};
-    if (drives == NULL || !demo_queue_runs(&demo->client, drives, watch.runs, error))
+    if (drives == NULL)
+        return;
+    if (!demo_queue_runs(&demo->client, drives, watch.runs, error))
         return;
     print_welcome(demo);
 
     uint64_t start_ns = clock_boot_ns();
-    while (!watch_has_ended(&watch))
-        if (!watch_update(&watch, &demo->client, error) ||
-            !wait_a_moment(demo, WATCH_INTERVAL_MS, error))
+    while (!watch_has_ended(&watch)) {
+        if (!watch_update(&watch, &demo->client, error))
             return;
+        if (!wait_a_moment(demo, WATCH_INTERVAL_MS, error))
+            return;
+    }
     printf("\nAll runs have ended, after %s.\n\n",
            units_format_duration((double)(clock_boot_ns() - start_ns)).text);
     demo_point_to_results(demo->url, demo->program);

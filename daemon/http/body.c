@@ -9,8 +9,9 @@
 bool body_check_size(const struct route *route, uint64_t size, struct error *error)
 {
     uint64_t limit = route_body_limit(route);
-    return size <= limit ||
-           error_set(error, ERROR_TOO_LARGE, "the body is larger than the limit of %s",
+    if (size <= limit)
+        return true;
+    return error_set(error, ERROR_TOO_LARGE, "the body is larger than the limit of %s",
                      units_format_size((double)limit, UNITS_BINARY).text);
 }
 
@@ -23,7 +24,9 @@ static bool open_spool(struct body *body, const char *folder, struct error *erro
 
 static bool spool(const struct body *body, const char *data, size_t size, struct error *error)
 {
-    return file_write_all(body->file, data, size, error) || error_prefix(error, "the upload");
+    if (file_write_all(body->file, data, size, error))
+        return true;
+    return error_prefix(error, "the upload");
 }
 
 bool body_add(struct body *body, const struct route *route, const char *folder, const char *data,
@@ -32,7 +35,9 @@ bool body_add(struct body *body, const struct route *route, const char *folder, 
     if (!body_check_size(route, body->size + size, error))
         return false;
     if (route->body == BODY_UPLOAD) {
-        if ((!body->spooled && !open_spool(body, folder, error)) || !spool(body, data, size, error))
+        if (!body->spooled && !open_spool(body, folder, error))
+            return false;
+        if (!spool(body, data, size, error))
             return false;
     } else if (route->body != BODY_NONE) {
         buffer_add(&body->memory, data, size);
@@ -66,8 +71,9 @@ static bool lend_json(struct body *body, struct call *call, struct error *error)
     buffer_free(&body->memory);
     if (call->json == NULL)
         return false;
-    return json_is_object(call->json) ||
-           error_set(error, ERROR_INVALID, "the body must be a JSON object");
+    if (json_is_object(call->json))
+        return true;
+    return error_set(error, ERROR_INVALID, "the body must be a JSON object");
 }
 
 bool body_lend(struct body *body, const struct route *route, struct call *call, struct error *error)

@@ -22,16 +22,22 @@ bool call_flag(const struct call *call, const char *name, bool *value, struct er
 {
     /* A bare `?dry_run` must not be taken for its absence. */
     const char *text = json_get_text(call->query, name);
-    return text == NULL || units_parse_boolean(text, value, error) ||
-           error_prefix(error, "%s", name);
+    if (text == NULL)
+        return true;
+    if (units_parse_boolean(text, value, error))
+        return true;
+    return error_prefix(error, "%s", name);
 }
 
 bool call_count(const struct call *call, const char *name, uint64_t least, uint64_t most,
                 uint64_t *value, struct error *error)
 {
     const char *text = call_text(call, name);
-    return text == NULL || units_parse_count(text, least, most, value, error) ||
-           error_prefix(error, "%s", name);
+    if (text == NULL)
+        return true;
+    if (units_parse_count(text, least, most, value, error))
+        return true;
+    return error_prefix(error, "%s", name);
 }
 
 bool call_word(const struct call *call, const char *name, const char *const words[], int *value,

@@ -19,8 +19,9 @@ bool listener_check_address(const char *address, struct error *error)
     uint64_t port = 0;
     bool has_host = colon != NULL && colon != address &&
                     (address[0] == '[' ? colon[-1] == ']' : strchr(address, ':') == colon);
-    return (has_host && units_parse_count(colon + 1, 0, UINT16_MAX, &port, error)) ||
-           error_set(error, ERROR_INVALID,
+    if (has_host && units_parse_count(colon + 1, 0, UINT16_MAX, &port, error))
+        return true;
+    return error_set(error, ERROR_INVALID,
                      "\"%s\" is not an address such as 127.0.0.1:8440 or [::]:8440", address);
 }
 

@@ -50,8 +50,9 @@ bool outbox_admit(struct outbox *outbox, struct call *call, const char *folder,
         return true;
     if (take_share(share, &outbox->memory_bytes, reply->body.size, MOST_MEMORY_BYTES))
         return true;
-    return take_place(share, &outbox->files, MOST_FILES, error) &&
-           move_to_file(call, folder, error);
+    if (!take_place(share, &outbox->files, MOST_FILES, error))
+        return false;
+    return move_to_file(call, folder, error);
 }
 
 void outbox_release(struct outbox_share *share)

@@ -73,7 +73,9 @@ bool route_read_path(const struct route *route, const char *path, struct call *c
                      struct error *error)
 {
     struct parameters found = {0};
-    return !match(route->path, path, &found) || take_parameters(&found, call, error);
+    if (!match(route->path, path, &found))
+        return true;
+    return take_parameters(&found, call, error);
 }
 
 uint64_t route_body_limit(const struct route *route)

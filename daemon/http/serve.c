@@ -115,9 +115,11 @@ static bool read_tls_files(struct daemon *daemon, const struct settings *setting
                            struct error *error)
 {
     daemon->service.uses_tls = settings->tls_certificate != NULL;
-    return !daemon->service.uses_tls ||
-           (file_read(settings->tls_certificate, MIB, &daemon->certificate, error) &&
-            file_read(settings->tls_key, MIB, &daemon->key, error));
+    if (!daemon->service.uses_tls)
+        return true;
+    if (!file_read(settings->tls_certificate, MIB, &daemon->certificate, error))
+        return false;
+    return file_read(settings->tls_key, MIB, &daemon->key, error);
 }
 
 static bool start_webhook(struct daemon *daemon, const struct settings *settings,

@@ -39,7 +39,9 @@ bool webhook_check_url(const char *url, struct error *error)
     bool valid = (text_starts_with(url, "http://") || text_starts_with(url, "https://")) &&
                  curl_url_set(parsed, CURLUPART_URL, url, 0) == CURLUE_OK;
     curl_url_cleanup(parsed);
-    return valid || error_set(error, ERROR_INVALID, "it must be an http:// or https:// URL");
+    if (valid)
+        return true;
+    return error_set(error, ERROR_INVALID, "it must be an http:// or https:// URL");
 }
 
 static char *tell_notice(const json_t *notice)

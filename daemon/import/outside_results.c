@@ -84,8 +84,9 @@ static bool read_row(const struct sheet *sheet, size_t row, const char *model,
     const struct grid *grid = sheet->grid;
     int line = grid->rows[row].line;
     double value = NAN;
-    if (!grid_check_width(grid, sheet->header, row, error) ||
-        !grid_number(grid, row, sheet->value, "value", &value, error))
+    if (!grid_check_width(grid, sheet->header, row, error))
+        return false;
+    if (!grid_number(grid, row, sheet->value, "value", &value, error))
         return false;
     const char *test = grid_cell(grid, row, sheet->test);
     if (test[0] == '\0' || strlen(test) > MAX_NAME_BYTES)
@@ -98,7 +99,9 @@ static bool read_row(const struct sheet *sheet, size_t row, const char *model,
                                                      serial, line, error)
                                       : import_drive(import, model, "", 0, error);
     json_auto_t *point = drive != NULL ? read_point(sheet, row, error) : NULL;
-    if (point == NULL || !check_new(drive, test, point, line, error))
+    if (point == NULL)
+        return false;
+    if (!check_new(drive, test, point, line, error))
         return false;
     json_t *result = import_result(drive, test, "external", test, TAKE(point),
                                    json_pack("{s:s}", "source", "table"));

@@ -260,7 +260,9 @@ bool spec_table_read(const struct grid *grid, const struct import_options *optio
         int line = grid->rows[row].line;
         json_t *drive = import_drive(import, grid_cell(grid, row, model),
                                      grid_cell(grid, row, serial), line, error);
-        if (drive == NULL || !grid_check_width(grid, header, row, error))
+        if (drive == NULL)
+            return false;
+        if (!grid_check_width(grid, header, row, error))
             return false;
         if (json_object_get(drive, "spec") != NULL)
             return error_at_line(error, line, "%s is on line %d already",

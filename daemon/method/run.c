@@ -100,8 +100,9 @@ static void add_estimates(struct run_plan *run, const struct planned_trial *tria
 
 static bool check_drive(const struct drive_traits *drive, struct error *error)
 {
-    return (drive->sector_bytes > 0 && drive->capacity_bytes >= MIB) ||
-           error_set(error, ERROR_INVALID, "the drive holds %s; a test needs at least 1 MiB",
+    if (drive->sector_bytes > 0 && drive->capacity_bytes >= MIB)
+        return true;
+    return error_set(error, ERROR_INVALID, "the drive holds %s; a test needs at least 1 MiB",
                      units_format_size((double)drive->capacity_bytes, UNITS_BINARY).text);
 }
 
@@ -192,7 +193,9 @@ static bool plan_tests(struct run_plan *run, const struct suite *suite,
 struct run_plan *plan_run(const struct suite *suite, const struct plan_inputs *inputs,
                           struct error *error)
 {
-    if (!check_drive(&inputs->drive, error) || !check_traces(suite, inputs->traces, error))
+    if (!check_drive(&inputs->drive, error))
+        return NULL;
+    if (!check_traces(suite, inputs->traces, error))
         return NULL;
     AUTO_RUN_PLAN struct run_plan *run = memory_new(1, sizeof *run);
     if (!plan_tests(run, suite, inputs, error))

@@ -68,11 +68,15 @@ static bool parse_method(const struct node *map, json_t *method, struct error *e
     list_keys(&allowed, occupancy_settings);
     list_keys(&allowed, load_settings);
     list_keys(&allowed, repeat_settings);
-    return (map == NULL || node_check_keys(map, allowed.keys, error)) &&
-           settings_parse(preparation_settings, map, NULL, method, error) &&
-           settings_parse(occupancy_settings, map, NULL, method, error) &&
-           settings_parse(repeat_settings, map, NULL, method, error) &&
-           settings_parse(load_settings, map, NULL, method, error);
+    if (map != NULL && !node_check_keys(map, allowed.keys, error))
+        return false;
+    if (!settings_parse(preparation_settings, map, NULL, method, error))
+        return false;
+    if (!settings_parse(occupancy_settings, map, NULL, method, error))
+        return false;
+    if (!settings_parse(repeat_settings, map, NULL, method, error))
+        return false;
+    return settings_parse(load_settings, map, NULL, method, error);
 }
 
 static bool parse_kind(const struct node *map, struct test *test, struct error *error)
@@ -122,8 +126,9 @@ static bool parse_headline_values(const struct setting_spec *spec, const struct 
     bool known = json_is_array(values) || setting_includes(swept, values);
     for (size_t i = 0; i < json_array_size(values); i++)
         known = known && setting_includes(swept, json_array_get(values, i));
-    return known ||
-           error_at_line(error, node->line, "%s: a headline can only pick values that the test has",
+    if (known)
+        return true;
+    return error_at_line(error, node->line, "%s: a headline can only pick values that the test has",
                          spec->key);
 }
 
@@ -213,14 +218,25 @@ static bool parse_test(const struct node *map, struct suite *suite, struct error
     list_keys(&allowed, preparation_settings);
     list_keys(&allowed, occupancy_settings);
     list_keys(&allowed, repeat_settings);
-    return node_check_keys(map, allowed.keys, error) && parse_id(map, suite, test, error) &&
-           parse_prose(map, "title", MAX_TITLE_BYTES, &test->title, error) &&
-           settings_parse(specs, map, suite->method, test->settings, error) &&
-           settings_parse(preparation_settings, map, suite->method, test->settings, error) &&
-           parse_occupancy(map, suite->method, test, error) &&
-           parse_repeats(map, suite->method, test, error) &&
-           check_limits(map, test->settings, error) && check_kind_rules(map, test, error) &&
-           parse_headline(node_find(map, "headline"), test, error);
+    if (!node_check_keys(map, allowed.keys, error))
+        return false;
+    if (!parse_id(map, suite, test, error))
+        return false;
+    if (!parse_prose(map, "title", MAX_TITLE_BYTES, &test->title, error))
+        return false;
+    if (!settings_parse(specs, map, suite->method, test->settings, error))
+        return false;
+    if (!settings_parse(preparation_settings, map, suite->method, test->settings, error))
+        return false;
+    if (!parse_occupancy(map, suite->method, test, error))
+        return false;
+    if (!parse_repeats(map, suite->method, test, error))
+        return false;
+    if (!check_limits(map, test->settings, error))
+        return false;
+    if (!check_kind_rules(map, test, error))
+        return false;
+    return parse_headline(node_find(map, "headline"), test, error);
 }
 
 static bool parse_tests(const struct node *root, struct suite *suite, struct error *error)
@@ -277,7 +293,9 @@ struct suite *suite_parse(const char *text, size_t size, struct error *error)
         parse_prose(root, "description", MAX_DESCRIPTION_BYTES, &suite->description, error) &&
         parse_method(node_find(root, "method"), suite->method, error) &&
         parse_tests(root, suite, error);
-    if (!parsed || !parse_limits(root, suite, error))
+    if (!parsed)
+        return NULL;
+    if (!parse_limits(root, suite, error))
         return NULL;
     return TAKE(suite);
 }

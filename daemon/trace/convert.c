@@ -195,7 +195,9 @@ static bool run_pass(struct trace_sink *sink, int input, int output, struct erro
 {
     AUTO_LINES struct lines *lines = lines_open(input, error);
     char *line = NULL;
-    if (lines == NULL || !detect_format(sink, lines, &line, error))
+    if (lines == NULL)
+        return false;
+    if (!detect_format(sink, lines, &line, error))
         return false;
     AUTO_TRACE_WRITER struct trace_writer *writer = trace_writer_open(output, error);
     if (writer == NULL)

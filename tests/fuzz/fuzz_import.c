@@ -11,8 +11,9 @@ static void read_as(const uint8_t *data, size_t size, const char *kind)
     struct error error;
     struct import_options options = {.model = "M", .kind = kind, .capacity_bytes = TIB};
     AUTO_IMPORT struct import import = {0};
-    if (!import_read((const char *)data, size, &options, &import, &error) || kind == NULL ||
-        import.series.count > ANALYSED_SAMPLES)
+    if (!import_read((const char *)data, size, &options, &import, &error))
+        return;
+    if (kind == NULL || import.series.count > ANALYSED_SAMPLES)
         return;
     struct step_record step = {
         .step.measured = true, .report = step_report_new(), .samples = import.series};

@@ -93,8 +93,11 @@ static bool play(struct lab_task *task, struct lab_context *context, struct erro
     json_auto_t *timeline = lab_get_timeline(context, 1, error);
     assert(run != NULL && timeline != NULL);
     context->lab->task_moved_on = false;
-    return db_end_part(context->db, false, error) && state_restore(context->lab, error) &&
-           db_begin_part(context->db, error);
+    if (!db_end_part(context->db, false, error))
+        return false;
+    if (!state_restore(context->lab, error))
+        return false;
+    return db_begin_part(context->db, error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

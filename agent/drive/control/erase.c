@@ -11,8 +11,9 @@
 
 static bool check_may_write(const struct drive *drive, struct error *error)
 {
-    return drive->job.writes ||
-           error_set(error, ERROR_INVALID, "the job was not cleared to change the drive");
+    if (drive->job.writes)
+        return true;
+    return error_set(error, ERROR_INVALID, "the job was not cleared to change the drive");
 }
 
 bool drive_discard(struct drive *drive, uint64_t offset_bytes, uint64_t length_bytes,
@@ -36,8 +37,9 @@ static bool check_geometry_kept(const struct drive *drive, struct error *error)
     struct disk after = drive->job.disk;
     if (!inspect_identity(drive->set->settings.root, drive->descriptor, &after, error))
         return error_prefix(error, "after the purge");
-    return after.sector_bytes == drive->job.disk.sector_bytes ||
-           error_set(error, ERROR_SYSTEM, "the purge changed the drive's sector size");
+    if (after.sector_bytes == drive->job.disk.sector_bytes)
+        return true;
+    return error_set(error, ERROR_SYSTEM, "the purge changed the drive's sector size");
 }
 
 static bool note_password(struct drive *drive, bool may_be_set, struct error *error)

@@ -15,8 +15,9 @@ static bool check(int status, const char *what, struct error *error)
 {
     if (status < 0)
         return error_from_errno(error, errno, "%s", what);
-    return status == 0 ||
-           error_set(error, ERROR_SYSTEM, "%s: %s", what, nvme_status_to_string(status, false));
+    if (status == 0)
+        return true;
+    return error_set(error, ERROR_SYSTEM, "%s: %s", what, nvme_status_to_string(status, false));
 }
 
 static bool check_other_namespaces(int descriptor, const struct nvme_id_ctrl *controller,
@@ -33,8 +34,9 @@ static bool check_other_namespaces(int descriptor, const struct nvme_id_ctrl *co
                      : nvme_identify_active_ns_list(descriptor, 0, &list);
     if (!check(status, "cannot list the drive's namespaces", error))
         return false;
-    return (le32toh(list.ns[0]) == own && list.ns[1] == 0) ||
-           error_set(error, ERROR_CONFLICT,
+    if (le32toh(list.ns[0]) == own && list.ns[1] == 0)
+        return true;
+    return error_set(error, ERROR_CONFLICT,
                      "the purge was refused: it would erase the drive's other namespaces too");
 }
 

@@ -58,10 +58,12 @@ bool consent_check(struct drive *drive, struct error *error)
         json_array_extend(covered, json_object_get(json_array_get(consents, i), "covers"));
     const json_t *foreign =
         ledger_find_foreign(&drive->set->ledger, drive->id.text, drive->signatures, covered);
-    if (foreign == NULL)
-        return drive->offer != OFFER_BAY || admission_of(drive) != NULL ||
-               error_set(error, ERROR_CONFLICT,
+    if (foreign == NULL) {
+        if (drive->offer != OFFER_BAY || admission_of(drive) != NULL)
+            return true;
+        return error_set(error, ERROR_CONFLICT,
                          "it is in a bay, and waits for an operator to admit it by its serial");
+    }
     const char *remedy = "start the agent with --erase for it to overwrite that";
     if (drive->offer == OFFER_BAY)
         remedy = "an operator may admit it by its serial, which consents to erasing that";

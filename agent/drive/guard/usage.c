@@ -83,8 +83,9 @@ static bool check_mounts(const struct part *part, struct error *error)
     /* The list of mounts names only one device of a btrfs. */
     AUTO_GLOB glob_t members = path_find(
         part->root, path_format("sys/fs/btrfs/*/devices/%s", path_last_part(part->folder)).text);
-    return members.gl_pathc == 0 ||
-           error_set(error, ERROR_CONFLICT, "%s is part of a mounted btrfs", part->subject);
+    if (members.gl_pathc == 0)
+        return true;
+    return error_set(error, ERROR_CONFLICT, "%s is part of a mounted btrfs", part->subject);
 }
 
 static bool check_swap(const struct part *part, struct error *error)
@@ -94,8 +95,9 @@ static bool check_swap(const struct part *part, struct error *error)
     CLEANUP(table_release) struct libmnt_table *table = mnt_new_table();
     if (mnt_table_parse_swaps(table, path_format("%s/proc/swaps", part->root).text) != 0)
         return error_set(error, ERROR_SYSTEM, "the list of swap areas cannot be read");
-    return table_find(table, part) == NULL ||
-           error_set(error, ERROR_CONFLICT, "%s is in use as swap", part->subject);
+    if (table_find(table, part) == NULL)
+        return true;
+    return error_set(error, ERROR_CONFLICT, "%s is in use as swap", part->subject);
 }
 
 static bool check_holders(const struct part *part, struct error *error)
@@ -103,8 +105,9 @@ static bool check_holders(const struct part *part, struct error *error)
     if (is_file(part))
         return true;
     AUTO_GLOB glob_t holders = path_find(part->folder, "holders/*");
-    return holders.gl_pathc == 0 ||
-           error_set(error, ERROR_CONFLICT, "%s is held by %s (RAID, LVM or encryption)",
+    if (holders.gl_pathc == 0)
+        return true;
+    return error_set(error, ERROR_CONFLICT, "%s is held by %s (RAID, LVM or encryption)",
                      part->subject, path_last_part(holders.gl_pathv[0]));
 }
 
@@ -123,8 +126,13 @@ static bool check_loops(const struct part *part, const char *except, struct erro
 
 static bool check_part(const struct part *part, const char *own_loop, struct error *error)
 {
-    return check_mounts(part, error) && check_swap(part, error) && check_holders(part, error) &&
-           check_loops(part, own_loop, error);
+    if (!check_mounts(part, error))
+        return false;
+    if (!check_swap(part, error))
+        return false;
+    if (!check_holders(part, error))
+        return false;
+    return check_loops(part, own_loop, error);
 }
 
 static bool check_partitions(const char *root, const struct disk *disk, struct error *error)
@@ -162,9 +170,13 @@ static bool check_system(const char *root, const struct disk *disk, struct error
         whole.inode = status.st_ino;
         whole.has_links = status.st_nlink > 1;
     }
-    return check_part(&whole, NULL, error) &&
-           (disk->interface == DISK_FILE || check_partitions(root, disk, error)) &&
-           (disk->interface != DISK_LOOP || check_backing(root, disk, error));
+    if (!check_part(&whole, NULL, error))
+        return false;
+    if (disk->interface != DISK_FILE && !check_partitions(root, disk, error))
+        return false;
+    if (disk->interface != DISK_LOOP)
+        return true;
+    return check_backing(root, disk, error);
 }
 
 /* A dual-ported drive has two names, and the kernel guards each of them apart. */
@@ -195,8 +207,11 @@ static bool check_state(const char *state, const struct disk *disk, struct error
 bool usage_check(const char *root, const char *state, const struct disk_list *disks,
                  const struct disk *disk, struct error *error)
 {
-    if (!check_state(state, disk, error) || !check_system(root, disk, error) ||
-        !check_other_paths(root, disks, disk, error))
+    if (!check_state(state, disk, error))
+        return false;
+    if (!check_system(root, disk, error))
+        return false;
+    if (!check_other_paths(root, disks, disk, error))
         return false;
     if (disk->is_partition)
         return error_set(error, ERROR_CONFLICT,
@@ -205,8 +220,9 @@ bool usage_check(const char *root, const char *state, const struct disk_list *di
         return error_set(error, ERROR_CONFLICT, "it is read-only");
     if (text_starts_with(sysfs_text(disk->folder.text, "queue/zoned").text, "host-managed"))
         return error_set(error, ERROR_CONFLICT, "it is zoned, and takes no random writes");
-    return disk->capacity_bytes >= LEAST_CAPACITY_BYTES ||
-           error_set(error, ERROR_CONFLICT, "it is smaller than 1 MiB");
+    if (disk->capacity_bytes >= LEAST_CAPACITY_BYTES)
+        return true;
+    return error_set(error, ERROR_CONFLICT, "it is smaller than 1 MiB");
 }
 
 int usage_reopen(int descriptor, int flags)

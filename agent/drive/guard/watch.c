@@ -246,6 +246,7 @@ bool watch_verdict(struct drive *drive, struct error *error)
 bool watch_is_admittable(struct drive *drive)
 {
     struct error error;
-    return drive->present && drive->offer == OFFER_BAY && drive->signatures != NULL &&
-           !consent_check(drive, &error);
+    if (!drive->present || drive->offer != OFFER_BAY || drive->signatures == NULL)
+        return false;
+    return !consent_check(drive, &error);
 }

@@ -62,5 +62,7 @@ bool program_capture(const char *const words[], uint64_t timeout_ns, struct buff
         kill(child, SIGKILL);
     /* One that hangs on a drive cannot even be killed, and is not waited for. */
     waitpid(child, NULL, ended ? 0 : WNOHANG);
-    return ended || error_set(error, ERROR_SYSTEM, "%s did not finish in time", words[0]);
+    if (ended)
+        return true;
+    return error_set(error, ERROR_SYSTEM, "%s did not finish in time", words[0]);
 }

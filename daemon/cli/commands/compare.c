@@ -131,7 +131,9 @@ static bool compare(const struct invocation *call, struct error *error)
     AUTO_BUFFER struct buffer path = {0};
     buffer_add_text(&path, place);
     const char *format = choose_format(flags, error);
-    if (format == NULL || !add_subject(call, &path, error))
+    if (format == NULL)
+        return false;
+    if (!add_subject(call, &path, error))
         return false;
     if (flags->list_charts)
         return command_list(call, path.data, 0, chart_columns, "No charts.", error);

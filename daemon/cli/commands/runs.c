@@ -25,7 +25,11 @@ static bool show_run(const struct invocation *call, struct error *error)
         client_call_run(call->client, "GET", json_integer_value(json_array_get(ids, 0)), "", error);
     if (run != NULL && call->json)
         terminal_print_json(run);
-    return run != NULL && (call->json || run_view_print(call->client, run, error));
+    if (run == NULL)
+        return false;
+    if (call->json)
+        return true;
+    return run_view_print(call->client, run, error);
 }
 
 static bool list_runs(const struct invocation *call, struct error *error)

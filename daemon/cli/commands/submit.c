@@ -164,8 +164,9 @@ static bool add_priority(const char *text, json_t *request, struct error *error)
         return true;
     char *rest = NULL;
     json_set_integer(request, "priority", strtoll(text, &rest, 10));
-    return (rest != text && *rest == '\0') ||
-           error_set(error, ERROR_INVALID, "--priority: \"%.60s\" is not a whole number", text);
+    if (rest != text && *rest == '\0')
+        return true;
+    return error_set(error, ERROR_INVALID, "--priority: \"%.60s\" is not a whole number", text);
 }
 
 static void print_plans(const json_t *plans)
@@ -213,7 +214,9 @@ static bool submit(const struct invocation *call, struct error *error)
         json_set_count(request, "repeats", flags->repeats);
     if (flags->baseline > 0)
         json_set_count(request, "baseline", flags->baseline);
-    if (!add_priority(flags->priority, request, error) || !add_drives(call, request, error))
+    if (!add_priority(flags->priority, request, error))
+        return false;
+    if (!add_drives(call, request, error))
         return false;
     if (!flags->dry_run && !confirm_wear(call, request, error))
         return false;
@@ -245,7 +248,9 @@ static bool watch_runs(const struct invocation *call, struct error *error)
         call->count > 0 ? json_array() : client_list(call->client, "/runs?state=active", 0, error);
     for (size_t i = 0; i < json_array_size(ids); i++)
         json_array_append_new(runs, json_pack("{s:O}", "id", json_array_get(ids, i)));
-    return runs != NULL && follow_runs(call, runs, error);
+    if (runs == NULL)
+        return false;
+    return follow_runs(call, runs, error);
 }
 
 #define AT(member) offsetof(struct submit_flags, member)

@@ -37,7 +37,9 @@ static bool remove_trace(const struct invocation *call, struct error *error)
     buffer_add_text(&path, "/suites");
     client_add_query(&path, "trace", call->arguments[0]);
     json_auto_t *suites = client_list(call->client, path.data, 0, error);
-    if (suites == NULL || !command_remove(call, "/traces", "Removed the trace", error))
+    if (suites == NULL)
+        return false;
+    if (!command_remove(call, "/traces", "Removed the trace", error))
         return false;
     for (size_t i = 0; i < json_array_size(suites); i++)
         terminal_say(stderr, "The suite %s still names it.",

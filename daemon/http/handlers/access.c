@@ -85,6 +85,7 @@ bool handle_list_audit(struct call *call, struct lab_context *lab, struct error 
     struct audit_filter filter = {.actor = call_text(call, "actor"),
                                   .action = call_text(call, "action"),
                                   .subject = call_text(call, "subject")};
-    return call_page(call, &page, error) &&
-           reply_list(call, lab_list_audit(lab, &filter, &page, error), &page);
+    if (!call_page(call, &page, error))
+        return false;
+    return reply_list(call, lab_list_audit(lab, &filter, &page, error), &page);
 }

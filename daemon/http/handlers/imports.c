@@ -120,8 +120,9 @@ bool handle_store_import(struct call *call, struct lab_context *lab, struct erro
 bool handle_list_imports(struct call *call, struct lab_context *lab, struct error *error)
 {
     struct page page;
-    return call_page(call, &page, error) &&
-           reply_list(call, lab_list_imports(lab, &page, error), &page);
+    if (!call_page(call, &page, error))
+        return false;
+    return reply_list(call, lab_list_imports(lab, &page, error), &page);
 }
 
 bool handle_get_original(struct call *call, struct lab_context *lab, struct error *error)

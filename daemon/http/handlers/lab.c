@@ -19,8 +19,9 @@ static const char *const run_states[] = {"queued", "running",   "held",   "done"
 bool handle_list_benches(struct call *call, struct lab_context *lab, struct error *error)
 {
     struct page page;
-    return call_page(call, &page, error) &&
-           reply_list(call, lab_list_benches(lab, &page, error), &page);
+    if (!call_page(call, &page, error))
+        return false;
+    return reply_list(call, lab_list_benches(lab, &page, error), &page);
 }
 
 bool handle_list_tags(struct call *call, struct lab_context *lab, struct error *error)
@@ -36,8 +37,11 @@ bool handle_list_drives(struct call *call, struct lab_context *lab, struct error
                                   .search = call_text(call, "search")};
     if (!call_selection(call, &filter.selection, error))
         return false;
-    return call_page(call, &page, error) && call_word(call, "state", drive_states, &state, error) &&
-           reply_list(call, lab_list_drives(lab, &filter, &page, error), &page);
+    if (!call_page(call, &page, error))
+        return false;
+    if (!call_word(call, "state", drive_states, &state, error))
+        return false;
+    return reply_list(call, lab_list_drives(lab, &filter, &page, error), &page);
 }
 
 bool handle_get_drive(struct call *call, struct lab_context *lab, struct error *error)
@@ -111,8 +115,11 @@ bool handle_list_runs(struct call *call, struct lab_context *lab, struct error *
     struct page page;
     int state = 0;
     uint64_t drive = 0;
-    if (!call_page(call, &page, error) || !call_word(call, "state", run_states, &state, error) ||
-        !call_count(call, "drive", 1, INT64_MAX, &drive, error))
+    if (!call_page(call, &page, error))
+        return false;
+    if (!call_word(call, "state", run_states, &state, error))
+        return false;
+    if (!call_count(call, "drive", 1, INT64_MAX, &drive, error))
         return false;
     struct run_filter filter = {.drive = (int64_t)drive,
                                 .acceptance = call_text(call, "acceptance"),
@@ -121,8 +128,9 @@ bool handle_list_runs(struct call *call, struct lab_context *lab, struct error *
     if (!call_flag(call, "attention", &filter.needs_attention, error))
         return false;
     int acceptance = 0;
-    if (!call_word(call, "acceptance", acceptance_names, &acceptance, error) ||
-        !call_selection(call, &filter.selection, error))
+    if (!call_word(call, "acceptance", acceptance_names, &acceptance, error))
+        return false;
+    if (!call_selection(call, &filter.selection, error))
         return false;
     return reply_list(call, lab_list_runs(lab, &filter, &page, error), &page);
 }
@@ -166,7 +174,9 @@ bool handle_analyse_run(struct call *call, struct lab_context *lab, struct error
         call->release_state = reanalysis_free;
     }
     json_auto_t *run = lab_get_run_summary(lab, call->id, error);
-    if (run == NULL || !lab_analyse_run(lab, call->id, call->state, error))
+    if (run == NULL)
+        return false;
+    if (!lab_analyse_run(lab, call->id, call->state, error))
         return false;
     return reply_json(call, lab_get_run_summary(lab, call->id, error));
 }

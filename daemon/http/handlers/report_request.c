@@ -36,7 +36,9 @@ static json_t *list_selected(const struct call *call, struct lab_context *lab,
 {
     struct selection selection;
     bool all = false;
-    if (!call_selection(call, &selection, error) || !call_flag(call, "all", &all, error))
+    if (!call_selection(call, &selection, error))
+        return NULL;
+    if (!call_flag(call, "all", &all, error))
         return NULL;
     return lab_select_runs(lab, &selection, grouping, all, error);
 }
@@ -57,7 +59,9 @@ bool report_request_follow_selection(struct lab_context *lab, json_t *saved, str
 static json_t *choose_saved(const char *name, struct lab_context *lab, struct error *error)
 {
     json_auto_t *saved = lab_get_comparison(lab, name, error);
-    if (saved == NULL || !report_request_follow_selection(lab, saved, error))
+    if (saved == NULL)
+        return NULL;
+    if (!report_request_follow_selection(lab, saved, error))
         return NULL;
     return TAKE(saved);
 }
@@ -140,7 +144,9 @@ json_t *report_request_read_choice(const struct call *call, struct lab_context *
     if (!call_word(call, "group", grouping_names, &grouping, error))
         return NULL;
     json_auto_t *choice = find_runs(call, lab, (enum grouping)grouping, error);
-    if (choice == NULL || !call_count(call, "reference", 1, INT64_MAX, &reference, error))
+    if (choice == NULL)
+        return NULL;
+    if (!call_count(call, "reference", 1, INT64_MAX, &reference, error))
         return NULL;
     if (grouping != GROUP_BY_DEFAULT)
         json_set_text(choice, "group", grouping_names[grouping]);
@@ -159,10 +165,13 @@ static bool read_picture_options(const struct call *call, const struct compariso
     static const char *const layouts[] = {"auto", "overlaid", "apart", NULL};
     uint64_t width = 0, height = 0, highlight = 0;
     int layout = PICTURE_BY_COUNT;
-    if (!call_count(call, "width", PICTURE_LEAST_PX, PICTURE_MOST_PX, &width, error) ||
-        !call_count(call, "height", PICTURE_LEAST_PX, PICTURE_MOST_PX, &height, error) ||
-        !call_count(call, "highlight", 1, INT64_MAX, &highlight, error) ||
-        !call_word(call, "layout", layouts, &layout, error))
+    if (!call_count(call, "width", PICTURE_LEAST_PX, PICTURE_MOST_PX, &width, error))
+        return false;
+    if (!call_count(call, "height", PICTURE_LEAST_PX, PICTURE_MOST_PX, &height, error))
+        return false;
+    if (!call_count(call, "highlight", 1, INT64_MAX, &highlight, error))
+        return false;
+    if (!call_word(call, "layout", layouts, &layout, error))
         return false;
     if (height > 0 && width == 0)
         return error_set(error, ERROR_INVALID, "height: needs a width as well");
@@ -193,8 +202,9 @@ static bool read_place(const struct call *call, const char *name, double *value,
 static bool read_range(const struct call *call, struct chart_range *range, struct error *error)
 {
     *range = (struct chart_range){.from = -INFINITY, .to = INFINITY};
-    if (!read_place(call, "from", &range->from, error) ||
-        !read_place(call, "to", &range->to, error))
+    if (!read_place(call, "from", &range->from, error))
+        return false;
+    if (!read_place(call, "to", &range->to, error))
         return false;
     if (range->to <= range->from)
         return error_set(error, ERROR_INVALID, "to: must be more than from");
@@ -213,10 +223,15 @@ bool report_request_lay_out(const struct call *call, struct report_request *requ
     static const char *const forms[] = {"full", "short", NULL};
     int form = text_equal(json_get_text(choice, "form"), "short") ? SHORT_FORM : FULL_FORM;
     bool rows = true;
-    if (request->comparison == NULL ||
-        !call_word(call, "units", unit_system_names, &units, error) ||
-        !call_count(call, "points", CHART_LEAST_POINTS, CHART_MOST_POINTS, &points, error) ||
-        !call_word(call, "form", forms, &form, error) || !call_flag(call, "rows", &rows, error))
+    if (request->comparison == NULL)
+        return false;
+    if (!call_word(call, "units", unit_system_names, &units, error))
+        return false;
+    if (!call_count(call, "points", CHART_LEAST_POINTS, CHART_MOST_POINTS, &points, error))
+        return false;
+    if (!call_word(call, "form", forms, &form, error))
+        return false;
+    if (!call_flag(call, "rows", &rows, error))
         return false;
     const char *name = json_get_text(choice, "name");
     const char *title = call_text_or(call, "title", json_get_text_or_empty(choice, "title"));

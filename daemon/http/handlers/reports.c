@@ -98,7 +98,9 @@ static bool reply_acceptance(struct call *call, struct lab_context *lab, enum fo
     if (!call_word(call, "units", unit_system_names, &units, error))
         return false;
     json_auto_t *choice = report_request_read_choice(call, lab, error);
-    if (choice == NULL || !lab_check_choice(choice, error))
+    if (choice == NULL)
+        return false;
+    if (!lab_check_choice(choice, error))
         return false;
     json_auto_t *runs =
         lab_list_acceptances(lab, json_object_get(choice, "runs"), (enum unit_system)units, error);
@@ -171,8 +173,9 @@ bool handle_get_compared_table(struct call *call, struct lab_context *lab, struc
     AUTO_REPORT_REQUEST struct report_request request = {0};
     AUTO_BUFFER struct buffer out = {0};
     int format = FORMAT_JSON;
-    if (!call_word(call, "format", table_format_names, &format, error) ||
-        !report_request_open(call, lab, &request, error))
+    if (!call_word(call, "format", table_format_names, &format, error))
+        return false;
+    if (!report_request_open(call, lab, &request, error))
         return false;
     report_add_tables(request.report);
     const struct table *table = report_find_table(request.report, call->name, error);

@@ -11,8 +11,9 @@ static bool read_range(const struct call *call, struct sample_range *range, stru
     const uint64_t latest_ms = INT64_MAX / NS_PER_MS;
     uint64_t from_ms = 0;
     uint64_t to_ms = latest_ms;
-    if (!call_count(call, "from_ms", 0, latest_ms, &from_ms, error) ||
-        !call_count(call, "to_ms", 0, latest_ms, &to_ms, error))
+    if (!call_count(call, "from_ms", 0, latest_ms, &from_ms, error))
+        return false;
+    if (!call_count(call, "to_ms", 0, latest_ms, &to_ms, error))
         return false;
     if (to_ms < from_ms)
         return error_set(error, ERROR_INVALID, "to_ms: must not be less than from_ms");
@@ -29,8 +30,11 @@ bool handle_list_samples(struct call *call, struct lab_context *lab, struct erro
     struct sample_range range;
     struct page page;
     uint64_t points = 0;
-    if (!read_range(call, &range, error) || !call_page(call, &page, error) ||
-        !call_count(call, "points", LEAST_POINTS, MOST_POINTS, &points, error))
+    if (!read_range(call, &range, error))
+        return false;
+    if (!call_page(call, &page, error))
+        return false;
+    if (!call_count(call, "points", LEAST_POINTS, MOST_POINTS, &points, error))
         return false;
     if (points == 0)
         return reply_list(call, lab_list_samples(lab, call->id, range, &page, error), &page);

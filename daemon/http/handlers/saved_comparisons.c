@@ -50,7 +50,9 @@ bool handle_check_comparison(struct call *call, struct lab_context *lab, struct 
 {
     call->state = lab_settle_comparison(call->name, call->json, error);
     call->release_state = release_settings;
-    if (call->state == NULL || !check_selection(json_object_get(call->json, "selection"), error))
+    if (call->state == NULL)
+        return false;
+    if (!check_selection(json_object_get(call->json, "selection"), error))
         return false;
     /* Only a report of today's figures knows which sections and parts of the score there are. */
     AUTO_REPORT_REQUEST struct report_request request = {.choice = json_copy(call->state)};

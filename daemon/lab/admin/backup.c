@@ -32,8 +32,9 @@ static bool check_room(struct lab_context *context, const char *folder, struct e
 {
     int64_t store_bytes = 0;
     struct disk_space disk;
-    if (!db_measure_size(context->db, &store_bytes, error) ||
-        !file_measure_disk(folder, &disk, error))
+    if (!db_measure_size(context->db, &store_bytes, error))
+        return false;
+    if (!file_measure_disk(folder, &disk, error))
         return false;
     uint64_t needed_bytes = (uint64_t)store_bytes + SPARE_BYTES;
     if (disk.free_bytes >= needed_bytes)

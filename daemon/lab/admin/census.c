@@ -40,12 +40,16 @@ json_t *lab_take_census(struct lab_context *context, struct error *error)
 {
     json_auto_t *benches = lab_list_all_benches(context, error);
     json_auto_t *drives = json_array();
-    if (benches == NULL || !lab_visit_all_drives(context, add_in_brief, drives, error))
+    if (benches == NULL)
+        return NULL;
+    if (!lab_visit_all_drives(context, add_in_brief, drives, error))
         return NULL;
     json_auto_t *runs = db_count_runs_by_state(context->db, error);
     json_auto_t *acceptances = db_count_runs_by_acceptance(context->db, error);
     int64_t bytes = 0;
-    if (runs == NULL || acceptances == NULL || !db_measure_size(context->db, &bytes, error))
+    if (runs == NULL || acceptances == NULL)
+        return NULL;
+    if (!db_measure_size(context->db, &bytes, error))
         return NULL;
     return json_pack("{s:O, s:O, s:O, s:O, s:I}", "benches", benches, "drives", drives, "runs",
                      runs, "acceptances", acceptances, "store_bytes", (json_int_t)bytes);

@@ -50,11 +50,13 @@ static bool check_row(struct db *db, const struct token_row *row, struct error *
                          row->role);
     if (row->bench != NULL && role != ROLE_AGENT)
         return error_set(error, ERROR_INVALID, "only an agent's token can be bound to a bench");
-    if ((row->bench != NULL && !text_check_name(row->bench, "a bench's name", error)) ||
-        !db_find_token(db, row->name, &namesake, error))
+    if (row->bench != NULL && !text_check_name(row->bench, "a bench's name", error))
         return false;
-    return namesake == 0 ||
-           error_set(error, ERROR_CONFLICT, "there is a token called %s already", row->name);
+    if (!db_find_token(db, row->name, &namesake, error))
+        return false;
+    if (namesake == 0)
+        return true;
+    return error_set(error, ERROR_CONFLICT, "there is a token called %s already", row->name);
 }
 
 json_t *lab_create_token(struct lab_context *context, const json_t *request, const char *creator,
@@ -70,7 +72,9 @@ json_t *lab_create_token(struct lab_context *context, const json_t *request, con
                             .hash = hash.text,
                             .created_by = creator,
                             .created_ms = clock_wall_ms()};
-    if (!json_check_members(request, members, error) || !check_row(context->db, &row, error))
+    if (!json_check_members(request, members, error))
+        return NULL;
+    if (!check_row(context->db, &row, error))
         return NULL;
     int64_t id = db_add_token(context->db, &row, error);
     json_t *token = id != 0 ? db_get_token(context->db, id, error) : NULL;
@@ -88,11 +92,14 @@ static bool revoke_named(struct db *db, const char *name, int64_t *id, struct er
         return false;
     if (*id == 0)
         return error_set(error, ERROR_NOT_FOUND, "there is no token called %s", name);
-    if (!db_revoke_token(db, *id, clock_wall_ms(), error) ||
-        !db_count_tokens(db, role_names[ROLE_OPERATOR], &operators, error))
+    if (!db_revoke_token(db, *id, clock_wall_ms(), error))
         return false;
-    return operators > 0 || error_set(error, ERROR_CONFLICT,
-                                      "%s is the last operator token: make another first", name);
+    if (!db_count_tokens(db, role_names[ROLE_OPERATOR], &operators, error))
+        return false;
+    if (operators > 0)
+        return true;
+    return error_set(error, ERROR_CONFLICT, "%s is the last operator token: make another first",
+                     name);
 }
 
 int64_t lab_revoke_token(struct lab_context *context, const char *name, struct error *error)
@@ -143,7 +150,9 @@ static bool adopt_file(struct db *db, const char *path, const char *role, struct
     AUTO_FREE char *name = find_free_name(db, role, error);
     struct token_row row = {
         .name = name, .role = role, .hash = hash.text, .created_ms = clock_wall_ms()};
-    if (name == NULL || db_add_token(db, &row, error) == 0)
+    if (name == NULL)
+        return false;
+    if (db_add_token(db, &row, error) == 0)
         return false;
     log_info("the token \"%s\" is in %s%s", name, path,
              text_equal(name, role) ? "" : "; earlier ones stay in force until they are revoked");

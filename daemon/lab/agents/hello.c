@@ -32,8 +32,9 @@ static bool check_drive(const json_t *drives, size_t index, struct error *error)
     static const char *const names[] = {"model", "serial", "firmware", "interface", NULL};
     static const char *const texts[] = {"path", "reason", "spoiled_reason", NULL};
     const json_t *drive = json_array_get(drives, index);
-    if (!check_lengths(drive, names, MAX_NAME_BYTES, error) ||
-        !check_lengths(drive, texts, MAX_TEXT_BYTES, error))
+    if (!check_lengths(drive, names, MAX_NAME_BYTES, error))
+        return false;
+    if (!check_lengths(drive, texts, MAX_TEXT_BYTES, error))
         return false;
     const char *key = json_get_text_or_empty(drive, "key");
     struct drive_traits traits;
@@ -47,9 +48,10 @@ static bool check_drive(const json_t *drives, size_t index, struct error *error)
         return error_prefix(error, "traits");
     if (json_get_text(described, "target") == NULL || traits.target == TARGET_IMPORTED)
         return error_set(error, ERROR_INVALID, "its target must be real, stand-in or simulated");
-    return !text_equal(json_get_text(drive, "state"), "ready") ||
-           (traits.sector_bytes > 0 && traits.capacity_bytes >= traits.sector_bytes) ||
-           error_set(error, ERROR_INVALID, "a ready drive needs a capacity and a sector size");
+    if (!text_equal(json_get_text(drive, "state"), "ready") ||
+        (traits.sector_bytes > 0 && traits.capacity_bytes >= traits.sector_bytes))
+        return true;
+    return error_set(error, ERROR_INVALID, "a ready drive needs a capacity and a sector size");
 }
 
 static bool check_features(const json_t *features, struct error *error)
@@ -143,8 +145,9 @@ static bool take_leave(struct lab_context *context, const struct message *messag
     struct event event = message_to_event(message, EVENT_LEAVE);
     log_info("bench %s has left", message->bench_name);
     polls_answer(context->lab, state_bench(context->lab, message->bench.id));
-    return effects_of_event(context, &event, error) &&
-           db_mark_bench_seen(context->db, message->bench.id, clock_wall_ms(), error);
+    if (!effects_of_event(context, &event, error))
+        return false;
+    return db_mark_bench_seen(context->db, message->bench.id, clock_wall_ms(), error);
 }
 
 /* An agent keeps a drive locked between a run's jobs. The order to release it may have been lost

@@ -45,7 +45,9 @@ int64_t identity_save_drive(struct lab_context *context, const struct message *m
     AUTO_FREE char *here = text_format("@%s/%s", message->bench_name, anywhere);
     struct twin_row twin;
     int64_t known = 0;
-    if (!db_find_twin(db, here, &twin, error) || !db_find_drive(db, anywhere, &known, error))
+    if (!db_find_twin(db, here, &twin, error))
+        return 0;
+    if (!db_find_drive(db, anywhere, &known, error))
         return 0;
     enum likeness likeness = ANOTHER;
     if (twin.id == 0 || twin.may_be != 0)
@@ -60,7 +62,9 @@ int64_t identity_save_drive(struct lab_context *context, const struct message *m
         log_warning("bench %s has a drive like drive %lld, whose own bench has not let it go",
                     message->bench_name, (long long)known);
     int64_t id = db_save_drive(db, here, bench, described, clock_wall_ms(), error);
-    if (id == 0 || !db_set_twin_doubt(db, id, likeness == IN_DOUBT ? known : 0, error))
+    if (id == 0)
+        return 0;
+    if (!db_set_twin_doubt(db, id, likeness == IN_DOUBT ? known : 0, error))
         return 0;
     return id;
 }
@@ -103,7 +107,9 @@ bool lab_move_drive(struct lab_context *context, int64_t id, const json_t *reque
     static const struct member_spec members[] = {{"bench", MEMBER_TEXT, true}, {0}};
     struct lab *lab = context->lab;
     json_auto_t *stored = db_get_drive(context->db, id, error);
-    if (stored == NULL || !json_check_members(request, members, error))
+    if (stored == NULL)
+        return false;
+    if (!json_check_members(request, members, error))
         return false;
     const char *name = json_get_text(request, "bench");
     const struct scheduled_drive *drive = id_map_find(&lab->scheduler->drives, id);

@@ -89,9 +89,11 @@ struct live_job *live_job_of(struct lab_context *context, const struct scheduled
     state_clear_job(job);
     int64_t begun = 0;
     if (!db_find_job(context->db, run->trials[run->progress.trial].id, run->progress.active_job,
-                     &job->id, error) ||
-        !db_count_steps(context->db, job->id, &begun, error) ||
-        !load_steps(context->db, run, job, error))
+                     &job->id, error))
+        return NULL;
+    if (!db_count_steps(context->db, job->id, &begun, error))
+        return NULL;
+    if (!load_steps(context->db, run, job, error))
         return NULL;
     job->steps_begun = (size_t)begun;
     job->number = run->progress.active_job;

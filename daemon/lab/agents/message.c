@@ -25,8 +25,9 @@ static bool check_envelope(const json_t *request, const char *only_bench, struct
                          only_bench, bench);
     if (session_bytes == 0 || session_bytes >= sizeof((struct bench_row *)0)->session)
         return error_set(error, ERROR_INVALID, "\"session\" must be a short text");
-    return json_get_count(request, "clock_ns") <= LARGEST_CLOCK_NS ||
-           error_set(error, ERROR_INVALID, "\"clock_ns\" is not the time since the bench booted");
+    if (json_get_count(request, "clock_ns") <= LARGEST_CLOCK_NS)
+        return true;
+    return error_set(error, ERROR_INVALID, "\"clock_ns\" is not the time since the bench booted");
 }
 
 bool message_read(struct lab_context *context, const char *only_bench, const json_t *request,
@@ -34,8 +35,9 @@ bool message_read(struct lab_context *context, const char *only_bench, const jso
 {
     *message = (struct message){.bench_name = json_get_text(request, "bench"),
                                 .clock_ns = json_get_count(request, "clock_ns")};
-    if (!check_envelope(request, only_bench, error) ||
-        !db_find_bench(context->db, message->bench_name, &message->bench, error))
+    if (!check_envelope(request, only_bench, error))
+        return false;
+    if (!db_find_bench(context->db, message->bench_name, &message->bench, error))
         return false;
     message->from_current_session =
         text_equal(message->bench.session, json_get_text(request, "session"));

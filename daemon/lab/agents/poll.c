@@ -58,8 +58,9 @@ static bool add_starts(struct lab_context *context, const struct message *messag
         const struct scheduled_run *run = drive->runs;
         if (!awaits_offer(run))
             continue;
-        if (json_array_append_new(starts, live_job_describe(context, run, error)) != 0 ||
-            !effects_of_event(context, &(struct event){.type = EVENT_OFFERED, .run = run->id},
+        if (json_array_append_new(starts, live_job_describe(context, run, error)) != 0)
+            return false;
+        if (!effects_of_event(context, &(struct event){.type = EVENT_OFFERED, .run = run->id},
                               error))
             return false;
     }
@@ -105,8 +106,9 @@ json_t *lab_take_poll(struct lab_context *context, const char *only_bench, const
     struct event event = message_to_event(&message, EVENT_POLL);
     bool just_arrived = context->task->wait_until_ns == 0;
     json_auto_t *starts = json_array();
-    if ((just_arrived && !effects_of_event(context, &event, error)) ||
-        !add_starts(context, &message, bench, starts, error))
+    if (just_arrived && !effects_of_event(context, &event, error))
+        return NULL;
+    if (!add_starts(context, &message, bench, starts, error))
         return NULL;
     json_t *stops = list_stops(bench, json_object_get(request, "jobs"));
     json_t *admissions = take_orders(&live->admissions), *releases = take_orders(&live->releases);

@@ -62,8 +62,11 @@ static bool take_job_start(struct intake *intake, const json_t *record, struct e
 {
     struct db *db = intake->context->db;
     bool opens_run = intake->run->progress.trial == 0 && intake->run->progress.job == 0;
-    return db_start_job(db, intake->job->id, record, clock_wall_ms(), error) &&
-           (!opens_run || db_save_opening_facts(db, intake->run->id, record, error));
+    if (!db_start_job(db, intake->job->id, record, clock_wall_ms(), error))
+        return false;
+    if (!opens_run)
+        return true;
+    return db_save_opening_facts(db, intake->run->id, record, error);
 }
 
 /* A simulated drive's clock may run ahead of its bench's, and its steps must not overlap. */
@@ -182,10 +185,13 @@ static bool take_step_end(struct intake *intake, const json_t *record, struct er
         return false;
     if (is_for_further_stream(intake, record)) {
         int64_t step = find_step(intake, record, error);
-        return step != 0 && db_end_step(db, step, json, error);
+        if (step == 0)
+            return false;
+        return db_end_step(db, step, json, error);
     }
-    if (!db_end_step(db, intake->cursor.step, json, error) ||
-        !db_pack_samples(db, &intake->cursor, error))
+    if (!db_end_step(db, intake->cursor.step, json, error))
+        return false;
+    if (!db_pack_samples(db, &intake->cursor, error))
         return false;
     intake->cursor.step = 0;
     struct live_drive *drive = state_drive(intake->context->lab, intake->run->drive->id);
@@ -301,7 +307,9 @@ static bool take_by_type(struct intake *intake, const json_t *record, struct err
         return take_step_end(intake, record, error);
     if (text_equal(type, "job-start"))
         return take_job_start(intake, record, error);
-    return !text_equal(type, "job-end") || take_job_end(intake, record, error);
+    if (!text_equal(type, "job-end"))
+        return true;
+    return take_job_end(intake, record, error);
 }
 
 static bool take_record(struct intake *intake, const json_t *record, struct error *error)
@@ -315,7 +323,9 @@ static bool take_record(struct intake *intake, const json_t *record, struct erro
     if (error->kind != ERROR_INVALID || intake->run == NULL)
         return false;
     AUTO_FREE char *cause = text_format("the agent sent a bad record: %s", error->message);
-    return store_samples(intake, error) && end_job(intake, NULL, JOB_FAILED, cause, error);
+    if (!store_samples(intake, error))
+        return false;
+    return end_job(intake, NULL, JOB_FAILED, cause, error);
 }
 
 /* The records from `first` up to `end` are of one job. */
@@ -328,9 +338,12 @@ static json_t *take_job_records(struct lab_context *context, const struct schedu
         .context = context, .run = message_find_run(bench, number), .reviews = reviews};
     if (intake.run != NULL) {
         struct event confirmation = {.type = EVENT_CONFIRMED, .run = intake.run->id};
-        if ((intake.job = live_job_of(context, intake.run, error)) == NULL ||
-            !db_load_cursor(context->db, intake.job->id, &intake.cursor, error) ||
-            !effects_of_event(context, &confirmation, error))
+        intake.job = live_job_of(context, intake.run, error);
+        if (intake.job == NULL)
+            return NULL;
+        if (!db_load_cursor(context->db, intake.job->id, &intake.cursor, error))
+            return NULL;
+        if (!effects_of_event(context, &confirmation, error))
             return NULL;
         if (!finish_if_complete(&intake, error))
             return NULL;

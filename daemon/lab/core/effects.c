@@ -85,13 +85,15 @@ static bool store_end(struct lab_context *context, const struct effect *effect, 
         return false;
     if (effect->type == EFFECT_RUN_CANCELLED) {
         log_info("run %lld is cancelled", (long long)run);
-        return db_end_run(db, run, "cancelled", NULL, clock_wall_ms(), error) &&
-               db_close_results(db, run, "skipped", "the run was cancelled during this test",
+        if (!db_end_run(db, run, "cancelled", NULL, clock_wall_ms(), error))
+            return false;
+        return db_close_results(db, run, "skipped", "the run was cancelled during this test",
                                 "the run was cancelled before this test", error);
     }
     log_warning("run %lld failed: %s", (long long)run, effect->reason);
-    return db_end_run(db, run, "failed", effect->reason, clock_wall_ms(), error) &&
-           db_close_results(db, run, "failed", effect->reason, "the run failed before this test",
+    if (!db_end_run(db, run, "failed", effect->reason, clock_wall_ms(), error))
+        return false;
+    return db_close_results(db, run, "failed", effect->reason, "the run failed before this test",
                             error);
 }
 
@@ -130,7 +132,9 @@ static bool forget_run(struct lab_context *context, const struct effect *effect,
         json_array_append_new(bench->releases, json_pack("{s:s}", "drive", key));
         polls_wake(context->lab, effect->bench);
     }
-    return run != NULL && db_save_run_progress(context->db, effect->run, NULL, NULL, error);
+    if (run == NULL)
+        return false;
+    return db_save_run_progress(context->db, effect->run, NULL, NULL, error);
 }
 
 static bool lose_bench(struct lab_context *context, int64_t id, struct error *error)

@@ -113,7 +113,9 @@ static bool start(struct lab *lab, struct error *error)
     AUTO_FREE char *path = lab_store_path(lab->options.data_folder);
     if (sodium_init() < 0)
         return error_set(error, ERROR_SYSTEM, "cannot start libsodium");
-    if (!claim_folder(lab, lab->options.data_folder, error) || !open_store(lab, path, error))
+    if (!claim_folder(lab, lab->options.data_folder, error))
+        return false;
+    if (!open_store(lab, path, error))
         return false;
     for (size_t i = 0; i < READER_THREADS; i++)
         if (!start_reader(lab, i, path, error))

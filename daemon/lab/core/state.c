@@ -92,8 +92,9 @@ static bool restore_run(struct lab *lab, const json_t *row, uint64_t now_ns, str
     const json_t *progress = json_object_get(row, "progress");
     if (!json_is_object(progress))
         return error_set(error, ERROR_INVALID, "its progress is damaged");
-    if (!progress_from_json(progress, &run.progress, error) ||
-        !progress_load_outlines(lab->db, run.id, &run.trials, &run.trial_count, error))
+    if (!progress_from_json(progress, &run.progress, error))
+        return false;
+    if (!progress_load_outlines(lab->db, run.id, &run.trials, &run.trial_count, error))
         return false;
     if (check_run(lab, &run, error)) {
         schedule_restore_run(lab->scheduler, &run, now_ns);

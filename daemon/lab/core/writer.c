@@ -97,7 +97,9 @@ static bool commit_batch(struct writer *writer)
     struct lab *lab = writer->lab;
     if (writer->broken && !state_restore(lab, &writer->fault))
         return false;
-    if (!db_begin(lab->db, &writer->fault) || !pass_time(writer))
+    if (!db_begin(lab->db, &writer->fault))
+        return false;
+    if (!pass_time(writer))
         return false;
     for (struct lab_task *task; (task = task_list_take(&lab->batch)) != NULL;)
         if (!run_task(writer, task))

@@ -145,8 +145,11 @@ int64_t lab_merge_drive(struct lab_context *context, int64_t id, const json_t *r
     static const struct member_spec members[] = {{"into", MEMBER_INTEGER, true}, {0}};
     struct db *db = context->db;
     json_auto_t *from = db_get_drive(db, id, error);
-    if (from == NULL || !check_imported(from, "merged into another", error) ||
-        !json_check_members(request, members, error))
+    if (from == NULL)
+        return 0;
+    if (!check_imported(from, "merged into another", error))
+        return 0;
+    if (!json_check_members(request, members, error))
         return 0;
     int64_t into_id = json_get_integer(request, "into");
     json_auto_t *into = db_get_drive(db, into_id, error);
@@ -154,7 +157,9 @@ int64_t lab_merge_drive(struct lab_context *context, int64_t id, const json_t *r
         error_write(error, ERROR_INVALID, "\"into\" must be the number of another drive");
         return 0;
     }
-    if (into == NULL || !db_move_drive_runs(db, id, into_id, error))
+    if (into == NULL)
+        return 0;
+    if (!db_move_drive_runs(db, id, into_id, error))
         return 0;
     if (!merge_sheets(db, from, into, error))
         return 0;
@@ -168,7 +173,9 @@ int64_t lab_merge_drive(struct lab_context *context, int64_t id, const json_t *r
 bool lab_delete_drive(struct lab_context *context, int64_t id, bool with_runs, struct error *error)
 {
     json_auto_t *drive = db_get_drive(context->db, id, error);
-    if (drive == NULL || !check_imported(drive, "deleted", error))
+    if (drive == NULL)
+        return false;
+    if (!check_imported(drive, "deleted", error))
         return false;
     json_auto_t *runs = db_list_drive_runs(context->db, id, error);
     if (runs == NULL)

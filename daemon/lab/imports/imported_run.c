@@ -27,7 +27,9 @@ static bool store_step(struct db *db, int64_t job, const struct series *series, 
                         .duration_ns = report.elapsed_ns,
                         .sample_interval_ns = series->items[0].interval_ns};
     int64_t id = db_add_step(db, job, 0, &step, error);
-    if (id == 0 || !db_store_samples(db, id, series, error))
+    if (id == 0)
+        return false;
+    if (!db_store_samples(db, id, series, error))
         return false;
     json_auto_t *ended = step_report_to_json(&report);
     return db_end_step(db, id, ended, error);
@@ -40,7 +42,9 @@ static bool store_series(struct lab_context *context, int64_t trial, const struc
     struct db *db = context->db;
     int64_t job =
         db_add_job(db, (struct job_place){.trial = trial, .attempt = 1}, 0, clock_wall_ms(), error);
-    if (job == 0 || !store_step(db, job, series, error))
+    if (job == 0)
+        return false;
+    if (!store_step(db, job, series, error))
         return false;
     if (!db_end_job(db, job, "done", NULL, NULL, clock_wall_ms(), error))
         return false;
@@ -80,7 +84,9 @@ int64_t imported_run_store(struct lab_context *context, const struct upload *upl
                           .submitter = origin.submitter,
                           .now_ms = clock_wall_ms()};
     int64_t id = db_add_run(db, &run, error);
-    if (id == 0 || !db_add_import_run(db, origin.import, id, upload->options.capacity_bytes, error))
+    if (id == 0)
+        return 0;
+    if (!db_add_import_run(db, origin.import, id, upload->options.capacity_bytes, error))
         return 0;
     size_t index;
     const json_t *trial;

@@ -148,7 +148,9 @@ static int64_t store_new_run(struct storing *storing, const json_t *row, const j
     struct db *db = storing->context->db;
     int64_t id = drive != NULL ? json_get_integer(drive, "id")
                                : lab_add_imported_drive(db, json_get_text(row, "model"), error);
-    if (id == 0 || !keep_capacity(storing, id, drive, error))
+    if (id == 0)
+        return 0;
+    if (!keep_capacity(storing, id, drive, error))
         return 0;
     if (!store_file(storing, error))
         return 0;
@@ -234,7 +236,9 @@ json_t *lab_load_original(struct lab_context *context, int64_t id, struct buffer
                           struct error *error)
 {
     json_auto_t *import = db_get_import(context->db, id, error);
-    if (import == NULL || !db_load_import_original(context->db, id, original, error))
+    if (import == NULL)
+        return NULL;
+    if (!db_load_import_original(context->db, id, original, error))
         return NULL;
     return TAKE(import);
 }

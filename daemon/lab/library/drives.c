@@ -71,8 +71,11 @@ json_t *lab_list_drives(struct lab_context *context, const struct drive_filter *
 json_t *lab_get_drive(struct lab_context *context, int64_t id, struct error *error)
 {
     json_auto_t *drive = db_get_drive(context->db, id, error);
-    if (drive == NULL || !activity_add_to_drive(context, drive, error) ||
-        json_object_set_new(drive, "history", db_get_drive_history(context->db, id, error)) != 0)
+    if (drive == NULL)
+        return NULL;
+    if (!activity_add_to_drive(context, drive, error))
+        return NULL;
+    if (json_object_set_new(drive, "history", db_get_drive_history(context->db, id, error)) != 0)
         return NULL;
     return TAKE(drive);
 }
@@ -95,8 +98,11 @@ json_t *lab_get_drive_live(struct lab_context *context, int64_t id, struct error
     const char *name = json_get_text(json_array_get(steps, 0), "name");
     AUTO_SERIES struct series series = {0};
     uint64_t count = 0;
-    if (steps == NULL || !db_count_samples(context->db, step, &count, error) ||
-        !db_load_samples(context->db, step, count > LIVE_SAMPLES ? count - LIVE_SAMPLES : 0,
+    if (steps == NULL)
+        return NULL;
+    if (!db_count_samples(context->db, step, &count, error))
+        return NULL;
+    if (!db_load_samples(context->db, step, count > LIVE_SAMPLES ? count - LIVE_SAMPLES : 0,
                          LIVE_SAMPLES, &series, error))
         return NULL;
     struct sample_origin origin = {
@@ -127,11 +133,16 @@ json_t *lab_edit_drive(struct lab_context *context, int64_t id, const json_t *ch
                                                  {0}};
     json_auto_t *drive = db_get_drive(context->db, id, error);
     json_t *sheet = json_object_get(drive, "spec");
-    if (drive == NULL || !json_check_members(changes, members, error) ||
-        !spec_sheet_apply(sheet, json_object_get(changes, "spec"), error) ||
-        !db_set_drive_spec(context->db, id, sheet, error) ||
-        (json_object_get(changes, "label") != NULL &&
-         !set_label(context->db, id, json_get_text(changes, "label"), error)))
+    if (drive == NULL)
+        return NULL;
+    if (!json_check_members(changes, members, error))
+        return NULL;
+    if (!spec_sheet_apply(sheet, json_object_get(changes, "spec"), error))
+        return NULL;
+    if (!db_set_drive_spec(context->db, id, sheet, error))
+        return NULL;
+    if (json_object_get(changes, "label") != NULL &&
+        !set_label(context->db, id, json_get_text(changes, "label"), error))
         return NULL;
     if (!lab_edit_imported_drive(context, drive, changes, error))
         return NULL;
@@ -145,11 +156,11 @@ static bool check_admission(const json_t *drive, const char *serial, struct erro
     if (!json_get_flag(drive, "admittable"))
         return error_set(error, ERROR_CONFLICT, "this drive is not waiting in a bay: it is %s",
                          json_get_text(drive, "state"));
-    return text_equal(serial, json_get_text(drive, "serial")) ||
-           error_set(
-               error, ERROR_INVALID,
-               "\"%.80s\" is not the serial of the drive in that bay, so nothing was admitted",
-               serial);
+    if (text_equal(serial, json_get_text(drive, "serial")))
+        return true;
+    return error_set(
+        error, ERROR_INVALID,
+        "\"%.80s\" is not the serial of the drive in that bay, so nothing was admitted", serial);
 }
 
 json_t *lab_admit_drive(struct lab_context *context, int64_t id, const json_t *request,
@@ -158,8 +169,11 @@ json_t *lab_admit_drive(struct lab_context *context, int64_t id, const json_t *r
     static const struct member_spec members[] = {{"serial", MEMBER_TEXT, true}, {0}};
     json_auto_t *drive = lab_get_drive(context, id, error);
     const char *serial = json_get_text(request, "serial");
-    if (drive == NULL || !json_check_members(request, members, error) ||
-        !check_admission(drive, serial, error))
+    if (drive == NULL)
+        return NULL;
+    if (!json_check_members(request, members, error))
+        return NULL;
+    if (!check_admission(drive, serial, error))
         return NULL;
     struct lab *lab = context->lab;
     const struct scheduled_drive *scheduled = id_map_find(&lab->scheduler->drives, id);

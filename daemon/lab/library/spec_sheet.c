@@ -118,6 +118,7 @@ bool spec_sheet_apply(json_t *sheet, const json_t *changes, struct error *error)
         else
             json_object_set(sheet, key, value);
     }
-    return json_object_get(sheet, "price") == NULL || json_object_get(sheet, "currency") != NULL ||
-           error_set(error, ERROR_INVALID, "a \"price\" needs its \"currency\", such as USD");
+    if (json_object_get(sheet, "price") == NULL || json_object_get(sheet, "currency") != NULL)
+        return true;
+    return error_set(error, ERROR_INVALID, "a \"price\" needs its \"currency\", such as USD");
 }

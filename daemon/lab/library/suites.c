@@ -141,8 +141,9 @@ static bool check_not_built_in(struct db *db, const char *name, struct error *er
     json_auto_t *source = find_source(db, name, error);
     if (source == NULL)
         return error->kind == ERROR_NOT_FOUND;
-    return json_get_integer(source, "version") != 0 ||
-           error_set(error, ERROR_CONFLICT,
+    if (json_get_integer(source, "version") != 0)
+        return true;
+    return error_set(error, ERROR_CONFLICT,
                      "%s is built in and cannot be changed: save a copy under another name", name);
 }
 
@@ -199,8 +200,9 @@ static json_t *keep_suite(struct lab_context *context, const char *name, const c
 json_t *lab_put_suite(struct lab_context *context, const char *name,
                       const struct suite_upload *upload, struct error *error)
 {
-    if (!text_check_name(name, "a suite's name", error) ||
-        !check_not_built_in(context->db, name, error))
+    if (!text_check_name(name, "a suite's name", error))
+        return NULL;
+    if (!check_not_built_in(context->db, name, error))
         return NULL;
     AUTO_BUFFER struct buffer text = {0};
     if (!decoder_read_all(NULL, upload->data, upload->size, &text, error))
@@ -221,6 +223,9 @@ json_t *lab_put_suite(struct lab_context *context, const char *name,
 bool lab_delete_suite(struct lab_context *context, const char *name, struct error *error)
 {
     json_auto_t *source = find_source(context->db, name, error);
-    return source != NULL && check_not_built_in(context->db, name, error) &&
-           db_delete_suite(context->db, name, error);
+    if (source == NULL)
+        return false;
+    if (!check_not_built_in(context->db, name, error))
+        return false;
+    return db_delete_suite(context->db, name, error);
 }

@@ -58,13 +58,16 @@ json_t *lab_get_trace(struct lab_context *context, const char *name, struct erro
 static bool check_not_shipped(const char *name, struct error *error)
 {
     json_auto_t *shipped = shipped_traces_describe();
-    return json_object_get(shipped, name) == NULL ||
-           error_set(error, ERROR_CONFLICT, "the trace %s is built in and cannot be changed", name);
+    if (json_object_get(shipped, name) == NULL)
+        return true;
+    return error_set(error, ERROR_CONFLICT, "the trace %s is built in and cannot be changed", name);
 }
 
 bool lab_check_trace_name(const char *name, struct error *error)
 {
-    return text_check_name(name, "a trace's name", error) && check_not_shipped(name, error);
+    if (!text_check_name(name, "a trace's name", error))
+        return false;
+    return check_not_shipped(name, error);
 }
 
 bool lab_check_trace_description(const char *description, struct error *error)
@@ -78,8 +81,9 @@ bool lab_check_trace_description(const char *description, struct error *error)
 json_t *lab_put_trace(struct lab_context *context, const char *name, const char *description,
                       const json_t *statistics, int content, struct error *error)
 {
-    if (!lab_check_trace_name(name, error) ||
-        !db_save_trace(context->db, name, description, statistics, content, clock_wall_ms(), error))
+    if (!lab_check_trace_name(name, error))
+        return NULL;
+    if (!db_save_trace(context->db, name, description, statistics, content, clock_wall_ms(), error))
         return NULL;
     return lab_get_trace(context, name, error);
 }
@@ -89,8 +93,11 @@ json_t *lab_edit_trace(struct lab_context *context, const char *name, const json
 {
     static const struct member_spec members[] = {{"description", MEMBER_TEXT, true}, {0}};
     const char *description = json_get_text_or_empty(changes, "description");
-    if (!json_check_members(changes, members, error) || !check_not_shipped(name, error) ||
-        !lab_check_trace_description(description, error))
+    if (!json_check_members(changes, members, error))
+        return NULL;
+    if (!check_not_shipped(name, error))
+        return NULL;
+    if (!lab_check_trace_description(description, error))
         return NULL;
     if (!db_set_trace_description(context->db, name, description, error))
         return NULL;
@@ -99,7 +106,9 @@ json_t *lab_edit_trace(struct lab_context *context, const char *name, const json
 
 bool lab_delete_trace(struct lab_context *context, const char *name, struct error *error)
 {
-    return check_not_shipped(name, error) && db_delete_trace(context->db, name, error);
+    if (!check_not_shipped(name, error))
+        return false;
+    return db_delete_trace(context->db, name, error);
 }
 
 bool lab_export_trace(struct lab_context *context, const char *hash, int output,
@@ -112,5 +121,7 @@ bool lab_export_trace(struct lab_context *context, const char *hash, int output,
     ssize_t sent = 1;
     while (sent > 0)
         sent = sendfile(output, shipped, &position, GIB);
-    return sent == 0 || error_from_errno(error, errno, "cannot copy the trace");
+    if (sent == 0)
+        return true;
+    return error_from_errno(error, errno, "cannot copy the trace");
 }

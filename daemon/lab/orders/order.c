@@ -33,7 +33,9 @@ static const struct member_spec order_members[] = {{"suite", MEMBER_TEXT, true},
 
 static bool check_order(const json_t *order, struct error *error)
 {
-    if (!json_check_members(order, order_members, error) || !naming_check_note(order, error))
+    if (!json_check_members(order, order_members, error))
+        return false;
+    if (!naming_check_note(order, error))
         return false;
     const json_t *drives = json_object_get(order, "drives");
     if (json_array_size(drives) == 0 || json_array_size(drives) > MAX_DRIVES)
@@ -71,8 +73,9 @@ static bool check_drive(const json_t *drive, struct error *error)
         return error_set(error, ERROR_CONFLICT, "its bench has been removed");
     if (!traits_from_json(json_object_get(drive, "traits"), &traits, error))
         return false;
-    return (traits.capacity_bytes > 0 && traits.sector_bytes > 0) ||
-           error_set(error, ERROR_CONFLICT, "its size is not known");
+    if (traits.capacity_bytes > 0 && traits.sector_bytes > 0)
+        return true;
+    return error_set(error, ERROR_CONFLICT, "its size is not known");
 }
 
 static bool check_agent(struct db *db, const json_t *drive, uint64_t needed, struct error *error)
@@ -89,12 +92,16 @@ static bool plan_for_drive(struct order *order, struct lab_context *context, int
 {
     struct ordered_run *run = ARRAY_APPEND(order->runs, order->run_count);
     run->drive = db_get_drive(context->db, id, error);
-    if (run->drive == NULL || !activity_add_to_drive(context, run->drive, error))
+    if (run->drive == NULL)
+        return false;
+    if (!activity_add_to_drive(context, run->drive, error))
         return false;
     if (!check_drive(run->drive, error))
         return false;
     run->estimate = estimate_find_source(context->db, run->drive, order->request, error);
-    if (run->estimate == NULL || !plans_share(order, context->db, run, error))
+    if (run->estimate == NULL)
+        return false;
+    if (!plans_share(order, context->db, run, error))
         return false;
     return check_agent(context->db, run->drive, order->plans[run->plan].features, error);
 }
@@ -144,7 +151,9 @@ static bool apply_overrides(struct order *order, struct lab_context *context, st
     if (baseline != 0 && order->baseline == 0)
         return error_set(error, ERROR_INVALID,
                          "baseline: no limit of this suite is a share of one");
-    return order->baseline == 0 || lab_check_baseline(context, order->baseline, error);
+    if (order->baseline == 0)
+        return true;
+    return lab_check_baseline(context, order->baseline, error);
 }
 
 static bool load_suite(struct order *order, struct lab_context *context, struct error *error)
@@ -182,7 +191,9 @@ bool order_find_earlier(struct order *order, struct db *db, struct error *error)
 
 static bool plan_order(struct order *order, struct lab_context *context, struct error *error)
 {
-    if (!check_order(order->request, error) || !order_find_earlier(order, context->db, error))
+    if (!check_order(order->request, error))
+        return false;
+    if (!order_find_earlier(order, context->db, error))
         return false;
     if (order->is_repeated)
         return true;

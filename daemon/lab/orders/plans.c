@@ -139,7 +139,9 @@ bool plans_share(struct order *order, struct db *db, struct ordered_run *run, st
     struct shared_plan *shared = ARRAY_APPEND(order->plans, order->plan_count);
     *shared = (struct shared_plan){traits, run->estimate};
     AUTO_RUN_PLAN struct run_plan *plan = make_plan(order, db, shared, error);
-    if (plan == NULL || !check_not_all_skipped(order, plan, error))
+    if (plan == NULL)
+        return false;
+    if (!check_not_all_skipped(order, plan, error))
         return false;
     for (size_t i = 0; i < plan->trial_count; i++) {
         shared->features |= features_of_trial(&plan->trials[i]);

@@ -76,7 +76,9 @@ static bool load_attempt(struct db *db, int64_t trial, uint64_t number, struct a
                          struct error *error)
 {
     attempt->trial = arena_keep(&attempt->arena, db_get_trial(db, trial, error));
-    if (attempt->trial == NULL || !load_jobs(db, trial, number, attempt, error))
+    if (attempt->trial == NULL)
+        return false;
+    if (!load_jobs(db, trial, number, attempt, error))
         return false;
     if (is_lasting(attempt) &&
         !db_load_cycle_outline(db, trial, CYCLES_ANALYSED, &attempt->cycles, error))
@@ -198,7 +200,9 @@ bool lab_analyse_so_far(struct lab_context *context, int64_t trial, struct error
     /* A lasting trial has only one attempt. */
     if (!lab_analyse_trial(context, trial, 1, error))
         return false;
-    return !was_running || db_move_analysed_results(context->db, trial, "done", "running", error);
+    if (!was_running)
+        return true;
+    return db_move_analysed_results(context->db, trial, "done", "running", error);
 }
 
 bool lab_trial_is_complete(struct lab_context *context, int64_t trial, uint64_t attempt_number,

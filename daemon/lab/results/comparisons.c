@@ -27,8 +27,10 @@ bool lab_check_choice(const json_t *choice, struct error *error)
             return error_set(error, ERROR_INVALID, "runs: %lld is given twice", number);
         has_reference = has_reference || json_equal(id, reference);
     }
-    return has_reference || error_set(error, ERROR_INVALID, "reference: %lld is not among the runs",
-                                      json_integer_value(reference));
+    if (has_reference)
+        return true;
+    return error_set(error, ERROR_INVALID, "reference: %lld is not among the runs",
+                     json_integer_value(reference));
 }
 
 json_t *lab_load_chosen_runs(struct lab_context *context, int64_t frozen, const json_t *choice,

@@ -36,7 +36,9 @@ bool lab_analyse_run(struct lab_context *context, int64_t run, struct reanalysis
         reanalysis->outcomes = json_array();
         reanalysis->trials = db_list_analysed_trials(context->db, run, error);
     }
-    if (reanalysis->trials == NULL || !lab_store_outcomes(context, reanalysis->outcomes, error))
+    if (reanalysis->trials == NULL)
+        return false;
+    if (!lab_store_outcomes(context, reanalysis->outcomes, error))
         return false;
     json_array_clear(reanalysis->outcomes);
     if (reanalysis->next == json_array_size(reanalysis->trials))

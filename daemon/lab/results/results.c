@@ -73,8 +73,9 @@ static bool check_correction(const struct result *result, const char *name,
     if (json_object_size(correction) != 2 || note[strspn(note, " \t\r\n")] == '\0')
         return error_set(error, ERROR_INVALID,
                          "give its \"value\" and a \"note\" that says why, and nothing else");
-    return naming_check_note(correction, error) &&
-           check_value(result, name, json_object_get(correction, "value"), error);
+    if (!naming_check_note(correction, error))
+        return false;
+    return check_value(result, name, json_object_get(correction, "value"), error);
 }
 
 static bool merge_corrections(const struct result *result, json_t *corrections, json_t *changes,
@@ -104,7 +105,9 @@ json_t *lab_edit_result(struct lab_context *context, int64_t id, const json_t *c
     const struct result *result = lab_load_result(context->db, id, &reader, error);
     if (result == NULL)
         return NULL;
-    if (!json_check_members(changes, members, error) || !naming_check_note(changes, error))
+    if (!json_check_members(changes, members, error))
+        return NULL;
+    if (!naming_check_note(changes, error))
         return NULL;
     json_auto_t *edits = db_get_result_edits(context->db, id, error);
     if (edits == NULL)

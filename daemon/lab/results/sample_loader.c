@@ -118,9 +118,11 @@ static bool load_detail(void *context, const struct step_record *step, struct de
     uint64_t first = 0;
     uint64_t end = 0;
     uint64_t count = 0;
-    if (!find_position(db, id, detail.by_volume, detail.from, &first, error) ||
-        !find_position(db, id, detail.by_volume, detail.to, &end, error) ||
-        !db_count_samples(db, id, &count, error))
+    if (!find_position(db, id, detail.by_volume, detail.from, &first, error))
+        return false;
+    if (!find_position(db, id, detail.by_volume, detail.to, &end, error))
+        return false;
+    if (!db_count_samples(db, id, &count, error))
         return false;
     uint64_t most = MAX(MOST_CHARTED_SAMPLES / detail.steps, LEAST_MERGED);
     first -= MIN(first, MARGIN_SAMPLES);

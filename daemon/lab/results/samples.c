@@ -248,7 +248,9 @@ bool sample_stream_read(struct sample_stream *stream, struct lab_context *contex
                         struct sample_origin *origin, struct series *samples, struct error *error)
 {
     struct stretch *left = &stream->left;
-    if (!check_not_deleted(stream, context->db, error) || !advance(stream, context->db, error))
+    if (!check_not_deleted(stream, context->db, error))
+        return false;
+    if (!advance(stream, context->db, error))
         return false;
     uint64_t count = MIN(left->end - left->first, PIECE_SAMPLES);
     if (count == 0)

@@ -78,18 +78,22 @@ json_t *lab_settle_comparison(const char *name, const json_t *request, struct er
         {"refresh", MEMBER_FLAG},
         {NULL},
     };
-    if (!text_check_name(name, "a comparison's name", error) ||
-        !json_check_members(request, members, error))
+    if (!text_check_name(name, "a comparison's name", error))
+        return NULL;
+    if (!json_check_members(request, members, error))
         return NULL;
     if (json_string_length(json_object_get(request, "title")) > TITLE_MAX_BYTES) {
         error_write(error, ERROR_INVALID, "title: it may have %d bytes", TITLE_MAX_BYTES);
         return NULL;
     }
     json_auto_t *settings = json_deep_copy(request);
-    if (!settle_word(settings, "mode", modes, modes[0], error) ||
-        !settle_word(settings, "units", unit_system_names, unit_system_names[0], error) ||
-        !settle_word(settings, "form", forms, forms[0], error) ||
-        !settle_word(settings, "group", grouping_names, NULL, error))
+    if (!settle_word(settings, "mode", modes, modes[0], error))
+        return NULL;
+    if (!settle_word(settings, "units", unit_system_names, unit_system_names[0], error))
+        return NULL;
+    if (!settle_word(settings, "form", forms, forms[0], error))
+        return NULL;
+    if (!settle_word(settings, "group", grouping_names, NULL, error))
         return NULL;
     if (!json_is_array(json_object_get(settings, "sections")))
         json_object_set_new(settings, "sections", json_array());

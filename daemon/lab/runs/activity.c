@@ -140,8 +140,9 @@ bool activity_add_to_run(struct lab_context *context, json_t *run, struct error 
     if (live == NULL || ended)
         return true;
     add_outlook(context, run, live);
-    return !live->progress.started ||
-           json_object_set_new(run, "current", describe_place(context, live, error)) == 0;
+    if (!live->progress.started)
+        return true;
+    return json_object_set_new(run, "current", describe_place(context, live, error)) == 0;
 }
 
 static json_t *describe_activity(struct lab_context *context, const struct scheduled_run *run,

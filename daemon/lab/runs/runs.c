@@ -45,8 +45,9 @@ json_t *lab_get_run(struct lab_context *context, int64_t id, struct error *error
 {
     json_auto_t *run = lab_get_run_summary(context, id, error);
     json_auto_t *facts = run != NULL ? lab_get_run_facts(context, id, UNITS_BINARY, error) : NULL;
-    if (facts == NULL ||
-        json_object_set_new(run, "results", lab_list_results(context, id, error)) != 0)
+    if (facts == NULL)
+        return NULL;
+    if (json_object_set_new(run, "results", lab_list_results(context, id, error)) != 0)
         return NULL;
     json_t *health = json_object_get(facts, "health");
     json_object_set_new(health, "differences", health_differences(health));
@@ -80,7 +81,9 @@ static json_t *steer_run(struct lab_context *context, const struct event *event,
                   state);
         return NULL;
     }
-    if (run == NULL || !effects_of_event(context, event, error))
+    if (run == NULL)
+        return NULL;
+    if (!effects_of_event(context, event, error))
         return NULL;
     return lab_get_run_summary(context, event->run, error);
 }
@@ -124,9 +127,12 @@ json_t *lab_edit_run(struct lab_context *context, int64_t id, const json_t *chan
                                                  {"label", MEMBER_TEXT},
                                                  {"tags", MEMBER_LIST},
                                                  {0}};
-    if (!json_check_members(changes, members, error) || !naming_check_note(changes, error) ||
-        (json_object_get(changes, "note") != NULL &&
-         !db_set_run_note(context->db, id, json_get_text(changes, "note"), error)))
+    if (!json_check_members(changes, members, error))
+        return NULL;
+    if (!naming_check_note(changes, error))
+        return NULL;
+    if (json_object_get(changes, "note") != NULL &&
+        !db_set_run_note(context->db, id, json_get_text(changes, "note"), error))
         return NULL;
     if (!name_run(context->db, id, changes, error))
         return NULL;
@@ -142,7 +148,9 @@ json_t *lab_edit_run(struct lab_context *context, int64_t id, const json_t *chan
 bool lab_delete_run(struct lab_context *context, int64_t id, struct error *error)
 {
     json_auto_t *run = db_get_run(context->db, id, error);
-    if (run == NULL || !lab_check_not_frozen(context, id, error))
+    if (run == NULL)
+        return false;
+    if (!lab_check_not_frozen(context, id, error))
         return false;
     if (!lab_check_not_baseline(context, id, error))
         return false;
@@ -155,7 +163,8 @@ bool lab_delete_run(struct lab_context *context, int64_t id, struct error *error
             error, ERROR_CONFLICT,
             "run %lld is cancelled, but its agent has yet to say that the job has stopped",
             (long long)id);
-    return (stopping == NULL ||
-            effects_of_event(context, &(struct event){.type = EVENT_ABANDON, .run = id}, error)) &&
-           db_delete_run(context->db, id, error);
+    if (stopping != NULL &&
+        !effects_of_event(context, &(struct event){.type = EVENT_ABANDON, .run = id}, error))
+        return false;
+    return db_delete_run(context->db, id, error);
 }

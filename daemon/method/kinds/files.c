@@ -45,10 +45,11 @@ static bool check_files(const json_t *settings, struct error *error)
     const char *hash = json_get_text(settings, "hash");
     if (hash != NULL && !hash_is_valid(hash))
         return error_set(error, ERROR_INVALID, "hash: write the 64 digits of `ssdlab-agent set`");
-    if (hash != NULL)
-        return (json_get_text(settings, "set") != NULL &&
-                setting_extent(settings, "size").percent == 0) ||
-               error_set(error, ERROR_INVALID, "hash: it goes with one set and its size in bytes");
+    if (hash != NULL) {
+        if (json_get_text(settings, "set") != NULL && setting_extent(settings, "size").percent == 0)
+            return true;
+        return error_set(error, ERROR_INVALID, "hash: it goes with one set and its size in bytes");
+    }
     for (size_t i = 0; i < settings_count_points(settings); i++) {
         json_auto_t *point = settings_point(files_settings, settings, i);
         if (text_find_word(file_set_names, json_get_text(point, "set")) < 0)

@@ -128,7 +128,9 @@ static bool check_point_value(const struct draft *draft, const struct node *item
     }
     if (values.count == 0)
         return refuse_setting(draft, item, error);
-    return found || find_choice(item, &values, "a value that the test has", error) >= 0;
+    if (found)
+        return true;
+    return find_choice(item, &values, "a value that the test has", error) >= 0;
 }
 
 static bool parse_at(struct draft *draft, struct error *error)

@@ -334,7 +334,9 @@ json_t *streams_parse(const struct node *list, struct error *error)
     for (size_t i = 0; i < list->count; i++) {
         const struct node *map = &list->children[i];
         json_auto_t *stream = parse_stream(map, i + 1, error);
-        if (stream == NULL || !check_beside(map, stream, streams, error))
+        if (stream == NULL)
+            return NULL;
+        if (!check_beside(map, stream, streams, error))
             return NULL;
         json_array_append(streams, stream);
         if (!check_totals(map, streams, error))

@@ -262,7 +262,9 @@ bool series_add_result_charts(struct report *report, const struct sweep *sweep,
     struct chart *shared[MOST_VIEWS] = {0}, *own = NULL;
     struct drawing drawing = {report, sweep, source, section};
     make_shared_charts(&drawing, shared);
-    if (!load_steps(&drawing, error) || !draw_run(&drawing, shared, &own, error))
+    if (!load_steps(&drawing, error))
+        return false;
+    if (!draw_run(&drawing, shared, &own, error))
         return false;
     chart_finish(own, section);
     for (size_t i = 0; i < MOST_VIEWS; i++)

@@ -38,7 +38,9 @@ static void take_readings(struct control *control, const char *step)
 static bool check_undisturbed(void *drive, const struct engine_job *job, struct error *error)
 {
     const struct fixture *fixture = drive;
-    return !fixture->has_slept || error_set(error, ERROR_CONFLICT, "the bench slept");
+    if (!fixture->has_slept)
+        return true;
+    return error_set(error, ERROR_CONFLICT, "the bench slept");
 }
 
 static bool run_step(void *drive, const struct step *step, struct control *control,
@@ -53,7 +55,9 @@ static bool run_step(void *drive, const struct step *step, struct control *contr
         control_sleep_until(control, UINT64_MAX);
     while (text_equal(step->name, "hang") && !atomic_load(&fixture->may_answer))
         usleep(1000);
-    return !text_equal(step->name, "fail") || error_set(error, ERROR_SYSTEM, "bad sector");
+    if (!text_equal(step->name, "fail"))
+        return true;
+    return error_set(error, ERROR_SYSTEM, "bad sector");
 }
 
 static void end_job(void *drive, bool ends_run, json_t *record)
@@ -67,7 +71,9 @@ static bool add_record(void *context, json_t *record, struct error *error)
     buffer_format(&fixture->types, "%s ", json_get_text_or_empty(record, "type"));
     if (json_get_text(record, "outcome") != NULL)
         fixture->end = json_deep_copy(record);
-    return fixture->types.size < fixture->room || error_set(error, ERROR_TOO_LARGE, "it is full");
+    if (fixture->types.size < fixture->room)
+        return true;
+    return error_set(error, ERROR_TOO_LARGE, "it is full");
 }
 
 static void ignore(void *context)
