@@ -82,8 +82,8 @@ bool db_delete_trace(struct db *db, const char *name, struct error *error)
 {
     if (!sql_run(db, "DELETE FROM traces WHERE name = ?", SQL_ARGS(SQL_STR(name)), error))
         return false;
-    if (!(sql_changes(db) > 0) && !error_set(error, ERROR_NOT_FOUND, "there is no such trace"))
-        return false;
+    if (sql_changes(db) == 0)
+        return error_set(error, ERROR_NOT_FOUND, "there is no such trace");
     return drop_unused_content(db, error);
 }
 

@@ -1,10 +1,12 @@
 #include "daemon/import/plain_text.h"
 
 #include <string.h>
-#include <sys/param.h>
 
 #include "proto/decoder.h"
 #include "proto/text.h"
+
+/* No text has these, but letters of UTF-16 that were taken for UTF-8 do. */
+#define STRAY_CONTROLS "\x01\x02\x03\x04\x05\x06"
 
 /* Returns how many bytes of the text it stands for. */
 static size_t add_plain(const char *text, struct buffer *out)
@@ -17,9 +19,15 @@ static size_t add_plain(const char *text, struct buffer *out)
             return strlen(spellings[i][0]);
         }
     }
-    size_t length = text[0] == '\0' ? 0 : 1 + strcspn(text + 1, "\r\xc2\xe2\xef");
+    if (text[0] == '\0')
+        return 1;
+    if (strchr(STRAY_CONTROLS, text[0]) != NULL) {
+        buffer_add_text(out, DECODER_DAMAGE);
+        return 1;
+    }
+    size_t length = 1 + strcspn(text + 1, STRAY_CONTROLS "\r\xc2\xe2\xef");
     buffer_add(out, text, length);
-    return MAX(length, 1);
+    return length;
 }
 
 bool plain_text_read(const char *data, size_t size, const char *encoding, struct buffer *text,

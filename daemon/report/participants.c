@@ -29,11 +29,16 @@ static struct distinct list_distinct(struct arena *arena, const struct member *c
     return (struct distinct){arena_copy(arena, names.data), count};
 }
 
+static bool is_imported(const struct member *member)
+{
+    return text_equal(member->target, target_kind_names[TARGET_IMPORTED]);
+}
+
 /* An import knows less of a drive than the lab does. */
 static const struct member *choose_spokesman(const struct compared_run *run)
 {
     for (size_t i = 0; i < run->member_count; i++)
-        if (!text_equal(run->members[i]->target, target_kind_names[TARGET_IMPORTED]))
+        if (!is_imported(run->members[i]))
             return run->members[i];
     return run->members[0];
 }
@@ -43,10 +48,13 @@ static void merge_members(struct arena *arena, struct compared_run *run)
     static const char *const keys[] = {"serial", "firmware", "interface", "bench", "suite"};
     json_t *ids = json_array(), *deviations = json_array();
     json_auto_t *drives = json_object();
+    bool all_imported = is_imported(choose_spokesman(run));
     for (size_t i = 0; i < run->member_count; i++) {
         const struct member *member = run->members[i];
         json_array_append_new(ids, json_integer(member->id));
-        json_merge_remarks(deviations, json_object_get(member->document, "deviations"));
+        /* Beside the lab's own runs, an import's doubts stand on its figures alone. */
+        if (is_imported(member) == all_imported)
+            json_merge_remarks(deviations, json_object_get(member->document, "deviations"));
         json_object_setn_new_nocheck(drives, (const char *)&member->drive, sizeof member->drive,
                                      json_true());
         if (!text_equal(member->state, "done"))

@@ -58,6 +58,9 @@ async function joinsOwnDrive(lab) {
   const [listed] = (await lab.api.post('/imports', 'drive,test,value,unit\nСВОЙ,Boot,12,s\n')).items;
   for (const run of [named, listed]) assert.deepEqual([run.drive, run.target, run.bench], [own.id, 'imported', null]);
   assert.equal((await lab.api.get(`/drives/${own.id}`)).target, 'simulated');
+  const measured = await lab.runSuite({ tests: [{ id: 'read', kind: 'io' }] }, own);
+  const { runs } = await lab.api.get(`/compare?runs=${listed.id},${measured.id}`);
+  assert.deepEqual(runs.map(({ standard }) => standard), [true]);
   assertProblem(await lab.api.request('DELETE', `/drives/${own.id}?with_runs=true`), 409, /only an imported drive/);
   assertProblem(await lab.api.request('PATCH', `/drives/${own.id}`, { model: 'Other' }), 409, /only an imported drive/);
   assertProblem(await lab.api.request('POST', '/imports?drive=999', CRYSTAL), 422, /none with the number 999/);

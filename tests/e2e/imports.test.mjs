@@ -103,6 +103,9 @@ test('a table of outside results gives the same however it was saved', async (t)
   const legacy = Buffer.from(TABLE.replaceAll('Диск', '\xc4\xe8\xf1\xea'), 'latin1');
   assertProblem(await lab.api.request('POST', '/imports', legacy), 422, /line 2: this is not UTF-8/);
   assert.deepEqual(figures(await importFile(lab, legacy, 'encoding=windows-1251')), expected);
+  const untold = Buffer.from(`Результатыиспытаний\n${TABLE}`, 'utf16le');
+  assertProblem(await lab.api.request('POST', '/imports', untold), 422, /encoding/);
+  assert.deepEqual(figures(await importFile(lab, untold, 'encoding=utf-16le')), expected);
   assert.equal((await lab.api.list('/drives')).length, 2);
 });
 
