@@ -20,6 +20,8 @@ add_compile_definitions(_GNU_SOURCE SSDLAB_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2
   -Wno-format-nonliteral -Wno-format-truncation -Wvla "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
   -Wno-unused-parameter -Wno-missing-field-initializers -fstack-protector-strong)
+# In C a constant of an enum is an int, and here it often is just a named number.
+add_compile_options($<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-enum-float-conversion>)
 add_link_options(-Wl,--as-needed -Wl,-z,relro,-z,now)
 if(SSDLAB_WERROR)
   add_compile_options(-Werror)
@@ -28,6 +30,8 @@ if(SSDLAB_SANITIZE)
   # Line numbers are all that their reports need, and compile a third faster.
   add_compile_options(-g1)
   add_compile_options(-fsanitize=${SSDLAB_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  # Clang's check also objects to NULL + 0, the end of an empty list, which the next C defines. GCC's stays on.
+  add_compile_options($<$<C_COMPILER_ID:Clang>:-fno-sanitize=pointer-overflow>)
   add_link_options(-fsanitize=${SSDLAB_SANITIZE})
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
