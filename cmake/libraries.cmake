@@ -2,7 +2,7 @@
 set(libraries
   blkid>=2.38 icu-i18n>=72 icu-uc>=72 jansson>=2.14 libarchive>=3.6 libcurl>=7.88 libmicrohttpd>=0.9.75 libnvme>=1.3
   librsvg-2.0>=2.54 libsodium>=1.0.18 libsystemd>=252
-  liburing>=2.3 libuv>=1.44 libzstd>=1.5 mount>=2.38 pangocairo>=1.50
+  liburing>=2.3 libuv>=1.44 libxxhash>=0.8 libzstd>=1.5 mount>=2.38 pangocairo>=1.50
   simdjson>=3.0 sqlite3>=3.40 yaml-0.1>=0.2.5 zlib>=1.2.13
   xlsxwriter # Debian 12's gives its ABI number as its version
 )

@@ -1,4 +1,4 @@
-add_module(http USES lab web PACKAGES libmicrohttpd libuv zlib)
+add_module(http USES lab web PACKAGES libmicrohttpd libuv libxxhash zlib)
 
 file(GLOB pieces CONFIGURE_DEPENDS openapi/*.yaml)
 set(document ${CMAKE_CURRENT_BINARY_DIR}/openapi.json)

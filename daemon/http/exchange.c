@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <pthread.h>
 #include <string.h>
+#include <uv.h>
 
 #include "daemon/http/body.h"
 #include "daemon/http/conditions.h"
@@ -20,6 +21,7 @@
 /* No reply can be sent in mid-upload, so the rest of a failed one is read: this much beyond its
  * route's limit at most. */
 #define DISCARD_MAX_BYTES (64 * MIB)
+#define KEPT_MEMORY_BYTES (80 * MIB)
 /* An agent that keeps up sends less, and so never waits behind those that empty their spools. */
 #define LARGE_BODY_BYTES (16 * KIB)
 #define FAULT_LOG_INTERVAL_NS (10 * NS_PER_S)
@@ -144,6 +146,15 @@ static void prepare_reply(struct exchange *exchange)
                             &exchange->share, &task->error);
 }
 
+/* The allocator would keep all that heavy reads have freed, on each of their threads. A little is
+ * worth keeping: fresh pages cost a comparison a quarter of its time. */
+static void release_spare_memory(void)
+{
+    size_t resident_bytes = 0;
+    if (uv_resident_set_memory(&resident_bytes) != 0 || resident_bytes > KEPT_MEMORY_BYTES)
+        malloc_trim(0);
+}
+
 /* On one of the lab's threads. */
 static void hand_back(struct lab_task *task)
 {
@@ -152,9 +163,8 @@ static void hand_back(struct lab_task *task)
     bool has_read = task->ok && exchange->phase == PHASE_READING;
     if (has_read && !will_write(exchange) && exchange->route->finish == NULL)
         prepare_reply(exchange);
-    /* The allocator would keep what a heavy read has freed, on each of their threads. */
     if (has_read && exchange->lane != LANE_LIGHT)
-        malloc_trim(0);
+        release_spare_memory();
     exchange->next = NULL;
     pthread_mutex_lock(&desk->lock);
     *desk->end = exchange;

@@ -1,12 +1,13 @@
 #include "daemon/http/response.h"
 
-#include <sodium.h>
+#include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <xxhash.h>
 #include <zlib.h>
 
-enum { GZIP_LEAST_BYTES = 1024, GZIP_LEVEL = 3, GZIP_WINDOW_BITS = 15 + 16, TAG_BYTES = 16 };
+enum { GZIP_LEAST_BYTES = 1024, GZIP_LEVEL = 3, GZIP_WINDOW_BITS = 15 + 16 };
 
 /* Reports and charts carry users' text: opened in a browser, they may be styled but run nothing. */
 static const char *const default_headers[][2] = {
@@ -65,12 +66,9 @@ void response_set_problem(struct call *call, const struct problem *problem)
 /* The tag is weak because it is the same with and without gzip. */
 static void tag(struct call *call, const char *known_tags)
 {
-    unsigned char hash[TAG_BYTES];
-    char digits[2 * TAG_BYTES + 1];
-    crypto_generichash(hash, sizeof hash, (const unsigned char *)buffer_text(&call->reply.body),
-                       call->reply.body.size, NULL, 0);
-    sodium_bin2hex(digits, sizeof digits, hash, sizeof hash);
-    AUTO_FREE char *value = text_format("W/\"%s%s\"", call->reply.version, digits);
+    XXH128_hash_t hash = XXH3_128bits(buffer_text(&call->reply.body), call->reply.body.size);
+    AUTO_FREE char *value = text_format("W/\"%s%016" PRIx64 "%016" PRIx64 "\"", call->reply.version,
+                                        hash.high64, hash.low64);
     reply_set_header(call, "ETag", value);
     reply_set_header(call, "Cache-Control", "private, no-cache");
     reply_set_header(call, "Vary", "Accept-Encoding");

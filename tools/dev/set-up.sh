@@ -4,7 +4,8 @@
 libraries=(
     libarchive-dev libblkid-dev libcsv-dev libcurl4-openssl-dev libicu-dev libjansson-dev libjson-c-dev
     libmicrohttpd-dev libmount-dev libnvme-dev libpango1.0-dev librsvg2-dev libsodium-dev libsqlite3-dev
-    libsimdjson-dev libsystemd-dev liburing-dev libuv1-dev libxlsxwriter-dev libyaml-dev libzstd-dev zlib1g-dev
+    libsimdjson-dev libsystemd-dev liburing-dev libuv1-dev libxlsxwriter-dev libxxhash-dev libyaml-dev
+    libzstd-dev zlib1g-dev
     libminizip-dev # libxlsxwriter-dev of Debian 13 needs it, but does not bring it
 )
 build_tools=(build-essential cmake ninja-build pkg-config nodejs libboost-dev)
