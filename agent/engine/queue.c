@@ -31,15 +31,21 @@ static bool open_ring(struct queue *queue, struct error *error)
     return error_from_errno(error, -result, "cannot set up io_uring");
 }
 
+static bool is_file_in_ram(int descriptor)
+{
+    struct stat file;
+    struct statfs home;
+    if (fstat(descriptor, &file) != 0 || !S_ISREG(file.st_mode))
+        return false;
+    return fstatfs(descriptor, &home) == 0 && home.f_type == TMPFS_MAGIC;
+}
+
 /* A file in RAM never makes a request wait, but does not tell io_uring so, which would hand each
  * to a kernel thread. Marked as not blocking, it is served in the submitting call, as a drive is.
  */
 static void avoid_kernel_threads(int descriptor)
 {
-    struct stat file;
-    struct statfs home;
-    if (fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode) && fstatfs(descriptor, &home) == 0 &&
-        home.f_type == TMPFS_MAGIC)
+    if (is_file_in_ram(descriptor))
         fcntl(descriptor, F_SETFL, fcntl(descriptor, F_GETFL) | O_NONBLOCK);
 }
 
@@ -69,8 +75,15 @@ bool queue_open(struct queue *queue, int descriptor, const struct step_load *loa
     queue->buffers_registered = io_uring_register_buffers(&queue->ring, &all, 1) == 0;
     queue->file_registered = io_uring_register_files(&queue->ring, &descriptor, 1) == 0;
     queue->file = queue->file_registered ? 0 : descriptor;
+    queue->entry_flags = queue->file_registered ? IOSQE_FIXED_FILE : 0;
     io_uring_register_ring_fd(&queue->ring);
     return true;
+}
+
+void queue_overlap_transfers(struct queue *queue, int descriptor)
+{
+    if (is_file_in_ram(descriptor))
+        queue->entry_flags |= IOSQE_ASYNC;
 }
 
 void queue_close(struct queue *queue)
@@ -110,7 +123,7 @@ void queue_add(struct queue *queue, const struct request *request)
     struct io_uring_sqe *entry = io_uring_get_sqe(&queue->ring);
     io_uring_prep_rw(opcode_for(queue, request->is_write), entry, queue->file, data,
                      request->length_bytes, request->offset_bytes);
-    io_uring_sqe_set_flags(entry, queue->file_registered ? IOSQE_FIXED_FILE : 0);
+    io_uring_sqe_set_flags(entry, queue->entry_flags);
     io_uring_sqe_set_data(entry, slot);
 }
 

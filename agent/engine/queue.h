@@ -35,6 +35,7 @@ struct queue {
     struct io_uring ring;
     struct pool pool;
     int file; /* the descriptor, or its place among the registered files */
+    unsigned entry_flags;
     bool has_ring, file_registered, buffers_registered;
     struct queue_slot *slots;
     struct queue_slot **order; /* the first `depth - pending` are free; the unsent follow them */
@@ -51,6 +52,9 @@ struct queue {
 /* For the load's depth and block size. It needs closing whether or not this succeeds. */
 bool queue_open(struct queue *queue, int descriptor, const struct step_load *load,
                 struct error *error);
+/* For a caller with much to do between requests. A drive transfers data meanwhile anyway; this has
+ * kernel threads do so for a file in RAM. */
+void queue_overlap_transfers(struct queue *queue, int descriptor);
 /* Once nothing is pending. */
 void queue_close(struct queue *queue);
 

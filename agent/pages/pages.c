@@ -196,6 +196,7 @@ static bool do_pass(struct errand *errand, void *context, struct error *error)
     bool done = queue_open(&pass->queue, pass->target->descriptor, &shape, error);
     if (done) {
         pass->queue.handler = (struct queue_handler){fill_block, take_block, pass};
+        queue_overlap_transfers(&pass->queue, pass->target->descriptor);
         pass->sampler = errand_start_clock(errand);
         go_through(pass);
         done = conclude(pass, error);

@@ -143,6 +143,6 @@ export function measureDemo({ short }) {
     const reviews = () => new Api(url, token).list('/runs?suite=review-2018');
     await until(async () => (await reviews()).every(({ ended_at }) => ended_at), 'the demo', { timeoutMs: 600_000, everyMs: 500 });
     assert.deepEqual((await reviews()).map(({ state }) => state), Array(6).fill('done'));
-    report(`review-2018 on six drives, ${short ? 'unpaced' : "at the demo's pace"}`, (performance.now() - began) / 1000, 's', atMost(180));
+    report(`review-2018 on six drives, ${short ? 'unpaced' : "at the demo's pace"}`, (performance.now() - began) / 1000, 's', atMost(120));
   });
 }
