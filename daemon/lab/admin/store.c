@@ -1,5 +1,7 @@
 #include "daemon/lab/admin/store.h"
 
+#include <stdatomic.h>
+
 #include "daemon/lab/core/state.h"
 #include "db/census.h"
 
@@ -15,7 +17,8 @@ json_t *lab_describe_store(struct lab_context *context, struct error *error)
     reserve_measure(reserve, &disk);
     json_t *store = json_object();
     /* As the writer last found it, since the reserve may be lent at this moment. */
-    json_set_text(store, "state", states[context->lab->room]);
+    enum room room = atomic_load(&context->lab->room);
+    json_set_text(store, "state", states[room]);
     json_set_integer(store, "store_bytes", store_bytes);
     json_set_count(store, "disk_bytes", disk.size_bytes);
     json_set_count(store, "free_bytes", disk.free_bytes);
