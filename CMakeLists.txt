@@ -22,6 +22,8 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wf
   -Wno-unused-parameter -Wno-missing-field-initializers -fstack-protector-strong)
 # In C a constant of an enum is an int, and here it often is just a named number.
 add_compile_options($<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-enum-float-conversion>)
+# Clang knows format-truncation only from version 18.
+add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-unknown-warning-option>)
 add_link_options(-Wl,--as-needed -Wl,-z,relro,-z,now)
 if(SSDLAB_WERROR)
   add_compile_options(-Werror)

@@ -81,7 +81,7 @@ static bool play(struct lab_task *task, struct lab_context *context, struct erro
     struct order *planned = lab_plan_order(context, submission, "fuzz", NULL, error);
     bool queued = planned != NULL && lab_queue_order(context, planned, error);
     assert(queued && order_runs(planned) != NULL);
-    order_free(planned);
+    lab_free_order(planned);
     for (char *rest = ((struct dialogue *)task)->lines; rest != NULL;) {
         poll = (struct lab_task){0};
         send_message(context, strsep(&rest, "\n"));

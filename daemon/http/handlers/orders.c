@@ -80,7 +80,7 @@ bool handle_plan_order(struct call *call, struct lab_context *lab, struct error 
     if (order == NULL)
         return false;
     call->state = order;
-    call->release_state = order_free;
+    call->release_state = lab_free_order;
     call->changed_nothing = json_get_flag(call->json, "dry_run") || order_is_repeated(order);
     if (!call->changed_nothing)
         return true;

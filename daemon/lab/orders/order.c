@@ -214,11 +214,11 @@ struct order *lab_plan_order(struct lab_context *context, const json_t *request,
     order->policy = context->lab->options.policy;
     if (plan_order(order, context, error))
         return order;
-    order_free(order);
+    lab_free_order(order);
     return NULL;
 }
 
-void order_free(void *order)
+void lab_free_order(void *order)
 {
     struct order *owned = order;
     plans_free(owned);

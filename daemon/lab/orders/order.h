@@ -11,7 +11,7 @@ struct order;
 struct order *lab_plan_order(struct lab_context *context, const json_t *request,
                              const char *submitter, const char *idempotency_key,
                              struct error *error);
-void order_free(void *order);
+void lab_free_order(void *order);
 
 /* A read, for a dry run: appends the plan of the drive at this place as JSON. */
 bool order_describe(struct order *order, struct lab_context *context, size_t place,
