@@ -8,7 +8,7 @@ struct typesetter {
     struct arena lines;
 };
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef SSDLAB_CHECKS_LEAKS
 #include <sanitizer/lsan_interface.h>
 
 /* Fontconfig keeps offsets in place of pointers, so its caches look lost. */
