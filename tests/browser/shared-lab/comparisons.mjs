@@ -35,7 +35,15 @@ async function mendFrozen(page, { lab, runs, colleague }) {
 
 async function keepWholeQuery(page, { lab, runs, drives }) {
   await lab.runSuite('reads', drives[0]);
+  await visit(page, `/compare?runs=${idsOf(runs)}`);
+  await button(page, 'Save…').waitFor();
+  let answer;
+  const answered = new Promise((resolve) => (answer = resolve));
+  await page.route(/\/compare\/charts\?.*group=drive/, (route) => answered.then(() => route.continue()), { times: 1 });
   await visit(page, `/compare?runs=${idsOf(runs)}&units=decimal&group=drive&weights=reads:2&reference=${runs[0].id}`);
+  await page.locator('.comparison[aria-busy=true]').waitFor();
+  assert.ok(await button(page, 'Save…').isDisabled(), 'the comparison before this one is not offered for saving');
+  answer();
   await save(page, { Name: 'standing' });
   await page.getByRole('dialog').getByText('Sections').click();
   await page.getByRole('dialog').getByLabel('Spec sheets').uncheck();

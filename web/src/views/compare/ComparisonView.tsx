@@ -176,7 +176,15 @@ function ReportView({ report, query, section, saved }: ViewProps) {
   );
 }
 
-function Actions({ comparison, query, saved }: { comparison: Comparison; query: Query; saved?: SavedComparison }) {
+interface ActionProps {
+  comparison: Comparison;
+  query: Query;
+  saved?: SavedComparison;
+  /** The comparison still answers the query before this one. */
+  isOutdated: boolean;
+}
+
+function Actions({ comparison, query, saved, isOutdated }: ActionProps) {
   const runs = comparison.runs.flatMap((run) => run.runs).join();
   const references = comparison.runs.map(({ id, label }): Option => [String(id), `Reference: ${label}`]);
   return (
@@ -195,7 +203,7 @@ function Actions({ comparison, query, saved }: { comparison: Comparison; query: 
         Change runs
       </a>
       <ForOperators>
-        <SaveButton comparison={comparison} query={query} saved={saved} />
+        <SaveButton comparison={comparison} query={query} saved={saved} isOutdated={isOutdated} />
       </ForOperators>
       <ExportButton query={query} sections={comparison.sections} saved={saved} />
     </>
@@ -251,7 +259,9 @@ export function ComparisonView() {
       title={title}
       heading={saved && [title, <ModeBadge key="mode" mode={saved.mode} />]}
       parent={{ title: 'Compare', href: '/compare' }}
-      actions={comparison && <Actions comparison={comparison} query={query} saved={saved} />}
+      actions={
+        comparison && <Actions comparison={comparison} query={query} saved={saved} isOutdated={report.outdated} />
+      }
     >
       <div class="stack comparison" aria-busy={report.outdated}>
         <Loaded resource={report}>

@@ -116,7 +116,7 @@ const describeSave = (saved: SavedComparison) => ({
   Saved: joinParts(saved.title, saved.mode, formatTime(saved.saved_at), `revision ${saved.id}`),
 });
 
-export function SaveButton(latest: Shown) {
+export function SaveButton({ isOutdated, ...latest }: Shown & { isOutdated: boolean }) {
   const [{ others, ...shown }, onOpen] = useAsOpened({ ...latest, others: useSavedComparisons() });
   const save = async (form: FormData) => {
     const name = nameIn(form);
@@ -129,7 +129,14 @@ export function SaveButton(latest: Shown) {
     navigate(withQuery('/compare', { name, units: body.units }));
   };
   return (
-    <DialogButton label="Save…" title="Save this comparison" verb="Save" onOpen={onOpen} submit={save}>
+    <DialogButton
+      label="Save…"
+      title="Save this comparison"
+      verb="Save"
+      unavailable={isOutdated}
+      onOpen={onOpen}
+      submit={save}
+    >
       <NameField saved={shown.saved} others={others} />
       <Field label="Title (optional)">
         <input name="title" autocomplete="off" defaultValue={String(shown.query.title || (shown.saved?.title ?? ''))} />
