@@ -101,7 +101,8 @@ async function estimate(page, { lab, drives, runs, slowDrive }) {
     (await lab.api.list(`/runs/${run.id}/timeline`)).reduce((sum, item) => sum + item.length_s, 0);
   const again = await planOf(drives[1]);
   assert.deepEqual([again.estimate.basis, again.write_bytes], ['drive', runs[1].written_bytes]);
-  assert.ok(isNear(again.expected_s, await tookS(runs[1]), 0.001));
+  // Estimates are in whole seconds, which can add two to the 1,470.
+  assert.ok(isNear(again.expected_s, await tookS(runs[1]), 0.002));
 
   await lab.api.put('/suites/refills', randomReads({ fills: 2, region: '1GiB', duration: '9s' }));
   const alike = await planOf(drives[2], 'refills');
