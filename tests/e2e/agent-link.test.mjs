@@ -84,7 +84,8 @@ test('at the limit of the spool a job stops, and its test starts again', async (
   await lab.daemon.kill();
   await agent.printed(/interrupted: the agent's spool reached its limit of 16 KiB/);
   await lab.startDaemon();
-  await lab.untilRun(run, ({ results }) => results[0].attempt === 2);
+  // So small a spool may still be full when the next job comes, which then starts once more.
+  await lab.untilRun(run, ({ results }) => results[0].attempt >= 2);
 });
 
 test('a second agent gets neither the name nor the state folder of the first', async (t) => {
