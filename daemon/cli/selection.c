@@ -77,7 +77,7 @@ static bool goes_by(const json_t *drive, const char *name)
             (present && text_equal(name, json_get_text(drive, "path"))));
 }
 
-json_t *selection_find_drive(const json_t *drives, const char *name, struct error *error)
+static json_t *find_drive(const json_t *drives, const char *name, struct error *error)
 {
     AUTO_BUFFER struct buffer ids = {0};
     json_t *found = NULL;
@@ -99,6 +99,14 @@ json_t *selection_find_drive(const json_t *drives, const char *name, struct erro
     return matches == 1 ? found : NULL;
 }
 
+json_t *selection_fetch_drive(struct client *client, const char *name, struct error *error)
+{
+    json_auto_t *drives = client_list(client, "/drives", 0, error);
+    if (drives == NULL)
+        return NULL;
+    return json_incref(find_drive(drives, name, error));
+}
+
 json_t *selection_find_drives(struct client *client, struct text_list names,
                               const struct selection_flags *flags, struct error *error)
 {
@@ -111,7 +119,7 @@ json_t *selection_find_drives(struct client *client, struct text_list names,
         return NULL;
     json_auto_t *drives = json_array();
     for (size_t i = 0; i < names.count; i++) {
-        json_t *drive = selection_find_drive(all, names.items[i], error);
+        json_t *drive = find_drive(all, names.items[i], error);
         if (drive == NULL)
             return NULL;
         json_array_append(drives, drive);

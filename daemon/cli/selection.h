@@ -32,8 +32,8 @@ bool selection_is_given(const struct selection_flags *flags);
 bool selection_add_query(struct buffer *path, const struct selection_flags *flags,
                          struct error *error);
 
-/* The one drive in the list that goes by this name; NULL if there is not just one. */
-json_t *selection_find_drive(const json_t *drives, const char *name, struct error *error);
+/* The one drive that goes by this name, which the caller owns; NULL if there is not just one. */
+json_t *selection_fetch_drive(struct client *client, const char *name, struct error *error);
 /* Those that are named, or else those that the flags choose. It is an error to give both or
  * neither, and to choose none. */
 json_t *selection_find_drives(struct client *client, struct text_list names,

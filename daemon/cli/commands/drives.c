@@ -57,9 +57,7 @@ static bool list_drives(const struct invocation *call, struct error *error)
 static bool admit_drive(const struct invocation *call, struct error *error)
 {
     const struct admit_flags *flags = call->flags;
-    json_auto_t *drives = client_list(call->client, "/drives", 0, error);
-    const json_t *named =
-        drives != NULL ? selection_find_drive(drives, call->arguments[0], error) : NULL;
+    json_auto_t *named = selection_fetch_drive(call->client, call->arguments[0], error);
     if (named == NULL)
         return false;
     AUTO_FREE char *path = text_format("/drives/%" PRId64 "/admit", json_get_integer(named, "id"));
@@ -73,9 +71,7 @@ static bool admit_drive(const struct invocation *call, struct error *error)
 
 static bool move_drive(const struct invocation *call, struct error *error)
 {
-    json_auto_t *drives = client_list(call->client, "/drives", 0, error);
-    const json_t *named =
-        drives != NULL ? selection_find_drive(drives, call->arguments[0], error) : NULL;
+    json_auto_t *named = selection_fetch_drive(call->client, call->arguments[0], error);
     if (named == NULL)
         return false;
     AUTO_FREE char *path = text_format("/drives/%" PRId64 "/move", json_get_integer(named, "id"));

@@ -8,9 +8,7 @@
 
 static bool show_health(const struct invocation *call, struct error *error)
 {
-    json_auto_t *drives = client_list(call->client, "/drives", 0, error);
-    const json_t *drive =
-        drives != NULL ? selection_find_drive(drives, call->arguments[0], error) : NULL;
+    json_auto_t *drive = selection_fetch_drive(call->client, call->arguments[0], error);
     if (drive == NULL)
         return false;
     AUTO_FREE char *path = text_format("/drives/%" PRId64 "/health", json_get_integer(drive, "id"));

@@ -24,10 +24,8 @@ struct remove_flags {
 /* 0 on failure. */
 static int64_t find_drive(const struct invocation *call, const char *name, struct error *error)
 {
-    json_auto_t *drives = client_list(call->client, "/drives", 0, error);
-    if (drives == NULL)
-        return 0;
-    return json_get_integer(selection_find_drive(drives, name, error), "id");
+    json_auto_t *drive = selection_fetch_drive(call->client, name, error);
+    return json_get_integer(drive, "id");
 }
 
 static bool add_options(const struct invocation *call, struct buffer *path, struct error *error)

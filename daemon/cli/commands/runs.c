@@ -40,9 +40,7 @@ static bool list_runs(const struct invocation *call, struct error *error)
     AUTO_BUFFER struct buffer path = {0};
     buffer_add_text(&path, "/runs");
     if (flags->drive != NULL) {
-        json_auto_t *drives = client_list(call->client, "/drives", 0, error);
-        const json_t *drive =
-            drives != NULL ? selection_find_drive(drives, flags->drive, error) : NULL;
+        json_auto_t *drive = selection_fetch_drive(call->client, flags->drive, error);
         if (drive == NULL)
             return false;
         buffer_format(&path, "?drive=%" PRId64, json_get_integer(drive, "id"));
